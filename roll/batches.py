@@ -1,0 +1,38 @@
+"""Mini-batches that always hold both classes."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from rolltune.roll.errors import InputError
+
+
+@dataclass(frozen=True)
+class Batches:
+    """Row numbers, (steps, batch size). The first `negatives` of each batch are negative."""
+
+    rows: Tensor
+    negatives: int
+
+
+def draw_batches(
+    positive: np.ndarray, *, negatives: int, positives: int, steps: int, seed: int
+) -> Batches:
+    """Draw a batch for each step, with at most the given numbers of rows of each class."""
+    if positive.all() or not positive.any():
+        raise InputError("Training needs rows of both classes.")
+    rng = np.random.default_rng(seed)
+    negative_rows = _passes(np.flatnonzero(~positive), negatives, steps, rng)
+    positive_rows = _passes(np.flatnonzero(positive), positives, steps, rng)
+    rows = np.concatenate([negative_rows, positive_rows], axis=1)
+    return Batches(torch.from_numpy(rows), negatives=negative_rows.shape[1])
+
+
+def _passes(rows: np.ndarray, size: int, steps: int, rng: np.random.Generator) -> np.ndarray:
+    """Shuffled passes over the rows, cut into (steps, size)."""
+    size = min(size, len(rows))
+    passes = [rng.permutation(rows) for _ in range(math.ceil(steps * size / len(rows)))]
+    return np.concatenate(passes)[: steps * size].reshape(steps, size)

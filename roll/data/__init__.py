@@ -1,0 +1,1 @@
+"""Tables: reading them, understanding their columns, and preparing rows for training."""

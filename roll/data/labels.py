@@ -1,0 +1,116 @@
+"""The label column: which rows are positive, and which have no label."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from rolltune.roll.data.cells import MISSING_SPELLINGS, read_text
+from rolltune.roll.data.table import Table
+from rolltune.roll.errors import InputError
+
+_USUAL_PAIRS = {
+    frozenset(pair): pair[0]
+    for pair in [("1", "0"), ("1", "-1"), ("true", "false"), ("yes", "no"), ("t", "f"), ("y", "n")]
+}
+# "none" is a common name for the negative class.
+_NO_LABEL = frozenset(MISSING_SPELLINGS) - {"none"}
+_VALUES_SHOWN = 6
+
+
+@dataclass(frozen=True)
+class Labels:
+    """`rows` are the labelled rows of the table, and `positive` says which of those are."""
+
+    rows: np.ndarray
+    positive: np.ndarray
+    positive_label: str
+    classes: frozenset[str]
+
+
+def read_labels(table: Table, column: str, positive: str | None) -> Labels:
+    """`positive` defaults to 1, true or yes in such a pair, and else to the rarer label."""
+    values = _LabelColumn(table, column)
+    if len(values.counts) < 2:
+        found = f"only one class, {values}" if values.counts else "no labels"
+        raise InputError(
+            f"label: column {column!r} of {table.name} has {found}. "
+            "Training needs positives and negatives."
+        )
+    chosen = _default_positive(values) if positive is None else _canonical(positive)
+    if chosen not in values.counts:
+        raise InputError(f"positive: column {column!r} has no value {positive!r}. It has {values}.")
+    return values.labels(chosen)
+
+
+def read_test_labels(table: Table, column: str, training: Labels) -> Labels:
+    """Read a second table's labels as the training table's were read."""
+    values = _LabelColumn(table, column)
+    if unknown := [values.spellings[key] for key in values.counts if key not in training.classes]:
+        raise InputError(
+            f"Column {column!r} of {table.name} has the label {unknown[0]!r}, "
+            "which no training row has."
+        )
+    chosen = _canonical(training.positive_label)
+    if chosen not in values.counts or len(values.counts) < 2:
+        raise InputError(
+            f"Testing needs positives ({training.positive_label!r}) and negatives, but column "
+            f"{column!r} of {table.name} has {values if values.counts else 'no labels'}."
+        )
+    return values.labels(chosen)
+
+
+class _LabelColumn:
+    def __init__(self, table: Table, name: str) -> None:
+        self.name = name
+        self._codes, texts = read_text(table.columns[name])
+        self._keys = [_canonical(text) for text in texts]
+        self.counts: Counter[str] = Counter()
+        self.spellings: dict[str, str] = {}
+        for key, text, count in zip(self._keys, texts, np.bincount(self._codes), strict=True):
+            if key not in _NO_LABEL:
+                self.counts[key] += int(count)
+                self.spellings.setdefault(key, text)
+
+    def labels(self, positive: str) -> Labels:
+        labelled = np.array([key in self.counts for key in self._keys])[self._codes]
+        is_positive = np.array([key == positive for key in self._keys])[self._codes]
+        return Labels(
+            rows=np.flatnonzero(labelled),
+            positive=is_positive[labelled],
+            positive_label=self.spellings[positive],
+            classes=frozenset(self.counts),
+        )
+
+    def __str__(self) -> str:
+        common = self.counts.most_common(_VALUES_SHOWN)
+        listed = ", ".join(f"{self.spellings[key]!r} ({count:,})" for key, count in common)
+        return listed + (", ..." if len(self.counts) > _VALUES_SHOWN else "")
+
+
+def _canonical(text: str) -> str:
+    """One spelling for "Yes" and "yes", and for "1", "+1" and "1.0"."""
+    text = text.strip().casefold()
+    try:
+        number = float(text)
+    except ValueError:
+        return text
+    return str(int(number)) if number.is_integer() else repr(number)
+
+
+def _default_positive(values: _LabelColumn) -> str:
+    if len(values.counts) > 2:
+        raise InputError(
+            f"label: column {values.name!r} has {len(values.counts):,} values: {values}. "
+            "Name the positive one with --positive (`positive` in a spec); "
+            "the others then count as negative."
+        )
+    if usual := _USUAL_PAIRS.get(frozenset(values.counts)):
+        return usual
+    (_, most), (rarer, fewest) = values.counts.most_common()
+    if most == fewest:
+        raise InputError(
+            f"label: neither class of column {values.name!r} is the rarer: {values}. "
+            "Name the positive one with --positive (`positive` in a spec)."
+        )
+    return rarer

@@ -1,0 +1,1 @@
+"""Losses over the scores of a pack, a file per family."""

@@ -1,0 +1,25 @@
+"""The operating point that a model is built for."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Target:
+    """At most this false-positive rate, or at least this true-positive rate."""
+
+    kind: Literal["fpr", "tpr"]
+    rate: float
+
+    @property
+    def tail(self) -> float:
+        """The share of the limited class that may fall on the wrong side of the threshold."""
+        return self.rate if self.kind == "fpr" else 1 - self.rate
+
+    @property
+    def limited_class(self) -> Literal["negative", "positive"]:
+        """The class whose error rate is limited, and whose scores set the threshold."""
+        return "negative" if self.kind == "fpr" else "positive"
+
+    def __str__(self) -> str:
+        return f"{self.kind.upper()} {self.rate:g}"

@@ -1,0 +1,43 @@
+"""The Neyman-Pearson threshold (Tong, Feng and Li, 2018). Scores strictly above it are flagged."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import bdtrc
+
+from rolltune.roll.metrics import errors_allowed
+from rolltune.roll.target import Target
+
+
+@dataclass(frozen=True)
+class Threshold:
+    value: float
+    guaranteed: bool
+
+
+def calibration_minimum(tail: float, confidence: float) -> int:
+    """The fewest rows whose extreme lies beyond the `tail` quantile with this confidence."""
+    return max(1, math.ceil(math.log1p(-confidence) / math.log1p(-tail)))
+
+
+def guaranteed_rank(rows: int, tail: float, confidence: float) -> int | None:
+    """The least k with P(Binomial(rows, 1 - tail) >= k) <= 1 - confidence, if any."""
+    if rows < calibration_minimum(tail, confidence):
+        return None
+    risks = bdtrc(np.arange(rows - 1), rows, 1 - tail)
+    return 1 + int(np.sum(risks > 1 - confidence))
+
+
+def calibrate(scores: np.ndarray, target: Target, confidence: float) -> Threshold:
+    """Set a threshold from the scores of unseen rows of the target's limited class.
+
+    With too few rows for the guarantee, it is their plain quantile.
+    """
+    ordered = np.sort(scores).astype(np.float64)
+    rows = len(ordered)
+    safe_rank = guaranteed_rank(rows, target.tail, confidence)
+    rank = safe_rank or rows - errors_allowed(rows, target.tail)
+    # For a TPR target the calibration row itself must be flagged, so step just below it.
+    value = ordered[rank - 1] if target.kind == "fpr" else np.nextafter(ordered[-rank], -np.inf)
+    return Threshold(float(value), guaranteed=safe_rank is not None)
