@@ -1,4 +1,4 @@
-"""Exact ROC metrics. Each takes the two classes' scores, of shape (rows,), and never interpolates."""
+"""Exact ROC metrics, with no interpolation. Each takes the two classes' scores, (rows,)."""
 
 import math
 from collections.abc import Callable
@@ -49,9 +49,6 @@ class Metric:
     measure: Callable[[np.ndarray, np.ndarray, float], float]
     targets: tuple[str, ...]
     higher_is_better: bool = True
-
-    def as_loss(self, value: float) -> float:
-        return -value if self.higher_is_better else value
 
 
 METRICS = {

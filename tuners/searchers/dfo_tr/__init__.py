@@ -1,0 +1,1 @@
+"""DFO-TR: derivative-free minimisation by quadratic models in a trust region."""

@@ -1,0 +1,99 @@
+"""The methods: what each tunes, and where its training is. Nothing heavy is imported here."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from rolltune.roll.errors import suggest
+from rolltune.roll.target import Target
+from rolltune.tuners.space import Choices, Domain, Range, Value
+
+BASELINE = "cslr"
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """Its legal values are `words` if there are any, and else numbers above 0 and `below`."""
+
+    default: Domain
+    below: float = math.inf
+    words: tuple[str, ...] = ()
+
+    def fault(self, domain: Domain) -> str | None:
+        """Why the domain holds an illegal value, if it does."""
+        values: list[Value]
+        if isinstance(domain, Range):
+            values = [domain.low, domain.high]
+        else:
+            values = domain.choices if isinstance(domain, Choices) else [domain]
+        return next(filter(None, map(self._value_fault, values)), None)
+
+    def _value_fault(self, value: Value) -> str | None:
+        if self.words:
+            known = value in self.words
+            return None if known else f"Unknown value {value!r}. {suggest(str(value), self.words)}"
+        if isinstance(value, str) or not 0 < value < self.below:
+            limit = "above 0" if self.below == math.inf else f"between 0 and {self.below:g}"
+            return f"Values must be numbers {limit}, not {value!r}."
+        return None
+
+
+@dataclass(frozen=True)
+class Method:
+    """`fit` names a function from a fold and a list of configurations to a fitted pack.
+
+    `seconds` guesses what one more configuration adds to a pack's time on one fold, from the
+    table's rows and encoded width. It only sizes packs, so it is a formula and never a timing.
+    """
+
+    parameters: Callable[[Target], dict[str, Parameter]]
+    fit: str
+    seconds: Callable[[int, int], float]
+
+    def domains(self, target: Target, overrides: Mapping[str, Domain]) -> dict[str, Domain]:
+        defaults = {name: p.default for name, p in self.parameters(target).items()}
+        return defaults | dict(overrides)
+
+
+def _roll_parameters(target: Target) -> dict[str, Parameter]:
+    # A looser rate than the user's puts more rows near the threshold, and often generalises better.
+    strict, loose = target.tail / 4, min(target.tail * 16, (1 + target.tail) / 2)
+    if target.kind == "fpr":
+        rate = Range(low=strict, high=loose, log=True)
+    else:
+        rate = Range(low=round(1 - loose, 12), high=round(1 - strict, 12))
+    return {
+        "bandwidth_scale": Parameter(Range(low=0.05, high=10, log=True)),
+        f"train_{target.kind}": Parameter(rate, below=1),
+        "lr": Parameter(Range(low=1e-4, high=0.3, log=True)),
+        "bandwidth_rule": Parameter("silverman", words=("silverman", "fixed")),
+        "kernel": Parameter("logistic", words=("logistic",)),
+    }
+
+
+def _cslr_parameters(_target: Target) -> dict[str, Parameter]:
+    return {
+        "c_pos": Parameter(Range(low=0.05, high=500, log=True)),
+        # Only the ratios of the three matter, so one is fixed.
+        "c_neg": Parameter(1.0),
+        "l2": Parameter(Range(low=1e-8, high=10, log=True)),
+    }
+
+
+METHODS = {
+    "roll": Method(
+        _roll_parameters,
+        "rolltune.roll.fitting:roll_network",
+        lambda rows, width: 0.02 + width * (3e-4 + rows * 5e-10),
+    ),
+    "roll-linear": Method(
+        _roll_parameters,
+        "rolltune.roll.fitting:roll_linear",
+        lambda rows, width: 0.004 + width * 2e-5 + rows * 3e-8,
+    ),
+    "cslr": Method(
+        _cslr_parameters,
+        "rolltune.roll.fitting:cslr",
+        lambda rows, width: rows * (4e-7 + width**2 * 5e-10) + width**3 * 3e-10,
+    ),
+}

@@ -1,0 +1,39 @@
+"""The folder of a job's output. It is complete once result.json is there, and never replaced."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from rolltune.roll.errors import InputError
+
+MODELS, TRIALS, TEST_SCORES, RESULT = "models", "trials.csv", "test_scores.csv", "result.json"
+_ENTRIES = (MODELS, TRIALS, TEST_SCORES, RESULT)
+
+
+def check_usable(folder: Path) -> None:
+    """Refuse a folder that cannot be written, or whose files the output would replace."""
+    try:
+        nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}.") from error
+    if not nearest.is_dir():
+        raise InputError(f"Cannot write to {folder}: {nearest} is a file, not a folder.")
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise InputError(f"Cannot write to {folder}: no permission for {nearest}.")
+    if taken := [entry for entry in _ENTRIES if (folder / entry).exists()]:
+        raise InputError(
+            f"{folder} already holds {', '.join(taken)}. Choose another folder, or remove them."
+        )
+
+
+@contextmanager
+def staged(folder: Path) -> Iterator[Path]:
+    """A place to write the entries, which move into `folder` only if all were written."""
+    check_usable(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as stage:
+        yield Path(stage)
+        for entry in _ENTRIES:
+            Path(stage, entry).rename(folder / entry)

@@ -1,0 +1,99 @@
+"""What a job records: its trials, and its result."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from rolltune.tuners.space import Params
+from rolltune.tuners.spec import Spec
+
+Verdict = Literal["better", "worse", "no_detectable_difference"]
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class Trial(_Record):
+    """One configuration. `value` (the objective) and `auc` are means over the folds."""
+
+    method: str
+    number: int
+    params: Params
+    state: Literal["succeeded", "failed"]
+    value: float | None = None
+    auc: float | None = None
+    error: str | None = None
+
+
+class DataSummary(_Record):
+    rows: int
+    features: int
+    positives: int
+    positive_label: str
+    tuning_rows: int
+    calibration_rows: int
+    test_rows: int
+
+
+class Rate(_Record):
+    """`flagged` of a class's test `rows`, with the exact 95% binomial interval of that rate."""
+
+    flagged: int
+    rows: int
+    low: float
+    high: float
+
+
+class MethodResult(_Record):
+    trials: int
+    failed_trials: int
+    best_params: Params
+    validation: float
+    threshold: float
+    guaranteed: bool
+    test: dict[str, float]
+    test_positives: Rate
+    test_negatives: Rate
+
+
+class Comparison(_Record):
+    """The method's test metric less the baseline's, with its interval."""
+
+    method: str
+    baseline: str
+    difference: float
+    low: float
+    high: float
+    verdict: Verdict
+
+
+class MlflowLink(_Record):
+    experiment_id: str
+    run_id: str
+    url: str | None = None
+
+
+class Result(_Record):
+    format_version: Literal[1] = 1
+    spec: Spec
+    data: DataSummary
+    best_method: str
+    methods: dict[str, MethodResult]
+    comparisons: list[Comparison]
+    warnings: list[str]
+    mlflow: MlflowLink | None = None
+
+    def verdicts(self) -> list[str]:
+        """Each comparison in a sentence."""
+        findings = {
+            "better": "{method} is better than {baseline}",
+            "worse": "{method} is worse than {baseline}",
+            "no_detectable_difference": "No detectable difference between {method} and {baseline}",
+        }
+        return [
+            findings[c.verdict].format(method=c.method, baseline=c.baseline)
+            + f": {c.difference:+.3f} in {self.spec.objective.title}"
+            + f" (95% interval {c.low:+.3f} to {c.high:+.3f})."
+            for c in self.comparisons
+        ]

@@ -1,0 +1,60 @@
+"""Nevergrad's NGOpt, which picks an optimiser to suit the space, the budget and the batch."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import nevergrad as ng
+import numpy as np
+
+from rolltune.tuners.searchers.base import Budget, Candidate, Observation
+from rolltune.tuners.space import Choices, Range, Space
+
+
+class NevergradSearcher:
+    def __init__(self, space: Space, budget: Budget, seed: int) -> None:
+        self._space = space
+        self._worst_loss: float | None = None
+        self._global_state = np.random.RandomState(seed).get_state()
+        with self._isolated():
+            axes = ng.p.Tuple(*map(_axis, space.free.values()))
+            axes.random_state = np.random.RandomState(seed)
+            # For a single worker NGOpt picks solvers that run in threads, which outlive the job.
+            self._optimiser = ng.optimizers.NGOpt(
+                axes, budget=budget.trials, num_workers=max(2, budget.batch)
+            )
+
+    def ask(self, count: int) -> list[Candidate]:
+        with self._isolated():
+            asked = [self._optimiser.ask() for _ in range(count)]
+        return [Candidate(self._space.at(point.value), point) for point in asked]
+
+    def tell(self, observations: Sequence[Observation]) -> None:
+        losses = [o.loss for o in observations if o.loss is not None]
+        if self._worst_loss is not None:
+            losses.append(self._worst_loss)
+        self._worst_loss = max(losses, default=None)
+        # Nevergrad has no failed state, and an infinite loss would wreck its quadratic models.
+        penalty = 1e9 if self._worst_loss is None else self._worst_loss + abs(self._worst_loss) + 1
+        with self._isolated():
+            for observation in observations:
+                loss = penalty if observation.loss is None else observation.loss
+                self._optimiser.tell(observation.candidate.handle, loss)
+
+    @contextmanager
+    def _isolated(self) -> Iterator[None]:
+        """Some of its optimisers draw from NumPy's global generator, so lend them our own."""
+        outer = np.random.get_state()
+        np.random.set_state(self._global_state)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                yield
+        finally:
+            self._global_state = np.random.get_state()
+            np.random.set_state(outer)
+
+
+def _axis(domain: Range | Choices) -> ng.p.Parameter:
+    if isinstance(domain, Choices):
+        return ng.p.Choice([(index + 0.5) / domain.size for index in range(len(domain.choices))])
+    return ng.p.Scalar(lower=0.0, upper=1.0)

@@ -1,0 +1,166 @@
+"""The spec: everything that decides a job, checked before any data is read."""
+
+from collections.abc import Collection
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+
+from rolltune.roll.errors import suggest
+from rolltune.roll.metrics import METRICS
+from rolltune.roll.target import Target
+from rolltune.tuners.methods import METHODS
+from rolltune.tuners.searchers import SEARCHERS
+from rolltune.tuners.space import Domain
+from rolltune.tuners.strict_model import StrictModel
+
+_DEFAULT_RATES = {"fpr": 0.01, "tpr": 0.9}
+_FINEST_RATE = 1e-9
+
+
+def _as_text(value: Any) -> Any:
+    """JSON and YAML turn a label such as 1 or true into a number or a boolean."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value) if isinstance(value, int | float) else value
+
+
+def _between_zero_and_one(value: float) -> float:
+    if not 0 < value < 1:
+        hint = f" For {value:g}%, give {value / 100:g}." if 1 <= value < 100 else ""
+        raise ValueError(f"Must be between 0 and 1, exclusive, not {value:g}.{hint}")
+    if min(value, 1 - value) < _FINEST_RATE:
+        raise ValueError(f"{value!r} is within {_FINEST_RATE:g} of 0 or 1, too fine to measure.")
+    return value
+
+
+def _one_of(known: Collection[str], what: str) -> AfterValidator:
+    def check(name: str) -> str:
+        if name not in known:
+            raise ValueError(f"Unknown {what} {name!r}. {suggest(name, known)}")
+        return name
+
+    return AfterValidator(check)
+
+
+def _only_default(value: Any) -> Any:
+    if value:
+        raise ValueError("This version of rolltune does not support it. Leave it out.")
+    return value
+
+
+Text = Annotated[str, Field(max_length=1000), BeforeValidator(_as_text)]
+Share = Annotated[float, AfterValidator(_between_zero_and_one)]
+MethodName = Annotated[str, _one_of(METHODS, "method")]
+Unsupported = BeforeValidator(_only_default)
+
+
+class Split(StrictModel):
+    test_fraction: Share = 0.2
+    calibration_fraction: Share = 0.2
+    folds: int = Field(default=3, ge=2, le=20)
+    group: Annotated[None, Unsupported] = None
+    time: Annotated[None, Unsupported] = None
+
+
+class Objective(StrictModel):
+    """The metric follows from the rate that is given, and the rate's default from the metric."""
+
+    metric: Annotated[str, _one_of(METRICS, "metric")] = "tpr_at_fpr"
+    fpr: Share | None = None
+    tpr: Share | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_in(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        filled = {"metric": "tpr_at_fpr" if given.get("tpr") is None else "fpr_at_tpr"} | given
+        metric = METRICS.get(str(filled["metric"]))
+        if metric and given.get("fpr") is None and given.get("tpr") is None:
+            filled[metric.targets[0]] = _DEFAULT_RATES[metric.targets[0]]
+        return filled
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.fpr is not None and self.tpr is not None:
+            raise ValueError("Give fpr or tpr, not both.")
+        if self.target.kind not in METRICS[self.metric].targets:
+            wanted = METRICS[self.metric].targets[0]
+            raise ValueError(f"The metric {self.metric} goes with {wanted}, not {self.target.kind}.")
+        return self
+
+    @property
+    def target(self) -> Target:
+        if self.tpr is not None:
+            return Target("tpr", self.tpr)
+        assert self.fpr is not None
+        return Target("fpr", self.fpr)
+
+    def measure(self, negatives: np.ndarray, positives: np.ndarray) -> float:
+        return METRICS[self.metric].measure(negatives, positives, self.target.rate)
+
+    def as_loss(self, value: float) -> float:
+        """The value with the sign that makes lower better."""
+        return -value if METRICS[self.metric].higher_is_better else value
+
+    @property
+    def title(self) -> str:
+        return METRICS[self.metric].title.format(self.target.rate)
+
+
+class ThresholdRule(StrictModel):
+    confidence: Share = 0.95
+    require_guarantee: bool = False
+
+
+class Resources(StrictModel):
+    """What each pack is given."""
+
+    cpus: int = Field(default=1, ge=1, le=1024)
+    gpus: float = Field(default=0, ge=0, le=1)
+
+
+class Spec(StrictModel):
+    format_version: Literal[1] = 1
+    name: Text | None = None
+    dataset: Text | None = None
+    test_dataset: Text | None = None
+    label: Text
+    positive: Text | None = None
+    ignore: list[Text] = []
+    split: Split = Split()
+    objective: Objective = Objective.model_validate({})
+    methods: list[MethodName] = Field(default=["roll", "roll-linear", "cslr"], min_length=1)
+    searcher: Annotated[str, _one_of(SEARCHERS, "searcher")] = "dfo-tr"
+    trials: int = Field(default=48, ge=1, le=100_000)
+    space: dict[str, dict[str, Domain]] = {}
+    threshold: ThresholdRule = ThresholdRule()
+    label_noise: Annotated[None, Unsupported] = None
+    early_stopping: Annotated[Literal[False], Unsupported] = False
+    seed: int = Field(default=0, ge=0, lt=2**32)
+    time_limit_s: float | None = Field(default=None, gt=0)
+    resources: Resources = Resources()
+
+    @field_validator("methods")
+    @classmethod
+    def _each_once(cls, methods: list[str]) -> list[str]:
+        return list(dict.fromkeys(methods))
+
+    @model_validator(mode="after")
+    def _check_space(self) -> Self:
+        for method, overrides in self.space.items():
+            if method not in METHODS:
+                raise ValueError(f"space: Unknown method {method!r}. {suggest(method, METHODS)}")
+            parameters = METHODS[method].parameters(self.objective.target)
+            for name, domain in overrides.items():
+                if name not in parameters:
+                    hint = suggest(name, parameters)
+                    raise ValueError(f"space.{method}: Unknown parameter {name!r}. {hint}")
+                if fault := parameters[name].fault(domain):
+                    raise ValueError(f"space.{method}.{name}: {fault}")
+        return self
+
+    def domains(self, method: str) -> dict[str, Domain]:
+        """The method's own ranges, with this spec's overrides."""
+        return METHODS[method].domains(self.objective.target, self.space.get(method, {}))
