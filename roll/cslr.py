@@ -62,7 +62,9 @@ class _Objective:
 
     def best_constant(self) -> Tensor:
         theta = torch.zeros_like(self._penalties)
-        odds = self._costs[:, self._positive].sum(dim=1) / self._costs[:, ~self._positive].sum(dim=1)
+        odds = self._costs[:, self._positive].sum(dim=1) / self._costs[:, ~self._positive].sum(
+            dim=1
+        )
         theta[:, -1] = odds.log()
         return theta
 

@@ -79,7 +79,10 @@ class Evaluator:
         validations = []
         for number in range(self._spec.split.folds):
             held_out = self._problem.fold == number
-            training, checked = self._problem.rows.take(~held_out), self._problem.rows.take(held_out)
+            training, checked = (
+                self._problem.rows.take(~held_out),
+                self._problem.rows.take(held_out),
+            )
             preprocessor = Preprocessor.fit(training.features)
             features = torch.tensor(preprocessor.transform(checked.features), device=self._device)
             fold = self._fold(training, preprocessor)

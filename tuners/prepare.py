@@ -29,7 +29,9 @@ class Rows:
         return len(self.positive)
 
     def take(self, selection: np.ndarray) -> "Rows":
-        return Rows(self.features.iloc[selection], self.positive[selection], self.numbers[selection])
+        return Rows(
+            self.features.iloc[selection], self.positive[selection], self.numbers[selection]
+        )
 
 
 @dataclass(frozen=True)

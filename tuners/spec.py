@@ -87,7 +87,9 @@ class Objective(StrictModel):
             raise ValueError("Give fpr or tpr, not both.")
         if self.target.kind not in METRICS[self.metric].targets:
             wanted = METRICS[self.metric].targets[0]
-            raise ValueError(f"The metric {self.metric} goes with {wanted}, not {self.target.kind}.")
+            raise ValueError(
+                f"The metric {self.metric} goes with {wanted}, not {self.target.kind}."
+            )
         return self
 
     @property
@@ -128,13 +130,13 @@ class Spec(StrictModel):
     test_dataset: Text | None = None
     label: Text
     positive: Text | None = None
-    ignore: list[Text] = []
+    ignore: list[Text] = Field(default=[])
     split: Split = Split()
     objective: Objective = Objective.model_validate({})
     methods: list[MethodName] = Field(default=["roll", "roll-linear", "cslr"], min_length=1)
     searcher: Annotated[str, _one_of(SEARCHERS, "searcher")] = "dfo-tr"
     trials: int = Field(default=48, ge=1, le=100_000)
-    space: dict[str, dict[str, Domain]] = {}
+    space: dict[str, dict[str, Domain]] = Field(default={})
     threshold: ThresholdRule = ThresholdRule()
     label_noise: Annotated[None, Unsupported] = None
     early_stopping: Annotated[Literal[False], Unsupported] = False

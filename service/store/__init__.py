@@ -1,0 +1,1 @@
+"""What is kept under the home: data sets, jobs and their trials."""

@@ -1,0 +1,45 @@
+"""Executors: each drives a sweep until it is finished."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from rolltune.roll.errors import InputError, suggest
+from rolltune.tuners.executors.ray_cluster import DRIVER_ENVIRONMENT, RayCluster, environment
+
+if TYPE_CHECKING:
+    from rolltune.tuners.sweep import Sweep
+
+Executor = Callable[["Sweep"], None]
+
+EXECUTORS = ("ray", "local")
+
+
+def check_executor(name: str) -> None:
+    if name not in EXECUTORS:
+        raise InputError(f"executor: Unknown executor {name!r}. {suggest(name, EXECUTORS)}")
+
+
+@contextmanager
+def open_executor(name: str) -> Iterator[Executor]:
+    """The named executor. For Ray, a cluster is started unless this process already has one."""
+    check_executor(name)
+    if name == "local":
+        from rolltune.tuners.executors.local import run_locally
+
+        yield run_locally
+    elif "ray" in sys.modules and sys.modules["ray"].is_initialized():
+        from rolltune.tuners.executors.ray_tune import run_on_ray
+
+        yield run_on_ray
+    else:
+        with RayCluster() as cluster, environment(DRIVER_ENVIRONMENT | cluster.credentials):
+            # Ray reads the environment as it is imported, which overlaps with the head's start.
+            from rolltune.tuners.executors.ray_tune import connected, run_on_ray
+
+            def connect_and_run(sweep: "Sweep") -> None:
+                with connected(cluster.wait_for_address()):
+                    run_on_ray(sweep)
+
+            yield connect_and_run

@@ -1,0 +1,1 @@
+"""The history of the job database. A released revision is never edited."""

@@ -27,7 +27,9 @@ def _descend(model: Quadratic, step: np.ndarray, low: np.ndarray, high: np.ndarr
         free = (step > low) & (step < high)
         if free.any():
             newton = np.zeros_like(step)
-            newton[free] = np.linalg.lstsq(model.hessian[free][:, free], -model.slope(step)[free])[0]
+            newton[free] = np.linalg.lstsq(model.hessian[free][:, free], -model.slope(step)[free])[
+                0
+            ]
             step = _best_on_line(model, step, newton, low, high)
         if np.abs(step - before).max() < 1e-10:
             break

@@ -1,0 +1,116 @@
+"""What the terminal shows. Results go to standard output, and all else to standard error."""
+
+import os
+import shlex
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeElapsedColumn
+from rich.table import Table
+
+from rolltune.service.store.jobs import JobStore
+from rolltune.service.tracking.links import wait_until_mirrored
+from rolltune.tuners.child_process import ChildProcess
+from rolltune.tuners.results import DataSummary, Rate, Result
+
+# With markup off, a column named [red] stays text.
+output = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+notices = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)
+
+
+def introduce(name: str, data: DataSummary, warnings: Iterable[str]) -> None:
+    notices.print(
+        f"{name}: {data.rows:,} rows, {data.features:,} features, "
+        f"{data.positives:,} positives (label {data.positive_label!r})."
+    )
+    warn(warnings)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        notices.print(f"Warning: {warning}", style="yellow")
+
+
+@dataclass(frozen=True)
+class Bar:
+    _progress: Progress
+    _task: TaskID
+
+    def advance(self, trials: int) -> None:
+        self._progress.advance(self._task, trials)
+
+    def reach(self, trials: int) -> None:
+        self._progress.update(self._task, completed=trials)
+
+
+@contextmanager
+def progress_bar(trials: int) -> Iterator[Bar]:
+    columns = "Tuning", BarColumn(), MofNCompleteColumn(), "trials", TimeElapsedColumn()
+    with Progress(*columns, console=notices, redirect_stdout=False) as progress:
+        yield Bar(progress, progress.add_task("", total=trials))
+
+
+def await_mlflow(store: JobStore, job_id: str, mirror: ChildProcess) -> None:
+    """Wait for the mirror to finish an ended job, and say so if it cannot."""
+    with notices.status("Logging to MLflow"):
+        job = wait_until_mirrored(store, job_id, gave_up=lambda: mirror.exit_status is not None)
+    if not job.mirrored:
+        cause = (job.mirror_error or mirror.last_words()).splitlines()[0][:200]
+        catch_up = "It catches up during the next `tune`, `dashboard` or `serve`."
+        warn([f"MLflow does not hold this job yet ({cause}). {catch_up}"])
+
+
+def summarise(result: Result) -> None:
+    objective = result.spec.objective
+    table = Table("Method", box=box.SIMPLE_HEAD, pad_edge=False)
+    for heading in ("Validation", "Test", "Threshold", "Caught", "False alarms"):
+        table.add_column(heading, justify="right")
+    for name, method in result.methods.items():
+        table.add_row(
+            name,
+            f"{method.validation:.3f}",
+            f"{method.test[objective.metric]:.3f}",
+            f"{method.threshold:.4g}",
+            _counts(method.test_positives),
+            _counts(method.test_negatives),
+            style="bold" if name == result.best_method else None,
+        )
+    output.print(
+        f"\n{objective.title}, and what each threshold does on the test rows", style="bold"
+    )
+    output.print(table, soft_wrap=False)
+    for verdict in result.verdicts():
+        output.print(verdict)
+    promise = f"Its threshold is not guaranteed to keep {objective.target}."
+    if result.methods[result.best_method].guaranteed:
+        confidence = result.spec.threshold.confidence * 100
+        promise = f"Its threshold keeps {objective.target} with {confidence:g}% confidence."
+    output.print(f"Best on validation: {result.best_method}. {promise}")
+
+
+def next_steps(results: Path, model: Path) -> None:
+    output.print(f"\nResults:    {results}")
+    output.print(
+        f"Predict:    {_program()} predict {shlex.quote(str(model))} NEW.csv --out scores.csv"
+    )
+    home = os.environ.get("ROLLTUNE_HOME")
+    setting = f"ROLLTUNE_HOME={shlex.quote(home)} " if home else ""
+    output.print(f"Dashboard:  {setting}{_program()} dashboard")
+
+
+def _counts(rate: Rate) -> str:
+    return f"{rate.flagged:,} of {rate.rows:,}"
+
+
+def _program() -> str:
+    """The command as the user can type it: `make demo` runs one that is not on the path."""
+    on_path = shutil.which("rolltune")
+    return (
+        "rolltune" if on_path and Path(on_path).samefile(sys.argv[0]) else shlex.quote(sys.argv[0])
+    )

@@ -1,0 +1,29 @@
+"""The `rolltune` command, and how its failures become exit statuses."""
+
+import signal
+import sys
+
+import typer
+
+from rolltune.roll.errors import InputError, RolltuneError
+from rolltune.service.cli import dashboard, demo, predict, serve, tune
+
+app = typer.Typer(
+    help="Tune classifiers for the most true positives within a false-alarm budget.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (tune.tune, predict.predict, serve.serve, dashboard.dashboard, demo.demo):
+    app.command()(command)
+
+
+def main() -> None:
+    # SIGTERM unwinds as Ctrl-C does, which Typer ends with the status 130.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app()
+    except (RolltuneError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,30 @@
+"""`rolltune serve`."""
+
+import sys
+from contextlib import suppress
+from typing import Annotated
+
+from typer import Option
+
+from rolltune.roll.errors import RolltuneError
+
+
+def serve(
+    host: Annotated[str, Option(help="Beyond loopback, set ROLLTUNE_API_TOKEN.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    mlflow_port: Annotated[int, Option(min=0, max=65535, help="Always on loopback.")] = 5000,
+) -> None:
+    """Run the REST API, Ray and the MLflow UI, until Ctrl-C or SIGTERM."""
+    from rolltune.service.server import running_service
+    from rolltune.service.settings import Settings
+
+    settings = Settings()
+    with suppress(KeyboardInterrupt), running_service(settings, host, port, mlflow_port) as service:
+        print(f"API:     {service.url}", file=sys.stderr)
+        print(f"MLflow:  {service.context.mlflow_ui}", file=sys.stderr)
+        print(f"Home:    {settings.home}", file=sys.stderr)
+        # Better to end, for a supervisor to restart, than to accept jobs that can never run.
+        while service.api.is_alive():
+            service.context.ray_address()
+            service.api.join(0.5)
+        raise RolltuneError("The API has stopped.")

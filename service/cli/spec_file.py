@@ -1,0 +1,57 @@
+"""A job's spec, from a file and the flags that override it."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from rolltune.roll.errors import InputError
+from rolltune.tuners.spec import Spec
+
+
+def build_spec(file: Path | None, flags: dict[str, Any], objective: dict[str, Any]) -> Spec:
+    """`flags` and `objective` hold None for what was not given."""
+    spec = (_read(file) if file else {}) | _given(flags)
+    if spec.get("label") is None:
+        raise InputError("label: Name the column that holds the classes, with --label.")
+    stored = spec.get("objective", {})
+    if isinstance(stored, dict):
+        spec["objective"] = _override(stored, _given(objective))
+    return Spec.parse(spec)
+
+
+def _given(flags: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in flags.items() if value is not None}
+
+
+def _override(stored: dict[str, Any], flags: dict[str, Any]) -> dict[str, Any]:
+    """A flag for the other kind of target replaces the file's objective whole."""
+    stored_for_tpr = stored.get("tpr") is not None or stored.get("metric") == "fpr_at_tpr"
+    switches = ("fpr" if stored_for_tpr else "tpr") in flags
+    return flags if switches else stored | flags
+
+
+class _Loader(yaml.SafeLoader):
+    """Mends YAML 1.1, which reads `yes` as True, 2026-03-01 as a date, and 1e-3 as text."""
+
+
+_Loader.add_constructor("tag:yaml.org,2002:bool", _Loader.construct_yaml_str)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+_Loader.add_implicit_resolver(
+    "tag:yaml.org,2002:float", re.compile(r"[-+]?\d+(\.\d*)?[eE][-+]?\d+$"), list("-+0123456789")
+)
+
+
+def _read(file: Path) -> dict[str, Any]:
+    try:
+        content = file.read_bytes()
+        spec = json.loads(content) if file.suffix == ".json" else yaml.load(content, _Loader)
+    except OSError as error:
+        raise InputError(f"Cannot read {file}: {error.strerror}.") from error
+    except (ValueError, yaml.YAMLError) as error:
+        raise InputError(f"{file} is not valid JSON or YAML: {error}") from error
+    if not isinstance(spec, dict):
+        raise InputError(f"{file} must hold keys and values, such as 'label: is_fraud'.")
+    return spec

@@ -1,0 +1,80 @@
+"""`rolltune tune`: its flags."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+
+def tune(
+    file: Annotated[Path, Argument(help="A CSV file with a header row, gzipped or not.")],
+    label: Annotated[
+        str | None, Option(metavar="COL", help="The column that holds the classes.")
+    ] = None,
+    positive: Annotated[
+        str | None,
+        Option(metavar="VALUE", help="The label to catch. Default: 1, true, yes, or the rarer."),
+    ] = None,
+    fpr: Annotated[float | None, Option(help="The false-alarm budget. Default: 0.01.")] = None,
+    tpr: Annotated[
+        float | None, Option(help="The share of positives to catch, in place of --fpr.")
+    ] = None,
+    metric: Annotated[
+        str | None,
+        Option(metavar="NAME", help="What is tuned and compared. Default: the rate at the target."),
+    ] = None,
+    methods: Annotated[
+        str | None, Option(metavar="NAME,NAME", help="Default: roll,roll-linear,cslr.")
+    ] = None,
+    searcher: Annotated[
+        str | None, Option(metavar="NAME", help="dfo-tr (the default), optuna, nevergrad, random.")
+    ] = None,
+    trials: Annotated[int | None, Option(help="Configurations per method. Default: 48.")] = None,
+    test: Annotated[
+        Path | None, Option(metavar="FILE", help="Test rows. Default: a fifth of FILE.")
+    ] = None,
+    ignore: Annotated[
+        str | None, Option(metavar="COL,COL", help="Columns that are not features.")
+    ] = None,
+    spec: Annotated[
+        Path | None, Option(metavar="FILE", help="A spec in YAML or JSON. Flags override it.")
+    ] = None,
+    seed: Annotated[int | None, Option(help="Default: 0.")] = None,
+    time_limit: Annotated[
+        float | None, Option(metavar="SECONDS", help="Then end with the best so far.")
+    ] = None,
+    executor: Annotated[
+        str, Option(metavar="ray|local", help="Ray Tune, or this process alone.")
+    ] = "ray",
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Default: a new folder in rolltune-results.")
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
+) -> None:
+    """Tune ROLL and cost-sensitive logistic regression, and compare them.
+
+    \b
+    Example:
+      rolltune tune payments.csv --label is_fraud --fpr 0.01
+    """
+    from rolltune.service.cli.spec_file import build_spec
+
+    flags = {
+        "label": label,
+        "positive": positive,
+        "methods": _names(methods),
+        "searcher": searcher,
+        "trials": trials,
+        "ignore": _names(ignore),
+        "seed": seed,
+        "time_limit_s": time_limit,
+    }
+    job_spec = build_spec(spec, flags, {"fpr": fpr, "tpr": tpr, "metric": metric})
+
+    from rolltune.service.cli.tune_run import run_tune
+
+    run_tune(job_spec, file, test, executor=executor, out=out, as_json=as_json)
+
+
+def _names(listed: str | None) -> list[str] | None:
+    return None if listed is None else [name.strip() for name in listed.split(",") if name.strip()]

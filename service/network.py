@@ -1,0 +1,37 @@
+"""Listening sockets, taken before anything slow starts so that a busy port is said at once."""
+
+import ipaddress
+import socket
+
+from rolltune.roll.errors import InputError
+
+LOOPBACK = "127.0.0.1"
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def listen(host: str, port: int, option: str) -> socket.socket:
+    """Port 0 takes any free port. `option` is the flag that chooses another."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on port {port} of {host}: {error.strerror}. "
+            f"Choose another with {option}."
+        ) from error
+
+
+def free_port(port: int, option: str) -> int:
+    """Check that a loopback port is free for another process to take."""
+    with listen(LOOPBACK, port, option) as listener:
+        return listener.getsockname()[1]
+
+
+def http_url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

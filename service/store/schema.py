@@ -1,0 +1,99 @@
+"""The job database's tables, as the latest migration leaves them."""
+
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import JSON, DateTime, ForeignKey, Index, Text, UniqueConstraint, func, select
+from sqlalchemy.orm import DeclarativeBase, Mapped, column_property, mapped_column
+from sqlalchemy.types import TypeDecorator
+
+
+class JobState(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    SUCCEEDED = "succeeded"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+UNFINISHED = (JobState.QUEUED, JobState.RUNNING)
+
+
+class Origin(StrEnum):
+    """A server runs only what was submitted to it. `rolltune tune` runs its own jobs."""
+
+    SERVER = "server"
+    COMMAND = "command"
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class _UtcDateTime(TypeDecorator[datetime]):
+    """SQLite drops the time zone."""
+
+    impl = DateTime(timezone=True)
+    cache_ok = True
+
+    def process_result_value(self, value: datetime | None, dialect: Any) -> datetime | None:
+        return value.replace(tzinfo=value.tzinfo or UTC) if value else None
+
+
+class Base(DeclarativeBase):
+    type_annotation_map = {str: Text, datetime: _UtcDateTime}  # noqa: RUF012
+
+
+class DatasetRow(Base):
+    __tablename__ = "datasets"
+
+    serial: Mapped[int] = mapped_column(primary_key=True)
+    id: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
+    rows: Mapped[int]
+    columns: Mapped[list[str]] = mapped_column(JSON)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class TrialRow(Base):
+    """`serial` is the order of arrival; `position` the order by method and number."""
+
+    __tablename__ = "trials"
+    __table_args__ = (
+        UniqueConstraint("job_id", "position"),
+        Index("trials_by_arrival", "job_id", "serial"),
+    )
+
+    serial: Mapped[int] = mapped_column(primary_key=True)
+    job_id: Mapped[str] = mapped_column(ForeignKey("jobs.id"))
+    position: Mapped[int]
+    record: Mapped[dict[str, Any]] = mapped_column(JSON)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class JobRow(Base):
+    __tablename__ = "jobs"
+    __table_args__ = (Index("jobs_by_state", "state"), Index("jobs_to_mirror", "mirrored"))
+
+    serial: Mapped[int] = mapped_column(primary_key=True)
+    id: Mapped[str] = mapped_column(Text, unique=True)
+    origin: Mapped[str]
+    state: Mapped[str]
+    spec: Mapped[dict[str, Any]] = mapped_column(JSON)
+    dataset_name: Mapped[str]
+    warnings: Mapped[list[str]] = mapped_column(JSON)
+    trials_total: Mapped[int]
+    error: Mapped[str | None]
+    result: Mapped[dict[str, Any] | None] = mapped_column(JSON)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    finished_at: Mapped[datetime | None]
+    mlflow_destination: Mapped[str]
+    mlflow_experiment_id: Mapped[str | None]
+    mlflow_run_id: Mapped[str | None]
+    mirror_error: Mapped[str | None]
+    mirrored: Mapped[bool] = mapped_column(default=False)
+
+    trials_done: Mapped[int] = column_property(
+        select(func.count()).where(TrialRow.job_id == id).scalar_subquery()
+    )

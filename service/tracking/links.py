@@ -1,0 +1,46 @@
+"""Where a job is in MLflow, as the job store knows it."""
+
+import time
+from collections.abc import Callable
+from urllib.parse import quote, urlencode
+
+from rolltune.service.store.jobs import JobStore
+from rolltune.service.store.schema import JobRow
+from rolltune.tuners.results import MlflowLink
+
+JOB_TAG, LEVEL_TAG = "rolltune.job", "rolltune.level"
+
+_PATIENCE_S = 60
+
+
+def mlflow_link(job: JobRow, ui: str | None) -> MlflowLink | None:
+    """The job's run, and with a UI at `ui`, the address of its methods side by side."""
+    if job.mlflow_experiment_id is None or job.mlflow_run_id is None:
+        return None
+    view = {
+        # Without this, MLflow opens its tracing page.
+        "workflowType": "machine_learning",
+        "searchFilter": f"tags.`{JOB_TAG}` = '{job.id}' and tags.`{LEVEL_TAG}` = 'method'",
+    }
+    page = f"/#/experiments/{job.mlflow_experiment_id}/runs?{urlencode(view, quote_via=quote)}"
+    return MlflowLink(
+        experiment_id=job.mlflow_experiment_id, run_id=job.mlflow_run_id, url=ui and ui + page
+    )
+
+
+def wait_for_link(store: JobStore, job_id: str, ui: str | None) -> MlflowLink | None:
+    """Wait until the job has its run, unless MLflow fails or takes too long."""
+    deadline = time.monotonic() + _PATIENCE_S
+    job = _wait(store, job_id, lambda job: bool(job.mlflow_run_id) or time.monotonic() > deadline)
+    return mlflow_link(job, ui)
+
+
+def wait_until_mirrored(store: JobStore, job_id: str, gave_up: Callable[[], bool]) -> JobRow:
+    """Wait until MLflow holds every run of an ended job, unless it fails."""
+    return _wait(store, job_id, lambda job: job.mirrored or gave_up())
+
+
+def _wait(store: JobStore, job_id: str, is_over: Callable[[JobRow], bool]) -> JobRow:
+    while not ((job := store.get(job_id)).mirror_error or is_over(job)):
+        time.sleep(0.1)
+    return job

@@ -1,0 +1,120 @@
+"""The process that copies the job store to MLflow, and catches up after any failure."""
+
+import logging
+import time
+from dataclasses import dataclass
+from functools import cached_property
+
+from filelock import FileLock, Timeout
+from mlflow import MlflowClient
+from sqlalchemy.exc import SQLAlchemyError
+
+from rolltune.service.settings import Settings
+from rolltune.service.store.database import open_database
+from rolltune.service.store.jobs import JobStore
+from rolltune.service.store.schema import UNFINISHED, Origin
+from rolltune.service.tracking.job_runs import JobRuns
+from rolltune.service.tracking.mlflow_store import open_mlflow
+from rolltune.tuners.child_process import end_with_parent
+
+_POLL_S = 0.3
+_RETRY_S = 5
+# Between slices of a long job, the other jobs get their turn.
+_TRIALS_AT_ONCE = 100
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class _Progress:
+    lock: FileLock
+    runs: JobRuns | None = None
+    last_trial: int = 0
+    retry_at: float = 0
+
+
+class Mirror:
+    """Several mirrors may share a home. A job is followed by the one that holds its lock."""
+
+    def __init__(self, settings: Settings, store: JobStore) -> None:
+        self._settings = settings
+        self._store = store
+        self._following: dict[str, _Progress] = {}
+
+    def step(self) -> bool:
+        """Copy some of what is new, and say whether there was any."""
+        copied = False
+        for job_id in self._store.unmirrored(self._settings.mlflow_destination):
+            progress = self._follow(job_id)
+            if progress is None or time.monotonic() < progress.retry_at:
+                continue
+            try:
+                copied |= self._copy(job_id, progress)
+            except Exception as error:  # noqa: BLE001 (MLflow lets the errors of every backend through)
+                logger.warning("Job %s is not yet in MLflow: %s", job_id, error)
+                self._store.note_mirror_error(job_id, f"{type(error).__name__}: {error}")
+                # A write that failed may still have landed, so look again at what is there.
+                retry_at = time.monotonic() + _RETRY_S
+                self._following[job_id] = _Progress(progress.lock, retry_at=retry_at)
+        return copied
+
+    @cached_property
+    def _client(self) -> MlflowClient:
+        return open_mlflow(self._settings)
+
+    def _follow(self, job_id: str) -> _Progress | None:
+        if job_id not in self._following:
+            lock = self._settings.lock(f"mirror-{job_id}")
+            try:
+                lock.acquire(blocking=False)
+            except Timeout:
+                return None
+            self._following[job_id] = _Progress(lock)
+        return self._following[job_id]
+
+    def _copy(self, job_id: str, progress: _Progress) -> bool:
+        # The job is read before its trials, so that one seen to have ended has them all.
+        job = self._store.get(job_id)
+        if job.origin == Origin.COMMAND and job.state in UNFINISHED:
+            self._fail_if_abandoned(job_id)
+        if progress.runs is None:
+            # A server keeps artifacts itself. A bare database would put them in the working folder.
+            remote = self._settings.remote_mlflow_ui
+            artifacts = None if remote else self._settings.mlflow_artifacts.as_uri()
+            progress.runs = JobRuns(self._client, job, artifacts)
+            self._store.link_to_mlflow(job_id, progress.runs.experiment_id, progress.runs.run_id)
+        trials = self._store.trials_since(job_id, progress.last_trial, _TRIALS_AT_ONCE)
+        for trial in trials:
+            progress.runs.add_trial(trial)
+            progress.last_trial = trial.serial
+        if job.state not in UNFINISHED and len(trials) < _TRIALS_AT_ONCE:
+            progress.runs.end(job)
+            self._store.mark_mirrored(job_id)
+            self._following.pop(job_id).lock.release()
+        return bool(trials)
+
+    def _fail_if_abandoned(self, job_id: str) -> None:
+        """A killed `rolltune tune` cannot say so, and its runs would stay open for ever."""
+        try:
+            with self._settings.job_lock(job_id).acquire(blocking=False):
+                self._store.fail(job_id, "The command that ran this job was killed.")
+        except Timeout:
+            return
+
+
+def main() -> None:
+    end_with_parent()
+    settings = Settings()
+    mirror = Mirror(settings, JobStore(open_database(settings)))
+    while True:
+        try:
+            if mirror.step():
+                continue
+        except SQLAlchemyError:
+            logger.exception("The job store failed. The mirror will try again.")
+            time.sleep(_RETRY_S)
+        time.sleep(_POLL_S)
+
+
+if __name__ == "__main__":
+    main()

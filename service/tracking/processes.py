@@ -1,0 +1,30 @@
+"""MLflow runs in child processes, so that its imports, hangs and crashes touch no job."""
+
+from rolltune.service.settings import Settings
+from rolltune.tuners.child_process import ChildProcess
+
+_ENVIRONMENT = {
+    "MLFLOW_DISABLE_TELEMETRY": "true",
+    "MLFLOW_MODEL_CATALOG_URI": "",
+    # With its job workers, the server takes 16 processes and over 3 GB.
+    "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
+    # The mirror retries by itself. The client's retries would take minutes, and may double a run.
+    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "0",
+    "MLFLOW_HTTP_REQUEST_TIMEOUT": "20",
+    "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
+}
+
+
+def start_mirror(settings: Settings) -> ChildProcess:
+    return ChildProcess(
+        "rolltune.service.tracking.mirror", log=settings.log("mirror"), environment=_ENVIRONMENT
+    )
+
+
+def start_ui(settings: Settings, port: int) -> ChildProcess:
+    return ChildProcess(
+        "rolltune.service.tracking.ui",
+        str(port),
+        log=settings.log("mlflow-ui"),
+        environment=_ENVIRONMENT,
+    )

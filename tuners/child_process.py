@@ -1,0 +1,95 @@
+"""Child processes that never outlive their parent, however it ends.
+
+Each child leads a process group, so Ctrl-C reaches only the parent, which stops them in order.
+Its standard input is a pipe from the parent, and so closes even if the parent is killed.
+"""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+_ORPHAN_GRACE_S = 10
+
+
+class ChildProcess:
+    """Runs `python -m module`, with its output appended to `log`."""
+
+    def __init__(
+        self,
+        module: str,
+        *arguments: str,
+        log: Path,
+        environment: Mapping[str, str] | None = None,
+        grace_s: float = 3,
+    ) -> None:
+        self.log = log
+        self._grace_s = grace_s
+        self._stopped = False
+        log.parent.mkdir(parents=True, exist_ok=True)
+        with log.open("ab") as output:
+            # -P: a file in the user's working folder must not shadow a library.
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", module, *arguments],
+                stdin=subprocess.PIPE,
+                stdout=output,
+                stderr=output,
+                env={**os.environ, **(environment or {})},
+                bufsize=0,
+                start_new_session=True,
+            )
+
+    @property
+    def exit_status(self) -> int | None:
+        """None while it runs."""
+        return self._process.poll()
+
+    def send(self, line: str) -> None:
+        assert self._process.stdin is not None
+        # A child that has died is noticed by its exit status.
+        with suppress(BrokenPipeError):
+            self._process.stdin.write(f"{line}\n".encode())
+
+    def last_words(self) -> str:
+        """The last line of its log."""
+        with suppress(OSError, IndexError):
+            return self.log.read_text(errors="replace").strip().splitlines()[-1]
+        return "It wrote nothing."
+
+    def stop(self) -> None:
+        """Ask it to end, and then kill whatever is left of its group."""
+        if self._stopped:
+            return
+        self._stopped = True
+        self._process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(self._grace_s)
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.communicate()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+
+def end_with_parent() -> None:
+    """In a child: unwind on SIGTERM, and do so too once the parent is gone."""
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    threading.Thread(target=_watch_parent, daemon=True).start()
+
+
+def _watch_parent() -> None:
+    while os.read(0, 1024):
+        pass
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(_ORPHAN_GRACE_S)
+    os.killpg(os.getpid(), signal.SIGKILL)
