@@ -70,6 +70,6 @@ def _load(folder: Path) -> Model:
     scorer = ScorerPack(description.scorer, safetensors.torch.load_file(folder / _WEIGHTS))
     # Weights that do not fit the description should fail here, not at the first prediction.
     scorer.scores(torch.zeros(1, description.preprocessor.width))
-    fields = dict(description) | {"scorer": scorer}
+    fields: dict[str, Any] = dict(description) | {"scorer": scorer}
     del fields["format_version"]
     return Model(**fields)

@@ -76,7 +76,8 @@ def _cell(unit: float, size: float) -> int:
 def _form(domain: Any) -> str:
     if isinstance(domain, Mapping):
         return "<choices>" if "choices" in domain else "<range>"
-    return {Choices: "<choices>", Range: "<range>", str: "<text>"}.get(type(domain), "<number>")
+    forms: dict[type, str] = {Choices: "<choices>", Range: "<range>", str: "<text>"}
+    return forms.get(type(domain), "<number>")
 
 
 Domain = Annotated[

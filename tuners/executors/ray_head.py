@@ -16,11 +16,11 @@ def main(folder: Path) -> None:
     import ray
 
     try:
-        context = ray.init(
+        ray.init(
             address="local", include_dashboard=False, log_to_driver=False, _temp_dir=str(folder)
         )
         partial = folder / f"{ADDRESS_FILE}.partial"
-        partial.write_text(context.address_info["gcs_address"])
+        partial.write_text(ray.get_runtime_context().gcs_address)
         partial.rename(folder / ADDRESS_FILE)
         threading.Event().wait()
     except SystemExit:

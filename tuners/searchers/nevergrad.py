@@ -57,4 +57,5 @@ class NevergradSearcher:
 def _axis(domain: Range | Choices) -> ng.p.Parameter:
     if isinstance(domain, Choices):
         return ng.p.Choice([(index + 0.5) / domain.size for index in range(len(domain.choices))])
-    return ng.p.Scalar(lower=0.0, upper=1.0)
+    # With Nevergrad's own step of a sixth, small budgets never leave the middle of the range.
+    return ng.p.Scalar(init=0.5).set_bounds(0.0, 1.0).set_mutation(sigma=0.5)

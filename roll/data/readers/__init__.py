@@ -34,7 +34,9 @@ def _unpacked(path: Path, name: str) -> bytes:
     content = bytearray()
     try:
         with path.open("rb") as file:
-            stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_SIGNATURE) else file
+            stream = (
+                gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_SIGNATURE) else file
+            )
             while block := stream.read(1 << 24):
                 content += block
                 if len(content) > MAX_BYTES:

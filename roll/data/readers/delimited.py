@@ -4,8 +4,8 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterator
 from itertools import islice
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,6 +13,9 @@ import pyarrow.csv
 
 from rolltune.roll.data.table import Table, column_names
 from rolltune.roll.errors import InputError
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _SEPARATORS = ",;\t|"
 _SAMPLED_ROWS = 50
@@ -61,7 +64,7 @@ def _as_utf8(content: bytes, name: str) -> bytes:
     raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252, so it is not CSV.")
 
 
-def _rows(content: bytes, separator: str, *, strict: bool = False) -> "csv.Reader":
+def _rows(content: bytes, separator: str, *, strict: bool = False) -> "Reader":
     text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8", newline="")
     return csv.reader(text, delimiter=separator, strict=strict)
 
@@ -69,7 +72,7 @@ def _rows(content: bytes, separator: str, *, strict: bool = False) -> "csv.Reade
 def _fit(content: bytes, separator: str) -> tuple[bool, int, int]:
     """How well the separator explains the first rows: it splits the header, and the rest alike."""
     try:
-        sample: Iterator[list[str]] = islice(filter(None, _rows(content, separator)), _SAMPLED_ROWS)
+        sample = islice(filter(None, _rows(content, separator)), _SAMPLED_ROWS)
         widths = [len(row) for row in sample]
     except csv.Error:
         return False, 0, 0

@@ -1,0 +1,39 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from support.product import SMALL_JOB_FLAGS, run
+from support.tables import payments
+
+# The tests must reach neither the developer's own servers nor any other host.
+for name in list(os.environ):
+    if name.startswith(("ROLLTUNE_", "RAY_", "MLFLOW_")):
+        del os.environ[name]
+os.environ.update(MLFLOW_DISABLE_TELEMETRY="true", MLFLOW_MODEL_CATALOG_URI="")
+
+settings.register_profile("quick", max_examples=100, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def home(tmp_path):
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def payments_csv(tmp_path_factory):
+    path = tmp_path_factory.mktemp("data") / "payments.csv"
+    payments().to_csv(path, index=False)
+    return path
+
+
+@pytest.fixture(scope="session")
+def local_run(tmp_path_factory, payments_csv):
+    """The folder of the small job, run by the local executor. Its home is beside it."""
+    folder = tmp_path_factory.mktemp("local")
+    flags = [*SMALL_JOB_FLAGS, "--executor", "local", "--out", "out"]
+    done = run(folder / "home", "tune", payments_csv, *flags)
+    assert done.returncode == 0, done.stderr
+    (folder / "printed.txt").write_text(done.stdout)
+    return folder / "out"

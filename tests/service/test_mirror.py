@@ -1,0 +1,124 @@
+import json
+import shutil
+import socket
+from collections import Counter
+
+import pytest
+from mlflow import MlflowClient
+
+from rolltune.service.settings import Settings
+from rolltune.service.store.database import open_database
+from rolltune.service.store.jobs import JobStore
+from rolltune.service.store.schema import Origin
+from rolltune.service.tracking import mirror as mirror_module
+from rolltune.service.tracking.mirror import Mirror
+from rolltune.tuners.tasks import Pack
+from support.product import SMALL_JOB_FLAGS, Command, read_output, run, wait_for
+from support.tables import prepared
+
+
+def runs_by_name(uri, experiment_id):
+    runs = MlflowClient(uri).search_runs([experiment_id])
+    assert set(Counter(run.info.run_name for run in runs).values()) == {1}
+    return {run.info.run_name: run for run in runs}
+
+
+@pytest.fixture
+def settings(home, local_run):
+    """A home with MLflow's tables in place, which take seconds to create."""
+    home.mkdir()
+    shutil.copy(local_run.parent / "home" / "mlflow.db", home)
+    return Settings(home=home)
+
+
+@pytest.fixture
+def store(settings):
+    """It holds a running job of three trials, one of which failed."""
+    store, job = (
+        JobStore(open_database(settings)),
+        prepared(methods=["cslr"], name="a @ (b) = 100%"),
+    )
+    store.add("j", job, origin=Origin.COMMAND, dataset_name="it's.csv", mlflow_destination="home")
+    pack = Pack("cslr", {number: {"l2": number + 1.0} for number in range(3)})
+    trials = [pack.scored(0, 0.5, 0.9), pack.failed(1, "Diverged."), pack.scored(2, 0.6, 0.9)]
+    store.add_trials("j", job.spec, trials)
+    return store
+
+
+def test_mlflow_holds_a_run_per_job_method_and_configuration(local_run):
+    trials, result = read_output(local_run)
+    link = json.loads((local_run / "result.json").read_text())["mlflow"]
+    runs = runs_by_name(f"sqlite:///{local_run.parent}/home/mlflow.db", link["experiment_id"])
+    assert len(runs) == 1 + 3 + len(trials)
+    assert {run.info.status for run in runs.values()} == {"FINISHED"}
+    for name, method in result["methods"].items():
+        assert runs[name].data.tags["mlflow.parentRunId"] == link["run_id"]
+        assert runs[name].data.metrics["test_tpr_at_fpr"] == method["test"]["tpr_at_fpr"]
+    for trial in trials:
+        data = runs[f"{trial['method']} {trial['number']}"].data
+        assert data.tags["mlflow.parentRunId"] == runs[trial["method"]].info.run_id
+        assert data.metrics["validation"] == float(trial["value"])
+        assert data.params == {k: v for k, v in list(trial.items())[4:] if v}
+
+
+@pytest.mark.parametrize("call", ["create_run", "log_batch", "set_terminated"])
+def test_a_write_whose_answer_is_lost_is_not_doubled(settings, store, monkeypatch, call):
+    real, calls = getattr(MlflowClient, call), []
+
+    def lose_every_other_answer(*arguments, **options):
+        calls.append(real(*arguments, **options))
+        if len(calls) % 2:
+            raise ConnectionError("lost")
+        return calls[-1]
+
+    monkeypatch.setattr(MlflowClient, call, lose_every_other_answer)
+    monkeypatch.setattr(mirror_module, "_RETRY_S", 0)
+    store.cancel("j")
+    mirror = Mirror(settings, store)
+    mirror.step()
+    assert store.get("j").mirror_error == "ConnectionError: lost"
+    wait_for(lambda: not mirror.step() and store.get("j").mirrored)
+    runs = runs_by_name(settings.mlflow_uri, store.get("j").mlflow_experiment_id)
+    assert {name: run.info.status for name, run in runs.items()} == {
+        "a @ (b) = 100%": "KILLED",
+        "cslr": "KILLED",
+        "cslr 0": "FINISHED",
+        "cslr 1": "FAILED",
+        "cslr 2": "FINISHED",
+    }
+    history = MlflowClient(settings.mlflow_uri).get_metric_history(
+        runs["cslr 0"].info.run_id, "validation"
+    )
+    assert [metric.value for metric in history] == [0.5]
+
+
+def test_the_runs_of_a_killed_command_are_closed_but_not_those_of_a_live_one(settings, store):
+    mirror = Mirror(settings, store)
+    with settings.job_lock("j"):
+        assert mirror.step()
+        assert not Mirror(settings, store).step(), "A second mirror must leave the job alone."
+        assert store.get("j").error is None
+    wait_for(lambda: not mirror.step() and store.get("j").mirrored)
+    assert (
+        MlflowClient(settings.mlflow_uri).get_run(store.get("j").mlflow_run_id).info.status
+        == "FAILED"
+    )
+
+
+def test_a_job_succeeds_while_mlflow_is_down_and_mlflow_catches_up(home, payments_csv):
+    flags = [*SMALL_JOB_FLAGS, "--methods", "cslr", "--executor", "local", "--json"]
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        port = reserved.getsockname()[1]
+        uri = f"http://127.0.0.1:{port}"
+        done = run(home, "tune", payments_csv, *flags, MLFLOW_TRACKING_URI=uri)
+    assert done.returncode == 0 and "MLflow does not hold this job yet" in done.stderr
+    assert json.loads(done.stdout)["mlflow"] is None
+
+    store = JobStore(open_database(Settings(home=home)))
+    with (
+        Command(home.with_name("elsewhere"), "dashboard", "--port", port),
+        Command(home, "dashboard", MLFLOW_TRACKING_URI=uri),
+    ):
+        wait_for(lambda: not store.unmirrored(uri))
+        assert len(runs_by_name(uri, store.newest_in_mlflow(uri).mlflow_experiment_id)) == 1 + 1 + 6

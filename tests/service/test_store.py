@@ -1,0 +1,30 @@
+import sqlite3
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from rolltune.roll import RolltuneError
+from rolltune.service.settings import Settings
+from rolltune.service.store.database import open_database
+from rolltune.service.store.schema import Base
+
+
+def test_the_migrations_build_the_tables_that_the_code_uses(home):
+    with open_database(Settings(home=home))() as session:
+        assert (
+            compare_metadata(MigrationContext.configure(session.connection()), Base.metadata) == []
+        )
+
+
+def test_a_database_of_a_newer_version_is_refused(home):
+    open_database(Settings(home=home))
+    with sqlite3.connect(home / "jobs.db") as connection:
+        connection.execute("UPDATE alembic_version SET version_num = 'future'")
+    with pytest.raises(RolltuneError, match="newer rolltune"):
+        open_database(Settings(home=home))
+
+
+def test_no_mlflow_password_is_stored():
+    settings = Settings(MLFLOW_TRACKING_URI="postgresql://me:secret@db:5432/mlflow?password=secret")
+    assert settings.mlflow_destination == "postgresql://db:5432/mlflow"

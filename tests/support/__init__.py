@@ -1,0 +1,1 @@
+"""What several test files need: made-up tables, and the product as a user runs it."""

@@ -1,0 +1,65 @@
+"""The product, installed away from the checkout."""
+
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+
+from support.product import SMALL_JOB_FLAGS, read_output, run
+from support.tables import CHECKOUT
+
+PACKAGES = ("roll", "tuners", "service")
+
+
+def call(*command, cwd):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.fixture
+def source(tmp_path):
+    folder = tmp_path / "source"
+    for package in PACKAGES:
+        shutil.copytree(
+            CHECKOUT / package, folder / package, ignore=shutil.ignore_patterns("__pycache__")
+        )
+    for file in ("pyproject.toml", "README.md"):
+        shutil.copy(CHECKOUT / file, folder)
+    return folder
+
+
+def as_wheel(source):
+    call(sys.executable, "-m", "build", "--no-isolation", cwd=source)
+    return str(next(source.glob("dist/*.whl")))
+
+
+def as_git_url(source):
+    git = ["git", "-c", "user.name=rolltune", "-c", "user.email=", "-c", "commit.gpgsign=false"]
+    for step in (["init"], ["add", "."], ["commit", "-m", "Source"]):
+        call(*git, *step, cwd=source)
+    return f"git+{source.as_uri()}"
+
+
+@pytest.mark.parametrize("package", [as_wheel, as_git_url])
+def test_an_installed_copy_is_whole_and_gives_the_same_output(
+    package, source, home, local_run, payments_csv
+):
+    prefix = home.with_name("venv")
+    venv.create(prefix, symlinks=True)
+    site = Path(sysconfig.get_path("purelib", vars={"base": prefix}))
+    # This lends it our libraries, but not our editable install, which needs its own .pth file.
+    (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    pip = [prefix / "bin" / "python", "-m", "pip", "install", "--ignore-installed", "--no-index"]
+    call(*pip, "--no-deps", "--no-build-isolation", package(source), cwd=prefix)
+
+    files = [p.relative_to(source) for name in PACKAGES for p in (source / name).rglob("*")]
+    assert [file for file in files if not (site / "rolltune" / file).exists()] == []
+    shutil.rmtree(source)
+    program = [prefix / "bin" / "rolltune"]
+    done = run(home, "tune", payments_csv, *SMALL_JOB_FLAGS, "--out", "out", program=program)
+    assert done.returncode == 0, done.stderr
+    assert read_output(home.parent / "out") == read_output(local_run)

@@ -1,0 +1,71 @@
+"""What every searcher must do. A new one is tested by being in the table."""
+
+import math
+
+import numpy as np
+import pytest
+
+from rolltune.tuners.searchers import SEARCHERS, make_searcher
+from rolltune.tuners.searchers.base import Budget, Observation
+from rolltune.tuners.space import Choices, Range, Space
+
+pytestmark = pytest.mark.parametrize("name", SEARCHERS)
+
+PLANE = {"x": Range(low=-1, high=1), "y": Range(low=1e-4, high=1, log=True)}
+
+
+def bowl(params):
+    return (params["x"] - 0.4) ** 2 + (math.log10(params["y"]) + 1.3) ** 2 / 4
+
+
+def search(name, domains, objective, trials=48, batch=8, seed=0):
+    searcher, history = make_searcher(name, Space(domains), Budget(trials, batch), seed), []
+    for _ in range(trials // batch):
+        observations = [Observation(c, objective(c.params)) for c in searcher.ask(batch)]
+        searcher.tell(observations)
+        history += observations
+    return [o.candidate.params for o in history], [o.loss for o in history]
+
+
+@pytest.mark.parametrize("batch", [1, 8])
+def test_a_seed_fixes_distinct_points_within_the_bounds(name, batch):
+    points, _ = search(name, PLANE, bowl, 24, batch)
+    np.random.seed(1)
+    assert search(name, PLANE, bowl, 24, batch)[0] == points
+    assert search(name, PLANE, bowl, 24, batch, seed=1)[0] != points
+    assert len({tuple(p.values()) for p in points}) == 24
+    assert all(-1 <= p["x"] <= 1 and 1e-4 <= p["y"] <= 1 for p in points)
+
+
+def test_later_points_are_better_unless_drawn_at_random(name):
+    later = np.median([search(name, PLANE, bowl, seed=seed)[1][24:] for seed in range(3)])
+    assert later > 0.3 if name == "random" else later < 0.2
+
+
+def test_a_finite_space_is_covered_once_and_then_runs_out(name):
+    domains = {
+        "n": Range(low=1, high=10, step=3),
+        "kind": Choices(choices=["a", "b", "c"]),
+        "flat": Range(low=2, high=2),
+        "fixed": "z",
+    }
+    points, _ = search(name, domains, lambda p: p["n"], trials=20, batch=5)
+    expected = [(n, kind, 2, "z") for n in (1, 4, 7, 10) for kind in "abc"]
+    assert sorted(tuple(p.values()) for p in points) == expected
+
+
+def test_a_space_of_one_point_gives_that_point(name):
+    assert search(name, {"x": 3.0}, lambda p: 0.0)[0] == [{"x": 3.0}]
+
+
+@pytest.mark.parametrize("failure", [None, math.nan])
+def test_the_search_leaves_the_half_that_fails(name, failure):
+    _, losses = search(name, PLANE, lambda p: failure if p["x"] <= 0 else bowl(p))
+    assert np.nanmin(np.array(losses, dtype=float)) < 0.08
+
+
+@pytest.mark.parametrize("loss", [None, 1.0])
+def test_an_objective_that_says_nothing_does_not_stall_the_search(name, loss):
+    points, _ = search(name, PLANE, lambda p: loss)
+    assert len({tuple(p.values()) for p in points}) == 48
+    assert np.ptp([p["x"] for p in points]) > 1

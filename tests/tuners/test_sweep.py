@@ -1,0 +1,108 @@
+import random
+
+import pytest
+
+from rolltune.roll import RolltuneError
+from rolltune.tuners import sizing
+from rolltune.tuners.conclude import conclude
+from rolltune.tuners.evaluate import Evaluator
+from rolltune.tuners.executors.local import run_locally
+from rolltune.tuners.searchers import SEARCHERS
+from rolltune.tuners.sweep import Sweep
+from rolltune.tuners.tasks import Failure, Pack
+from support.tables import payments, prepared
+
+QUICK = {"methods": ["cslr"], "trials": 18}
+
+
+@pytest.fixture
+def small_packs(monkeypatch):
+    monkeypatch.setattr(sizing, "_LARGEST_PACK", 2)
+
+
+def finish(job, **options):
+    sweep = Sweep(job.problem, **options)
+    run_locally(sweep)
+    return conclude(job, sweep)
+
+
+@pytest.mark.parametrize("searcher", SEARCHERS)
+def test_the_order_in_which_packs_finish_changes_nothing(small_packs, searcher):
+    job = prepared(searcher=searcher, **QUICK)
+    sweep, evaluator, rng, running = (
+        Sweep(job.problem),
+        Evaluator(job.problem),
+        random.Random(0),
+        [],
+    )
+    while not sweep.finished:
+        running += iter(sweep.next_task, None)
+        task = running.pop(rng.randrange(len(running)))
+        sweep.record(task, evaluator.run(task))
+    assert conclude(job, sweep).trials == finish(job).trials
+
+
+@pytest.mark.parametrize("searcher", SEARCHERS)
+@pytest.mark.parametrize("packs_done", [4, 9])
+def test_a_replay_runs_only_the_rest_and_ends_the_same(small_packs, searcher, packs_done):
+    job, packs, rerun = prepared(searcher=searcher, **QUICK), [], []
+    whole = finish(job, on_trials=packs.append)
+    recorded = [trial for pack in packs[:packs_done] for trial in pack]
+    resumed = finish(job, recorded=recorded, on_trials=rerun.append)
+    assert rerun == packs[packs_done:]
+    assert (resumed.trials, resumed.model_dump()) == (whole.trials, whole.model_dump())
+
+
+def test_the_test_rows_change_no_choice():
+    test = payments(seed=1)
+    altered = test.assign(fraud=test["fraud"].sample(frac=1, random_state=0).to_numpy())
+    altered.loc[::2, ["amount", "country"]] = 1e6, "XX"
+    first, second = (finish(prepared(test=rows, trials=3)) for rows in (test, altered))
+    assert (first.trials, first.best_method) == (second.trials, second.best_method)
+    for name, method in first.methods.items():
+        other = second.methods[name]
+        assert (method.best_params, method.threshold) == (other.best_params, other.threshold)
+        assert method.test["auc"] > 0.75 > other.test["auc"]
+
+
+@pytest.mark.parametrize("method", ["roll", "roll-linear"])
+def test_a_configuration_that_diverges_fails_alone(method):
+    space = {method: {"lr": {"choices": [0.01, 1e300]}}}
+    output = finish(prepared(methods=[method], space=space, searcher="random", seed=1))
+    states = {(trial.params["lr"], trial.state) for trial in output.trials}
+    assert states == {(0.01, "succeeded"), (1e300, "failed")}
+    result = output.methods[method]
+    assert result.best_params["lr"] == 0.01
+    assert f"{result.failed_trials} of the 6 trials of {method} failed" in output.warnings[0]
+
+
+def test_a_method_whose_trials_all_fail_is_left_out_and_a_job_of_such_fails():
+    spec = {"space": {"roll-linear": {"lr": 1e300}}, "trials": 2}
+    output = finish(prepared(methods=["roll-linear", "cslr"], **spec))
+    assert list(output.methods) == ["cslr"] and "roll-linear has no model" in output.warnings[0]
+    with pytest.raises(RolltuneError, match=r"All 2 of its trials failed\. Training diverged"):
+        finish(prepared(methods=["roll-linear"], **spec))
+
+
+def test_a_lost_pack_fails_its_own_trials_only():
+    job = prepared(**QUICK)
+    sweep = Sweep(job.problem)
+    lost = sweep.next_task()
+    assert isinstance(lost, Pack)
+    sweep.record(lost, Failure("gone"))
+    run_locally(sweep)
+    assert [t.number for t in conclude(job, sweep).trials if t.error] == list(lost.configurations)
+
+
+def test_a_small_space_is_tried_whole_and_the_result_says_so():
+    space = {"cslr": {"c_pos": {"choices": [1, 5]}, "l2": {"low": 0.1, "high": 0.3, "step": 0.1}}}
+    output = finish(prepared(methods=["cslr"], space=space, trials=20))
+    tried = sorted((trial.params["c_pos"], trial.params["l2"]) for trial in output.trials)
+    assert tried == [(c, l2) for c in (1, 5) for l2 in (0.1, 0.2, 0.3)]
+    assert "only 6 configuration" in output.warnings[0]
+
+
+def test_a_time_limit_ends_with_the_best_so_far():
+    output = finish(prepared(time_limit_s=1e-9, **QUICK))
+    assert output.methods["cslr"].validation == max(trial.value for trial in output.trials)
+    assert "stopped cslr after 6 of 18 trials" in output.warnings[0]

@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+from scipy.stats import binomtest
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
+
+from rolltune.roll import InputError, load_model
+from rolltune.tuners import tune
+from support.tables import payments, prepared
+
+
+def tune_payments(frame=None, **options):
+    frame = payments() if frame is None else frame
+    options = {"executor": "local", "trials": 3} | options
+    return tune(frame.drop(columns="fraud"), frame["fraud"], **options)
+
+
+def test_a_trials_value_is_its_mean_over_folds_that_fit_their_own_scaling():
+    frame = payments()[["amount", "distance", "fraud"]]
+    spec = {"methods": ["cslr"], "space": {"cslr": {"c_pos": 4, "l2": 0.5}}}
+    output = tune_payments(frame, fpr=0.05, metric="auc", **spec)
+    problem = prepared(frame, **spec).problem
+    x, y, areas = problem.rows.features.to_numpy(), problem.rows.positive, []
+    for fold in range(3):
+        train = problem.fold != fold
+        scaled = (x - x[train].mean(axis=0)) / x[train].std(axis=0)
+        model = LogisticRegression(C=2 / train.sum(), class_weight={True: 4, False: 1}, tol=1e-10)
+        model.fit(scaled[train], y[train])
+        areas.append(roc_auc_score(y[~train], model.decision_function(scaled[~train])))
+    assert output.methods["cslr"].validation == pytest.approx(np.mean(areas), abs=1e-9)
+
+
+@pytest.mark.parametrize("target", [{"fpr": 0.05}, {"tpr": 0.8}], ids=str)
+def test_the_threshold_keeps_its_target_on_new_rows(target):
+    output, new = tune_payments(**target), payments(40_000, 5000, seed=9)
+    best = (max if "fpr" in target else min)(
+        output.methods, key=lambda m: output.methods[m].validation
+    )
+    assert output.best_method == best == "roll"
+    for name, model in output.models.items():
+        flagged = (
+            new["fraud"].to_frame().assign(flag=model.predict(new)).groupby("fraud")["flag"].mean()
+        )
+        assert output.methods[name].guaranteed
+        assert 0.01 < flagged["no"] <= 0.05 if "fpr" in target else 0.8 <= flagged["yes"] < 1
+        caught = output.methods[name].test_positives
+        exact = binomtest(caught.flagged, caught.rows).proportion_ci()
+        assert (caught.low, caught.high) == pytest.approx(tuple(exact))
+
+
+def test_labels_unrelated_to_the_features_give_chance_and_no_winner():
+    frame = payments(4000, 500)
+    output = tune_payments(frame.assign(fraud=payments(4000, 500, seed=1)["fraud"]), fpr=0.05)
+    assert all(method.test["tpr_at_fpr"] < 0.13 for method in output.methods.values())
+    assert [c.verdict for c in output.comparisons] == ["no_detectable_difference"] * 2
+
+
+def test_arrays_work_and_the_saved_model_predicts_the_same(tmp_path):
+    frame = payments()
+    x, y = frame[["amount", "age"]].to_numpy(), (frame["fraud"] == "yes").to_numpy()
+    output = tune(x, y, fpr=0.05, methods=["cslr"], trials=3, executor="local")
+    output.save(tmp_path)
+    scores = load_model(tmp_path / "models" / "cslr").decision_function(x)
+    np.testing.assert_array_equal(
+        scores[output.test_scores.numbers - 1], output.test_scores.scores["cslr"]
+    )
+    with pytest.raises(InputError, match="already holds"):
+        output.save(tmp_path)
+    with pytest.raises(InputError, match="X has 2,000 rows, but y"):
+        tune(x, y[1:], executor="local")
+
+
+def test_ray_can_be_started_again_in_a_process_that_had_imported_it():
+    import ray
+
+    options = {"fpr": 0.05, "methods": ["cslr"]}
+    with pytest.raises(InputError, match="no Ray node has more than"):
+        tune_payments(executor="ray", resources={"cpus": 1000}, **options)
+    assert tune_payments(executor="ray", **options).trials == tune_payments(**options).trials
+    assert not ray.is_initialized()
