@@ -44,7 +44,7 @@ def _one_of(known: Collection[str], what: str) -> AfterValidator:
 
 
 def _only_default(value: Any) -> Any:
-    if value:
+    if value is not None and value is not False:
         raise ValueError("This version of rolltune does not support it. Leave it out.")
     return value
 
@@ -52,15 +52,15 @@ def _only_default(value: Any) -> Any:
 Text = Annotated[str, Field(max_length=1000), BeforeValidator(_as_text)]
 Share = Annotated[float, AfterValidator(_between_zero_and_one)]
 MethodName = Annotated[str, _one_of(METHODS, "method")]
-Unsupported = BeforeValidator(_only_default)
+Unsupported = AfterValidator(_only_default)
 
 
 class Split(StrictModel):
     test_fraction: Share = 0.2
     calibration_fraction: Share = 0.2
     folds: int = Field(default=3, ge=2, le=20)
-    group: Annotated[None, Unsupported] = None
-    time: Annotated[None, Unsupported] = None
+    group: Annotated[Any, Unsupported] = None
+    time: Annotated[Any, Unsupported] = None
 
 
 class Objective(StrictModel):
@@ -138,8 +138,8 @@ class Spec(StrictModel):
     trials: int = Field(default=48, ge=1, le=100_000)
     space: dict[str, dict[str, Domain]] = Field(default={})
     threshold: ThresholdRule = ThresholdRule()
-    label_noise: Annotated[None, Unsupported] = None
-    early_stopping: Annotated[Literal[False], Unsupported] = False
+    label_noise: Annotated[Any, Unsupported] = None
+    early_stopping: Annotated[bool, Unsupported] = False
     seed: int = Field(default=0, ge=0, lt=2**32)
     time_limit_s: float | None = Field(default=None, gt=0)
     resources: Resources = Resources()

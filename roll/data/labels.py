@@ -85,7 +85,7 @@ class _LabelColumn:
     def __str__(self) -> str:
         common = self.counts.most_common(_VALUES_SHOWN)
         listed = ", ".join(f"{self.spellings[key]!r} ({count:,})" for key, count in common)
-        return listed + (", ..." if len(self.counts) > _VALUES_SHOWN else "")
+        return listed + (" and others" if len(self.counts) > _VALUES_SHOWN else "")
 
 
 def _canonical(text: str) -> str:

@@ -89,7 +89,7 @@ def test_the_result_links_to_its_run_in_the_servers_mlflow(server, finished):
         ({"dataset": "../jobs.db"}, "dataset: There is no data set"),
         ({"test_dataset": "x"}, "test_dataset: There is no data set"),
         ({"label": "frod"}, "label: payments.csv has no column 'frod'"),
-        ({"label": "amount", "positive": 20.09}, "Too few positives"),
+        ({"label": "amount", "positive": 14.02}, "Too few positives"),
         ({"objective": {"fpr": 1.5}}, "objective.fpr: Must be between 0 and 1"),
         ({"methods": ["svm"]}, "methods.0: Unknown method 'svm'"),
         ({"sead": 1}, "Unknown key 'sead'. Did you mean 'seed'?"),

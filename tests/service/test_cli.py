@@ -130,7 +130,8 @@ def test_flags_override_a_yaml_spec_that_reads_as_it_looks(tmp_path):
     file = tmp_path / "spec.yaml"
     file.write_text(
         "name: 2026-03-01\nlabel: y\npositive: yes\ntrials: 9\nearly_stopping: false\n"
-        "objective: {metric: pauc, fpr: 0.1}\nspace: {cslr: {l2: 1e-3}}\nthreshold: {require_guarantee: no}"
+        "objective: {metric: pauc, fpr: 0.1}\nspace: {cslr: {l2: 1e-3}}\n"
+        "threshold: {require_guarantee: no}"
     )
     spec = build_spec(file, {"trials": 5, "seed": None}, {"fpr": 0.2})
     assert (spec.name, spec.positive, spec.trials) == ("2026-03-01", "yes", 5)
