@@ -12,6 +12,8 @@ from rolltune.tuners.space import Space
 from rolltune.tuners.spec import Spec
 
 _PACK_SECONDS = 2.0
+# In a shorter round, the fixed cost of a second pack outweighs what a second worker saves.
+_WORTH_SHARING_SECONDS = 0.4
 _LARGEST_PACK = 64
 _LARGEST_ROUND = 256
 
@@ -31,8 +33,12 @@ def round_size(trials: int) -> int:
 
 
 def pack_size(problem: Problem, method: str, configurations: int) -> int:
-    """The size that cuts a round into the fewest even packs of a few seconds each."""
-    each = METHODS[method].seconds(len(problem.rows), problem.preprocessor.width)
-    affordable = max(1, int(_PACK_SECONDS / (each * problem.spec.split.folds)))
-    packs = math.ceil(configurations / min(affordable, _LARGEST_PACK))
+    """The size that cuts a round into even packs of a few seconds at most."""
+    on_a_fold = METHODS[method].seconds(len(problem.rows), problem.preprocessor.width)
+    seconds = on_a_fold * problem.spec.split.folds * configurations
+    packs = max(
+        math.ceil(seconds / _PACK_SECONDS),
+        math.ceil(configurations / _LARGEST_PACK),
+        2 if seconds > _WORTH_SHARING_SECONDS else 1,
+    )
     return math.ceil(configurations / packs)

@@ -22,7 +22,7 @@ def test_a_signal_stops_the_api_ray_and_mlflow(home, stop):
 
 
 def test_a_job_outlives_its_worker_its_process_and_its_server(home, payments_csv):
-    spec = SMALL_JOB | {"methods": ["roll"], "trials": 63}
+    spec = SMALL_JOB | {"methods": ["roll"], "trials": 48}
     with Server(home) as server:
         job_id = server.submit(spec | {"dataset": server.upload(payments_csv)})
 

@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 from scipy.stats import binomtest
@@ -78,3 +80,20 @@ def test_ray_can_be_started_again_in_a_process_that_had_imported_it():
         tune_payments(executor="ray", resources={"cpus": 1000}, **options)
     assert tune_payments(executor="ray", **options).trials == tune_payments(**options).trials
     assert not ray.is_initialized()
+
+
+@pytest.mark.skipif(os.cpu_count() < 2, reason="Two workers need two CPUs.")
+def test_both_workers_last_to_the_final_round(monkeypatch):
+    from rolltune.tuners.executors.ray_tune import _SweepSearcher
+
+    complete, workers = _SweepSearcher.on_trial_complete, []
+
+    def note_the_worker(searcher, trial_id, result=None, error=False):
+        if result and isinstance(result.get("outcome"), list):
+            workers.append(result["pid"])
+        complete(searcher, trial_id, result, error)
+
+    monkeypatch.setattr(_SweepSearcher, "on_trial_complete", note_the_worker)
+    tune_payments(executor="ray", fpr=0.05, methods=["roll"], trials=24)
+    assert len(workers) == 6
+    assert len(set(workers[-4:])) == 2

@@ -9,7 +9,8 @@ import threading
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import ray
 from ray import tune
@@ -18,10 +19,14 @@ from ray.tune.search import Searcher
 
 from rolltune.roll.errors import InputError, RolltuneError
 from rolltune.tuners.executors.ray_cluster import LOOPBACK_SWITCH, environment
+from rolltune.tuners.executors.ray_standby import STANDBY, StandbyScheduler, stand_by
 from rolltune.tuners.prepare import Problem
 from rolltune.tuners.spec import Resources
 from rolltune.tuners.sweep import Sweep
 from rolltune.tuners.tasks import Failure, Task
+
+if TYPE_CHECKING:
+    from rolltune.tuners.evaluate import Evaluator
 
 _RETRIES = 2
 _TUNE_ENVIRONMENT = {
@@ -60,7 +65,7 @@ def run_on_ray(sweep: Sweep) -> None:
     # Tune registers a trainable and its parameters by name, for the whole cluster.
     name = f"rolltune_{uuid.uuid4().hex}"
     trainable = tune.with_parameters(type(name, (_Worker,), {}), problem=sweep.problem)
-    # Tune keeps a worker's process only if a trial is already waiting for it.
+    # With a searcher of one's own, Tune starts only one worker at a time unless told.
     waiting = {"TUNE_MAX_PENDING_TRIALS_PG": str(workers)}
     with (
         tempfile.TemporaryDirectory(prefix="rolltune") as scratch,
@@ -70,7 +75,8 @@ def run_on_ray(sweep: Sweep) -> None:
         tune.Tuner(
             tune.with_resources(trainable, {"cpu": resources.cpus, "gpu": resources.gpus}),
             tune_config=tune.TuneConfig(
-                search_alg=_SweepSearcher(sweep),
+                search_alg=_SweepSearcher(sweep, workers),
+                scheduler=StandbyScheduler(),
                 num_samples=-1,
                 reuse_actors=True,
                 trial_dirname_creator=lambda trial: trial.trial_id,
@@ -105,37 +111,53 @@ class _Worker(tune.Trainable):
     """One actor runs many trials, so the problem's folds are prepared once."""
 
     def setup(self, config: dict[str, Any], problem: Problem | None = None) -> None:
+        self._problem = problem
+
+    @cached_property
+    def _evaluator(self) -> "Evaluator":
+        # Not in `setup`: Tune drops a worker that is slow to start once another comes free.
         from rolltune.tuners.evaluate import Evaluator
 
-        assert problem is not None
-        self._evaluator = Evaluator(problem)
+        assert self._problem is not None
+        return Evaluator(self._problem)
 
     def reset_config(self, new_config: dict[str, Any]) -> bool:
         return True
 
     def step(self) -> dict[str, Any]:
+        if self.config == STANDBY:
+            return stand_by()
         return {"outcome": self._evaluator.run(self.config["task"]), "done": True}
 
 
 class _SweepSearcher(Searcher):
-    def __init__(self, sweep: Sweep) -> None:
+    def __init__(self, sweep: Sweep, workers: int) -> None:
         super().__init__()
         self._sweep = sweep
-        self._running: dict[str, Task] = {}
+        self._workers = workers
+        self._workers_used = 0
+        # None stands for a standby trial.
+        self._running: dict[str, Task | None] = {}
 
     def suggest(self, trial_id: str) -> Any:
         task = self._sweep.next_task()
-        if task is None:
-            return Searcher.FINISHED if self._sweep.finished else None
+        if self._sweep.finished:
+            return Searcher.FINISHED
+        if task is None and len(self._running) >= self._workers_used:
+            return None
         self._running[trial_id] = task
+        tasks = sum(task is not None for task in self._running.values())
+        self._workers_used = min(max(self._workers_used, tasks), self._workers)
         return {"task": task}
 
     def on_trial_complete(
         self, trial_id: str, result: dict[str, Any] | None = None, error: bool = False
     ) -> None:
+        if (task := self._running.pop(trial_id)) is None:
+            return
         lost = Failure(f"Its Ray worker died or could not start, {_RETRIES + 1} times over.")
         outcome = lost if error or not result else result["outcome"]
-        self._sweep.record(self._running.pop(trial_id), outcome)
+        self._sweep.record(task, outcome)
 
     def __getstate__(self) -> dict[str, Any]:
         # Tune pickles its searcher for a restore that we never make, and a sweep does not pickle.
