@@ -1,5 +1,6 @@
 """A model ready to deploy: preprocessing, a scorer and a threshold."""
 
+import warnings
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -28,11 +29,12 @@ def score_features(
 class Model:
     """Rows are a DataFrame or a CSV file's path, with the training table's columns in any order.
 
-    An array stands for the columns x1, x2, ..., as it does in training.
+    An array has no names, so it must hold `columns`: all of that table's but the label, in order.
     """
 
     method: str
     params: dict[str, Any]
+    columns: list[str]
     label: str
     positive_label: str
     threshold: float
@@ -44,9 +46,13 @@ class Model:
 
     def decision_function(self, rows: Any) -> np.ndarray:
         """A score for each row. Higher means positive; it is not a probability."""
-        is_path = isinstance(rows, str | PathLike)
-        table = read_table(Path(rows)) if is_path else table_from_data(rows, "The table")
+        if isinstance(rows, str | PathLike):
+            table = read_table(Path(rows))
+        else:
+            table = table_from_data(rows, "The table", self.columns)
         features = read_features(table, self.preprocessor.kinds)
+        for notice in self.preprocessor.surprises(features):
+            warnings.warn(notice, stacklevel=2)
         return score_features(self.preprocessor, self.scorer, features)
 
     def predict(self, rows: Any) -> np.ndarray:

@@ -23,6 +23,7 @@ class _Description(BaseModel):
     format_version: int
     method: str
     params: dict[str, Any]
+    columns: list[str]
     label: str
     positive_label: str
     threshold: float

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import uvicorn
 from filelock import Timeout
 
-from rolltune.roll.errors import InputError
+from rolltune.roll.errors import InputError, RolltuneError
 from rolltune.service.app import create_app
 from rolltune.service.context import ServiceContext
 from rolltune.service.network import LOOPBACK, free_port, http_url, is_loopback, listen
@@ -27,7 +27,16 @@ class RunningService:
     url: str
     context: ServiceContext
     mirror: ChildProcess
+    ui: ChildProcess | None
     api: threading.Thread
+
+    def supervise(self) -> None:
+        """Restart MLflow's processes if they have died. Raise if jobs can no longer run."""
+        for child in filter(None, (self.mirror, self.ui)):
+            child.revive()
+        self.context.ray_address()
+        if not self.api.is_alive():
+            raise RolltuneError("The API has stopped.")
 
 
 @contextmanager
@@ -53,8 +62,9 @@ def running_service(
 
         cluster = stack.enter_context(RayCluster())
         mirror = stack.enter_context(start_mirror(settings))
+        ui = None
         if ui_port is not None:
-            stack.enter_context(start_ui(settings, ui_port))
+            ui = stack.enter_context(start_ui(settings, ui_port))
             mlflow_ui = http_url(LOOPBACK, ui_port)
         jobs, datasets = JobStore(database), DatasetStore(database, settings.home)
         stack.enter_context(Runner(settings, jobs, cluster))
@@ -68,7 +78,9 @@ def running_service(
         api = threading.Thread(target=server.run, args=([listener],), name="api", daemon=True)
         api.start()
         try:
-            yield RunningService(http_url(host, listener.getsockname()[1]), context, mirror, api)
+            yield RunningService(
+                http_url(host, listener.getsockname()[1]), context, mirror, ui, api
+            )
         finally:
             server.should_exit = True
             api.join(10)

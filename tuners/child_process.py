@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Self
 
 _ORPHAN_GRACE_S = 10
+_SHORTEST_LIFE_S = 10
 
 
 class ChildProcess:
@@ -31,19 +32,32 @@ class ChildProcess:
     ) -> None:
         self.log = log
         self._grace_s = grace_s
-        self._stopped = False
-        log.parent.mkdir(parents=True, exist_ok=True)
-        with log.open("ab") as output:
-            # -P: a file in the user's working folder must not shadow a library.
+        # -P: a file in the user's working folder must not shadow a library.
+        self._command = [sys.executable, "-P", "-m", module, *arguments]
+        self._environment = {**os.environ, **(environment or {})}
+        self._start()
+
+    def _start(self) -> None:
+        self.log.parent.mkdir(parents=True, exist_ok=True)
+        with self.log.open("ab") as output:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", module, *arguments],
+                self._command,
                 stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=output,
-                env={**os.environ, **(environment or {})},
+                env=self._environment,
                 bufsize=0,
                 start_new_session=True,
             )
+        self._started_at = time.monotonic()
+        self._stopped = False
+
+    def revive(self) -> None:
+        """Start it again if it has died, though not in a tight loop."""
+        if self.exit_status is not None:
+            self.stop()
+            if time.monotonic() - self._started_at > _SHORTEST_LIFE_S:
+                self._start()
 
     @property
     def exit_status(self) -> int | None:

@@ -87,6 +87,7 @@ def _calibrated_model(job: PreparedJob, best: Trial, fitted: Fitted) -> Model:
     return Model(
         method=best.method,
         params=best.params,
+        columns=job.columns,
         label=spec.label,
         positive_label=job.data.positive_label,
         threshold=threshold.value,

@@ -39,6 +39,8 @@ def tune(
     Returns:
         The fields of result.json as attributes, with `trials`, `models` and `save(folder)`.
     """
+    if replaced := sorted(spec.keys() & {"dataset", "test_dataset", "label", "objective"}):
+        raise InputError(f"{replaced[0]}: tune takes X, y, fpr, tpr and metric in its place.")
     features = table_from_data(X, "X")
     if np.shape(y) not in ((len(features),), (len(features), 1)):
         raise InputError(f"X has {len(features):,} rows, but y has the shape {np.shape(y)}.")
@@ -51,7 +53,7 @@ def tune(
     if isinstance(spec.get("positive"), np.generic):
         spec["positive"] = spec["positive"].item()
     given = {"fpr": fpr, "tpr": tpr, "metric": metric}
-    objective = spec.get("objective", {}) | {k: v for k, v in given.items() if v is not None}
+    objective = {k: v for k, v in given.items() if v is not None}
     job = prepare_job(Spec.parse(spec | {"label": label, "objective": objective}), table)
     with open_executor(executor) as execute:
         sweep = Sweep(job.problem)

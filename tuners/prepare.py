@@ -52,6 +52,7 @@ class PreparedJob:
     """`can_compare` says whether the test rows are enough for an interval to hold."""
 
     problem: Problem
+    columns: list[str]
     calibration: Rows
     test: Rows
     can_compare: bool
@@ -92,24 +93,25 @@ def prepare_job(spec: Spec, table: Table, test_table: Table | None = None) -> Pr
         if spec.threshold.require_guarantee:
             raise InputError(f"threshold.require_guarantee: {shortfall}")
         warnings.append(f"{shortfall} The threshold is a plain quantile, with no guarantee.")
-    untestable = _test_shortfall(plan.target, test)
+    untestable = None if spec.objective.metric == "auc" else _test_shortfall(plan.target, test)
     if untestable:
         warnings.append(untestable)
 
     filled_in = {
+        # These are the ids that an upload gives, so a stored spec can be posted to a server.
+        "dataset": table.file_hash,
+        "test_dataset": None if test_table is None else test_table.file_hash,
         "label": label,
         "positive": labels.positive_label,
         "ignore": ignored,
         "space": {method: spec.domains(method) for method in spec.methods},
     }
     tuning = rows.take(splits.tuning)
+    preprocessor = Preprocessor.fit(tuning.features)
+    warnings += [f"Test rows: {notice}" for notice in preprocessor.surprises(test.features)]
     return PreparedJob(
-        problem=Problem(
-            spec.model_copy(update=filled_in),
-            tuning,
-            splits.fold,
-            Preprocessor.fit(tuning.features),
-        ),
+        problem=Problem(spec.model_copy(update=filled_in), tuning, splits.fold, preprocessor),
+        columns=[column for column in table.columns if column != label],
         calibration=rows.take(splits.calibration),
         test=test,
         can_compare=untestable is None,

@@ -1,34 +1,41 @@
 """Which columns are features, of what kind, and their values."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-from rolltune.roll.data.cells import Numbers, read_numbers, read_text
+from rolltune.roll.data.cells import Numbers, read_levels, read_numbers, read_text
 from rolltune.roll.data.table import Table
 from rolltune.roll.errors import InputError, quoted
 
 Kind = Literal["numeric", "categorical"]
 
+MAX_LEVELS = 100
+
 _MOST_CODES = 20
-_FORMATTED_NUMBER = re.compile(r"[-+($€£¥ ]*\d[\d.,' \xa0]*[ \xa0]?[%$€£¥)]?")
+_FORMATTED_NUMBER = re.compile(r"[-+($€£¥ ]*\d[\d.,' \xa0]*[ \xa0]?[-%$€£¥)]?")
+_WITH_UNIT = re.compile(r"[-+]?[\d.,]+ ?\D+")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{4}|\d\d?/\d\d?/\d\d")
 _INDEX_NAME = "Unnamed: 0"
 
 
 def infer_kinds(table: Table, names: Iterable[str]) -> tuple[dict[str, Kind], list[str]]:
-    """The kind of each usable column, and notices about those left out."""
+    """The kind of each usable column, and notices about those left out or read with doubt."""
     kinds: dict[str, Kind] = {}
     left_out: dict[str, list[str]] = {}
+    doubts: list[str] = []
     for name in names:
         kind = _kind(table, name)
         if reason := _reason_to_leave_out(table, name, kind):
             left_out.setdefault(reason, []).append(name)
-        else:
-            kinds[name] = kind
-    return kinds, [f"Left out {quoted(names)}: {reason}." for reason, names in left_out.items()]
+            continue
+        kinds[name] = kind
+        if kind == "categorical":
+            doubts += _doubts(table, name)
+    return kinds, [f"Left out {quoted(names)}: {why}." for why, names in left_out.items()] + doubts
 
 
 def read_features(table: Table, kinds: Mapping[str, Kind]) -> pd.DataFrame:
@@ -40,7 +47,7 @@ def read_features(table: Table, kinds: Mapping[str, Kind]) -> pd.DataFrame:
         {
             name: _finite_numbers(table, column)
             if kinds[name] == "numeric"
-            else pd.Categorical.from_codes(*read_text(table.columns[column]))
+            else pd.Categorical.from_codes(*read_levels(table.columns[column]))
             for name, column in found.items()
         }
     )
@@ -69,10 +76,24 @@ def _reason_to_leave_out(table: Table, name: str, kind: Kind) -> str | None:
     if kind == "numeric":
         distinct = len(pd.unique(_finite_numbers(table, name)))
     else:
-        distinct = len(table.columns[name].unique())
+        _, texts = read_text(table.columns[name])
+        distinct = len(texts)
         if distinct > max(_MOST_CODES, len(table) / 2):
-            return "text that differs in most rows, as identifiers, dates and free text do"
+            return "text that differs in most rows, as identifiers and free text do"
+        if sum(bool(_DATE.match(text)) for text in texts) > distinct / 2:
+            return "dates are not used as features"
     return "empty, or the same in every row" if distinct == 1 else None
+
+
+def _doubts(table: Table, name: str) -> Iterator[str]:
+    _, texts = read_text(table.columns[name])
+    if len(texts) > MAX_LEVELS:
+        yield f"Column {name!r} has {len(texts):,} values. Only the {MAX_LEVELS} commonest count."
+    words = _numbers(table, name).words
+    with_units = sum(bool(_WITH_UNIT.fullmatch(text)) for text in texts) > _MOST_CODES
+    if words.mean() < 0.5 or with_units:
+        word = table.columns[name][words.argmax()].as_py()
+        yield f"Column {name!r} is read as categories, not numbers, since it holds {word!r}."
 
 
 def _finite_numbers(table: Table, name: str) -> np.ndarray:

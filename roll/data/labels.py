@@ -1,5 +1,6 @@
 """The label column: which rows are positive, and which have no label."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -11,7 +12,7 @@ from rolltune.roll.errors import InputError
 
 _USUAL_PAIRS = {
     frozenset(pair): pair[0]
-    for pair in [("1", "0"), ("1", "-1"), ("true", "false"), ("yes", "no"), ("t", "f"), ("y", "n")]
+    for pair in [("1", "0"), ("1", "-1"), ("yes", "no"), ("t", "f"), ("y", "n"), ("+", "-")]
 }
 # "none" is a common name for the negative class.
 _NO_LABEL = frozenset(MISSING_SPELLINGS) - {"none"}
@@ -31,8 +32,15 @@ class Labels:
 def read_labels(table: Table, column: str, positive: str | None) -> Labels:
     """`positive` defaults to 1, true or yes in such a pair, and else to the rarer label."""
     values = _LabelColumn(table, column)
+    if _canonical(column) in values.counts and _header_looks_like_data(table, column):
+        raise InputError(
+            f"{table.name} seems to have no header: its first row holds numbers and the label "
+            f"{column!r}. Add a first row that names the columns."
+        )
     if len(values.counts) < 2:
         found = f"only one class, {values}" if values.counts else "no labels"
+        if unlabelled := len(table) - values.counts.total():
+            found += f", and {unlabelled:,} cell(s) that count as missing"
         raise InputError(
             f"label: column {column!r} of {table.name} has {found}. "
             "Training needs positives and negatives."
@@ -68,7 +76,7 @@ class _LabelColumn:
         self.counts: Counter[str] = Counter()
         self.spellings: dict[str, str] = {}
         for key, text, count in zip(self._keys, texts, np.bincount(self._codes), strict=True):
-            if key not in _NO_LABEL:
+            if key not in _NO_LABEL or (key == "-" and "+" in texts):
                 self.counts[key] += int(count)
                 self.spellings.setdefault(key, text)
 
@@ -88,9 +96,17 @@ class _LabelColumn:
         return listed + (" and others" if len(self.counts) > _VALUES_SHOWN else "")
 
 
+def _header_looks_like_data(table: Table, label: str) -> bool:
+    names = list(table.columns)
+    if names == [str(position) for position in range(len(names))]:
+        return False  # pandas writes such a header for an array.
+    return any(re.fullmatch(r"[-+]?[\d.]+", name) for name in names if name != label)
+
+
 def _canonical(text: str) -> str:
-    """One spelling for "Yes" and "yes", and for "1", "+1" and "1.0"."""
+    """One spelling for "Yes" and "yes", and for "1", "+1", "1.0" and "true"."""
     text = text.strip().casefold()
+    text = {"true": "1", "false": "0"}.get(text, text)
     try:
         number = float(text)
     except ValueError:

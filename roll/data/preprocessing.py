@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel, Field
 
-from rolltune.roll.data.columns import Kind
+from rolltune.roll.data.columns import MAX_LEVELS, Kind
 
-MAX_LEVELS = 100
+_UNSEEN_SHARE = 0.25
 # Far beyond any training row, and small enough that no score overflows.
 _MAX_DEVIATIONS = 1e6
 
@@ -100,6 +100,19 @@ class Preprocessor(BaseModel):
     @property
     def width(self) -> int:
         return sum(column.width for column in self.columns)
+
+    def surprises(self, features: pd.DataFrame) -> list[str]:
+        """Notices of columns where many values are new, as they are if spelt another way."""
+        notices = []
+        for column in self.columns:
+            if column.kind == "categorical" and len(column.levels) < MAX_LEVELS:
+                unseen = features[column.name][~features[column.name].isin(column.levels)]
+                if len(unseen) > _UNSEEN_SHARE * len(features):
+                    notices.append(
+                        f"In {len(unseen):,} of {len(features):,} rows, column {column.name!r} has "
+                        f"a value that training never saw, such as {unseen.iloc[0]!r}."
+                    )
+        return notices
 
     def transform(self, features: pd.DataFrame) -> np.ndarray:
         """A float32 matrix, (rows, width)."""

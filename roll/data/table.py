@@ -17,12 +17,13 @@ class Table:
     """Each column holds float64 with nulls, or trimmed text with "" for an empty cell.
 
     `name` is how messages call the table. `decimal_mark` is what its format makes of the comma in
-    a number such as 1,234.
+    a number such as 1,234. `file_hash` is the SHA-256 of the file, if it came from one.
     """
 
     name: str
     columns: dict[str, pa.ChunkedArray]
     decimal_mark: str = "."
+    file_hash: str | None = None
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
@@ -56,12 +57,22 @@ def column_names(header: Sequence[str], table_name: str) -> list[str]:
     return names
 
 
-def table_from_data(data: Any, name: str) -> Table:
-    """A table from a pandas DataFrame, or from an array whose columns become x1, x2, ..."""
+def table_from_data(data: Any, name: str, columns: Sequence[str] | None = None) -> Table:
+    """A table from a DataFrame or an array. Unnamed columns become `columns`, or x1, x2, ..."""
     if not isinstance(data, pd.DataFrame):
+        if hasattr(data, "toarray"):
+            raise InputError(f"{name} is sparse. Make it dense with its toarray().")
         if np.ndim(data) != 2:
             raise InputError(f"{name} must have rows and columns, not the shape {np.shape(data)}.")
-        data = pd.DataFrame(data).rename(columns=lambda position: f"x{position + 1}")
+        data = pd.DataFrame(data)
+    if isinstance(data.columns, pd.RangeIndex):
+        columns = columns or [f"x{position + 1}" for position in range(data.shape[1])]
+        if len(columns) != data.shape[1]:
+            raise InputError(
+                f"{name} has {data.shape[1]} column(s) and no names, "
+                f"but {len(columns)} are needed: {quoted(columns)}."
+            )
+        data = data.set_axis(columns, axis=1)
     if data.empty:
         raise InputError(f"{name} has no rows or no columns.")
     names = column_names([str(column) for column in data.columns], name)

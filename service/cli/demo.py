@@ -41,7 +41,7 @@ def demo() -> None:
         with display.progress_bar(job["trials_total"]) as bar:
             while job["state"] in ("queued", "running"):
                 time.sleep(0.3)
-                service.context.ray_address()
+                service.supervise()
                 job = _json(api.get(f"/v1/jobs/{job['id']}"))
                 bar.reach(job["trials_done"])
         result = Result.model_validate(_json(api.get(f"/v1/jobs/{job['id']}/result")))

@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
@@ -25,7 +26,10 @@ def predict(
     from rolltune.roll.model_io import load_model
 
     model = load_model(model_dir)
-    scores = model.decision_function(file)
+    with warnings.catch_warnings(record=True) as notices:
+        scores = model.decision_function(file)
+    for notice in notices:
+        print(f"Warning: {notice.message}", file=sys.stderr)
     flags = model.flags(scores)
     rows = zip(scores.tolist(), flags.tolist(), strict=True)
     try:

@@ -1,12 +1,11 @@
 """`rolltune serve`."""
 
 import sys
+import time
 from contextlib import suppress
 from typing import Annotated
 
 from typer import Option
-
-from rolltune.roll.errors import RolltuneError
 
 
 def serve(
@@ -23,8 +22,6 @@ def serve(
         print(f"API:     {service.url}", file=sys.stderr)
         print(f"MLflow:  {service.context.mlflow_ui}", file=sys.stderr)
         print(f"Home:    {settings.home}", file=sys.stderr)
-        # Better to end, for a supervisor to restart, than to accept jobs that can never run.
-        while service.api.is_alive():
-            service.context.ray_address()
-            service.api.join(0.5)
-        raise RolltuneError("The API has stopped.")
+        while True:
+            service.supervise()
+            time.sleep(0.5)

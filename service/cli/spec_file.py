@@ -2,13 +2,16 @@
 
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from rolltune.roll.errors import InputError
-from rolltune.tuners.spec import Spec
+from rolltune.tuners.methods import METHODS
+from rolltune.tuners.space import Range
+from rolltune.tuners.spec import Objective, Spec
 
 
 def build_spec(file: Path | None, flags: dict[str, Any], objective: dict[str, Any]) -> Spec:
@@ -17,8 +20,9 @@ def build_spec(file: Path | None, flags: dict[str, Any], objective: dict[str, An
     if spec.get("label") is None:
         raise InputError("label: Name the column that holds the classes, with --label.")
     stored = spec.get("objective", {})
-    if isinstance(stored, dict):
+    if isinstance(stored, dict) and _given(objective):
         spec["objective"] = _override(stored, _given(objective))
+        _forget_default_ranges(spec.get("space"), stored)
     return Spec.parse(spec)
 
 
@@ -31,6 +35,17 @@ def _override(stored: dict[str, Any], flags: dict[str, Any]) -> dict[str, Any]:
     stored_for_tpr = stored.get("tpr") is not None or stored.get("metric") == "fpr_at_tpr"
     switches = ("fpr" if stored_for_tpr else "tpr") in flags
     return flags if switches else stored | flags
+
+
+def _forget_default_ranges(space: Any, objective: dict[str, Any]) -> None:
+    """A stored spec spells out ranges that followed from its objective. They follow anew."""
+    # Whatever is malformed is left for the spec's own checks to name.
+    with suppress(InputError, LookupError, TypeError, AttributeError):
+        target = Objective.parse(objective).target
+        for method, domains in space.items():
+            for name, default in METHODS[method].domains(target, {}).items():
+                if isinstance(default, Range) and domains.get(name) == default.model_dump():
+                    del domains[name]
 
 
 class _Loader(yaml.SafeLoader):

@@ -10,7 +10,6 @@ from rolltune.service.cli import display
 from rolltune.service.execution import execute_job, recording_failure
 from rolltune.service.settings import Settings
 from rolltune.service.store.database import open_database
-from rolltune.service.store.datasets import content_id
 from rolltune.service.store.jobs import JobStore, new_job_id
 from rolltune.service.store.schema import Origin
 from rolltune.service.tracking.processes import start_mirror
@@ -74,7 +73,4 @@ def run_tune(
 def _prepare(spec: Spec, file: Path, test: Path | None) -> PreparedJob:
     if spec.test_dataset and test is None:
         raise InputError("test_dataset: The spec has its own test rows. Give them with --test.")
-    tables = read_table(file), read_table(test) if test else None
-    # With the ids that an upload would give, the stored spec can be posted to a server as it is.
-    ids = {"dataset": content_id(file), "test_dataset": content_id(test) if test else None}
-    return prepare_job(spec.model_copy(update=ids), *tables)
+    return prepare_job(spec, read_table(file), read_table(test) if test else None)

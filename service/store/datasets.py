@@ -1,6 +1,5 @@
 """Uploaded files, kept byte for byte under the hash of their content."""
 
-import hashlib
 import os
 import shutil
 import tempfile
@@ -20,11 +19,6 @@ from rolltune.tuners.prepare import PreparedJob, prepare_job
 from rolltune.tuners.spec import Spec
 
 
-def content_id(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 class DatasetStore:
     def __init__(self, database: Database, home: Path) -> None:
         self._database = database
@@ -39,7 +33,9 @@ class DatasetStore:
                 shutil.copyfileobj(upload, file)
                 file.flush()
                 os.fsync(file.fileno())
-            table, dataset_id = read_table(path, name), content_id(path)
+            table = read_table(path, name)
+            dataset_id = table.file_hash
+            assert dataset_id is not None
             path.replace(self._folder / dataset_id)
         row = DatasetRow(id=dataset_id, name=name, rows=len(table), columns=list(table.columns))
         with suppress(IntegrityError), self._database.begin() as session:

@@ -16,6 +16,8 @@ from rolltune.tuners.spec import Spec
 
 _KEY_TAG = "rolltune.key"
 _JOB_KEY = "job"
+# Without it, the UI takes the experiment for one on language models.
+_EXPERIMENT_TAGS = {"mlflow.experimentKind": "custom_model_development"}
 _STATUSES: dict[str, str] = {
     JobState.SUCCEEDED: "FINISHED",
     JobState.FAILED: "FAILED",
@@ -92,7 +94,7 @@ class JobRuns:
             name = next(names)
             found = self._client.get_experiment_by_name(name)
             if found is None:
-                return self._client.create_experiment(name, artifact_location)
+                return self._client.create_experiment(name, artifact_location, _EXPERIMENT_TAGS)
             # A deleted experiment keeps its name.
             if found.lifecycle_stage == "active":
                 return found.experiment_id

@@ -10,7 +10,7 @@ from rolltune.tuners.results import MlflowLink
 
 JOB_TAG, LEVEL_TAG = "rolltune.job", "rolltune.level"
 
-_PATIENCE_S = 60
+_PATIENCE_S = 45
 
 
 def mlflow_link(job: JobRow, ui: str | None) -> MlflowLink | None:
@@ -20,6 +20,7 @@ def mlflow_link(job: JobRow, ui: str | None) -> MlflowLink | None:
     view = {
         # Without this, MLflow opens its tracing page.
         "workflowType": "machine_learning",
+        "compareRunsMode": "CHART",
         "searchFilter": f"tags.`{JOB_TAG}` = '{job.id}' and tags.`{LEVEL_TAG}` = 'method'",
     }
     page = f"/#/experiments/{job.mlflow_experiment_id}/runs?{urlencode(view, quote_via=quote)}"

@@ -45,7 +45,15 @@ def test_a_rows_score_depends_neither_on_other_rows_nor_on_column_order(folder):
 
 def test_unseen_levels_gaps_and_huge_values_get_finite_scores(folder):
     rows = payments(50, 5).assign(country="Atlantis", distance=np.nan, amount=1e300)
-    assert np.isfinite(load_model(folder).decision_function(rows)).all()
+    with pytest.warns(UserWarning, match="training never saw, such as 'Atlantis'"):
+        assert np.isfinite(load_model(folder).decision_function(rows)).all()
+
+
+def test_an_array_must_hold_the_training_columns(folder):
+    model, rows = load_model(folder), payments(50, 5)
+    np.testing.assert_array_equal(model.predict(rows.to_numpy()[:, :4]), model.predict(rows))
+    with pytest.raises(InputError, match=r"has 5 column.* 4 are needed"):
+        model.predict(rows.to_numpy())
 
 
 def test_a_missing_column_is_named(folder):

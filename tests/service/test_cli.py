@@ -141,3 +141,13 @@ def test_flags_override_a_yaml_spec_that_reads_as_it_looks(tmp_path):
     file.write_text("label: [")
     with pytest.raises(InputError, match="not valid JSON or YAML"):
         build_spec(file, {}, {})
+
+
+def test_a_new_target_renews_the_ranges_that_followed_from_the_stored_one(local_run, tmp_path):
+    stored = read_output(local_run)[1]["spec"]
+    stored["space"]["roll"]["lr"]["high"] = 0.01
+    file = tmp_path / "spec.json"
+    file.write_text(json.dumps(stored))
+    domains = build_spec(file, {}, {"fpr": 0.001}).domains("roll")
+    assert (domains["train_fpr"].low, domains["lr"].high) == (0.00025, 0.01)
+    assert "train_fpr" not in build_spec(file, {}, {"tpr": 0.9}).domains("roll")

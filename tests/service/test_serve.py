@@ -43,9 +43,22 @@ def test_a_job_outlives_its_worker_its_process_and_its_server(home, payments_csv
         assert server.finish(job_id)["state"] == "succeeded"
         trials = server.get(job_id, "/trials")["items"]
     frame = payments()
+    spec["fpr"] = spec.pop("objective")["fpr"]
     del spec["label"]
     undisturbed = tune(frame.drop(columns="fraud"), frame["fraud"], executor="local", **spec)
     assert trials == [trial.model_dump() for trial in undisturbed.trials]
+
+
+def test_a_dead_mirror_is_restarted_and_a_dead_ray_ends_the_server(home):
+    with Server(home) as server:
+        wait_for(lambda: answers(f"{server.url}/readyz"))
+        (mirror,) = server.descendants("tracking.mirror")
+        mirror.kill()
+        assert wait_for(lambda: set(server.descendants("tracking.mirror")) - {mirror})
+        server.descendants("raylet/raylet")[0].kill()
+        assert server.process.wait(120) == 1
+        assert "Error: The embedded Ray has stopped." in server.printed
+        assert wait_for(lambda: not processes_of(home), 15)
 
 
 def test_a_token_guards_all_but_health_and_a_home_has_one_server(home):

@@ -41,3 +41,14 @@ def test_rows_keep_their_numbers_when_unlabelled_ones_are_dropped():
 def test_a_spec_that_does_not_fit_the_table_is_refused(spec, message):
     with pytest.raises(InputError, match=message):
         prepared(**spec)
+
+
+def test_a_table_with_no_header_is_refused():
+    with pytest.raises(InputError, match="seems to have no header"):
+        prepared(payments().set_axis(["12.5", "0.3", "41", "DE", "no"], axis=1), label=5)
+
+
+def test_test_rows_that_spell_a_category_another_way_get_a_warning():
+    test = payments(seed=1)
+    (warning,) = prepared(test=test.assign(country=test["country"].str.lower())).warnings
+    assert "In 2,000 of 2,000 rows, column 'country'" in warning

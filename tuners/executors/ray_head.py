@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-import threading
+import time
 from pathlib import Path
 
 from rolltune.tuners.child_process import end_with_parent
@@ -22,7 +22,9 @@ def main(folder: Path) -> None:
         partial = folder / f"{ADDRESS_FILE}.partial"
         partial.write_text(ray.get_runtime_context().gcs_address)
         partial.rename(folder / ADDRESS_FILE)
-        threading.Event().wait()
+        while any(node["Alive"] for node in ray.nodes()):
+            time.sleep(2)
+        raise RuntimeError("Ray's only node has died.")
     except SystemExit:
         ray.shutdown()
         # The parent would do this, unless it was killed.

@@ -1,7 +1,10 @@
 """From a file to a table. Formats are told by their content, whatever the file is called."""
 
 import gzip
+import hashlib
+import io
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
 from rolltune.roll.data.readers.delimited import read_delimited
@@ -23,26 +26,28 @@ _UNREAD_FORMATS = {
 def read_table(path: Path, name: str | None = None) -> Table:
     """Read a CSV file, gzipped or not. Messages call it `name`, or by its path."""
     name = name or str(path)
-    content = _unpacked(path, name)
+    try:
+        with path.open("rb") as file:
+            stored = _read_within_limit(file, name)
+    except OSError as error:
+        raise InputError(f"Cannot read {name}: {error.strerror}.") from error
+    content = _gunzip(stored, name) if stored.startswith(_GZIP_SIGNATURE) else stored
     for signature, description in _UNREAD_FORMATS.items():
         if content.startswith(signature):
             raise InputError(f"{name} is {description}. Save it as CSV or gzipped CSV.")
-    return read_delimited(content, name)
+    return replace(read_delimited(content, name), file_hash=hashlib.sha256(stored).hexdigest())
 
 
-def _unpacked(path: Path, name: str) -> bytes:
-    content = bytearray()
+def _gunzip(stored: bytes, name: str) -> bytes:
     try:
-        with path.open("rb") as file:
-            stream = (
-                gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_SIGNATURE) else file
-            )
-            while block := stream.read(1 << 24):
-                content += block
-                if len(content) > MAX_BYTES:
-                    raise InputError(f"{name} holds more than the limit of {MAX_BYTES:,} bytes.")
+        return _read_within_limit(gzip.GzipFile(fileobj=io.BytesIO(stored)), name)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{name} is a damaged or cut-off gzip file: {error}.") from error
-    except OSError as error:
-        raise InputError(f"Cannot read {name}: {error.strerror}.") from error
-    return bytes(content)
+
+
+def _read_within_limit(stream: io.BufferedIOBase, name: str) -> bytes:
+    content = io.BytesIO()
+    while content.write(stream.read(1 << 24)):
+        if content.tell() > MAX_BYTES:
+            raise InputError(f"{name} holds more than the limit of {MAX_BYTES:,} bytes.")
+    return content.getvalue()

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from rolltune.roll.data.cells import guess_decimal_mark
 from rolltune.roll.data.table import Table, column_names
 from rolltune.roll.errors import InputError
 
@@ -34,9 +35,6 @@ def read_delimited(content: bytes, name: str) -> Table:
         content += b"\n"
 
     separator = max(_SEPARATORS, key=lambda candidate: _fit(content, candidate))
-    if content.count(b'"') % 2:
-        # Arrow lets a quote that is never closed swallow the rest of the file.
-        _raise_first_fault(content, separator, name)
     try:
         width = len(next(filter(None, _rows(content, separator))))
         cells = _parse(content, separator, width)
@@ -44,12 +42,17 @@ def read_delimited(content: bytes, name: str) -> Table:
         _raise_first_fault(content, separator, name)
         raise InputError(f"{name} cannot be read as CSV: {error}") from error
 
+    if b'"' in content and (spanning := _cells_of_several_lines(cells)):
+        # Arrow lets a stray quote swallow the rows up to the next one, or to the end.
+        _raise_first_fault(content, separator, name)
+        _raise_for_swallowed_rows(spanning, separator, width, name)
+
     trimmed = [pc.utf8_trim_whitespace(column) for column in cells.columns]
     names = column_names([column[0].as_py() for column in trimmed], name)
     if cells.num_rows < 2:
         raise InputError(f"{name} has a header but no rows.")
     columns = {name: column[1:] for name, column in zip(names, trimmed, strict=True)}
-    return Table(name, columns, decimal_mark="," if separator == ";" else ".")
+    return Table(name, columns, guess_decimal_mark(columns.values()) if separator == ";" else ".")
 
 
 def _as_utf8(content: bytes, name: str) -> bytes:
@@ -81,6 +84,9 @@ def _fit(content: bytes, separator: str) -> tuple[bool, int, int]:
 
 def _parse(content: bytes, separator: str, width: int) -> pa.Table:
     """Every cell as text, the header's too."""
+    if width == 1:
+        # With one column, an empty line between rows is a row with a gap.
+        content = content.strip() + b"\n"
     positions = [str(position) for position in range(width)]
     return pyarrow.csv.read_csv(
         pa.BufferReader(content),
@@ -88,12 +94,29 @@ def _parse(content: bytes, separator: str, width: int) -> pa.Table:
         parse_options=pyarrow.csv.ParseOptions(
             delimiter=separator,
             newlines_in_values=True,
+            ignore_empty_lines=width > 1,
             invalid_row_handler=lambda row: "error" if row.text.strip() else "skip",
         ),
         convert_options=pyarrow.csv.ConvertOptions(
             column_types=dict.fromkeys(positions, pa.string())
         ),
     )
+
+
+def _cells_of_several_lines(cells: pa.Table) -> list[str]:
+    spanning = (column.filter(pc.match_substring_regex(column, "[\r\n]")) for column in cells)
+    return [cell for column in spanning for cell in column.to_pylist()]
+
+
+def _raise_for_swallowed_rows(cells: list[str], separator: str, width: int, name: str) -> None:
+    for cell in cells:
+        first, *rest = cell.splitlines()
+        inner = rest[:-1]
+        if width > 1 and len(inner) > 1 and all(r.count(separator) == width - 1 for r in inner):
+            raise InputError(
+                f"{name}: the quote before {first[:40]!r} encloses {len(inner):,} whole rows. "
+                "Remove it, or close it."
+            )
 
 
 def _raise_first_fault(content: bytes, separator: str, name: str) -> None:

@@ -17,6 +17,8 @@ def table(values):
         (["-1", "+1", "1.0"], None, "+1", [0, 1, 1]),
         ([False, True, True], None, "True", [0, 1, 1]),
         (["no", "Yes", " YES "], None, "Yes", [0, 1, 1]),
+        (["-", "+", "+"], None, "+", [0, 1, 1]),
+        ([False, True, True], "0", "False", [1, 0, 0]),
         ([1, 1, 2], None, "2", [0, 0, 1]),
         (["ok", "fraud", "ok"], None, "fraud", [0, 1, 0]),
         (["none", "crack", "none"], None, "crack", [0, 1, 0]),

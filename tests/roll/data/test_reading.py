@@ -46,6 +46,9 @@ def read(tmp_path):
         CLEAN.replace(",", ";").replace(".", ","),
         CLEAN.replace("1.5", '"1,5"'),
         CLEAN.replace("-2000", "-2E+03").replace("1.5", "+1.5"),
+        CLEAN.replace("-", "\N{MINUS SIGN}"),
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",0", ",FALSE").replace(",1", ",True"),
         CLEAN.replace("\n,", "\n?,"),
         CLEAN.replace("\n,", "\nNaN,"),
         CLEAN.replace("\n,", "\n#N/A,"),
@@ -56,6 +59,7 @@ def test_a_file_reads_the_same_however_it_was_saved(read, content):
     features, _ = read(content)
     assert list(features) == ["size", "town", "y"]
     np.testing.assert_array_equal(features["size"], [1.5, np.nan, -2000])
+    assert list(features["y"]) == [0, 1, 0]
     assert list(features["town"]) == ["Köln", "NA", "Köln"]
 
 
@@ -87,6 +91,10 @@ def test_any_text_gives_a_table_or_an_error_that_names_the_file(text):
         ("\na,b\n1,2\n\n3\n", "line 5: found 1 value"),
         ("a,b\n1,2\n3,4,5\n", "line 3: found 3 value"),
         ('a,b\n1,2\n3,"x\n5,6\n', "line 3: a quoted value does not end"),
+        ('a,b\n1,"x\n2,y\n3,"z\n4,w\n', "line 2: a quoted value does not end"),
+        ('a,b\n1,"x\n2,y\n3,y\n4,z"\n', "the quote before 'x' encloses 2 whole rows"),
+        ("a;b\n" + "".join(f"1,5;{n}.250\n" for n in range(1, 50)), "row 1: column 'b' .* '1.250'"),
+        ("a;b\n" + "".join(f"1.5;{n},250\n" for n in range(1, 50)), "row 1: column 'b' .* '1,250'"),
         ("a,b,a\n1,2,3\n", "more than one column named 'a'"),
         (b"\x00\x01\x02\xff", "not text"),
         (b"PAR1\x00", "Parquet"),
@@ -114,3 +122,26 @@ def test_columns_that_cannot_help_are_left_out_with_a_notice(read):
     features, notices = read(frame.to_csv(index=False))
     assert list(features) == ["n"]
     assert "'id'" in notices[0] and "'same', 'void'" in notices[1]
+
+
+def test_an_empty_line_in_a_table_of_one_column_is_a_gap(read):
+    np.testing.assert_array_equal(read("\nx\n1\n\n2\n\n")[0]["x"], [1, np.nan, 2])
+
+
+def test_levels_survive_being_saved_again(read):
+    features, _ = read("c,n\n1,1\n1.0,2\nother,3\nTRUE,4\ntrue,5\n")
+    assert list(features["c"]) == ["1", "1", "other", "true", "true"]
+
+
+@pytest.mark.parametrize(
+    ("values", "notice"),
+    [
+        ([*range(9), "unknown"], "as categories, not numbers, since it holds 'unknown'"),
+        ([f"{n} kg" for n in range(30)], "as categories, not numbers, since it holds '0 kg'"),
+        ([f"shop {n}" for n in range(150)], "has 150 values. Only the 100 commonest"),
+        (list(pd.date_range("2026-01-01", periods=30)), "dates are not used"),
+    ],
+)
+def test_a_doubtful_column_gets_a_notice(read, values, notice):
+    _, (found,) = read(pd.DataFrame({"c": values * 5}).to_csv(index=False))
+    assert notice in found
