@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def dashboard(
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 5000,
 ) -> None:
-    """Open the MLflow UI on the jobs that have been logged, until Ctrl-C."""
+    """Open the MLflow UI on the jobs that have been logged."""
     from rolltune.service.network import LOOPBACK, free_port, http_url
     from rolltune.service.settings import Settings
     from rolltune.service.store.database import open_database

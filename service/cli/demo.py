@@ -14,7 +14,7 @@ _SPEC = {"name": "Demo: shuttle anomalies", "label": "anomaly", "objective": {"f
 
 
 def demo() -> None:
-    """Find anomalies in NASA's shuttle data, through the REST API, Ray Tune and MLflow."""
+    """Take NASA's shuttle data through REST, Ray and MLflow."""
     data = _shuttle_file()
 
     import httpx

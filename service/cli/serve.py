@@ -13,7 +13,7 @@ def serve(
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     mlflow_port: Annotated[int, Option(min=0, max=65535, help="Always on loopback.")] = 5000,
 ) -> None:
-    """Run the REST API, Ray and the MLflow UI, until Ctrl-C or SIGTERM."""
+    """Run the REST API, Ray and the MLflow UI until stopped."""
     from rolltune.service.server import running_service
     from rolltune.service.settings import Settings
 

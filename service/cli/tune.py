@@ -51,7 +51,7 @@ def tune(
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
-    """Tune ROLL and cost-sensitive logistic regression, and compare them.
+    """Tune ROLL and logistic regression, and compare them.
 
     \b
     Example:

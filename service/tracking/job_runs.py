@@ -10,7 +10,7 @@ from mlflow import MlflowClient
 from mlflow.entities import Metric, Param, RunTag, ViewType
 
 from rolltune.service.store.schema import JobRow, JobState, TrialRow
-from rolltune.service.tracking.links import JOB_TAG, LEVEL_TAG
+from rolltune.service.tracking.views import JOB_TAG, LEVEL_TAG, comparison_view
 from rolltune.tuners.results import MethodResult, Result, Trial
 from rolltune.tuners.spec import Spec
 
@@ -38,6 +38,9 @@ class JobRuns:
         self._find_existing()
         name = self._spec.name or f"{job.dataset_name}, {self._spec.objective.title}"
         self.run_id = self._run(_JOB_KEY, "job", name, job.created_at, {})
+        metric, created = self._spec.objective.metric, _milliseconds(job.created_at)
+        view = comparison_view(job.id, metric, created)
+        client.set_experiment_tag(self.experiment_id, *view)
         for method in self._spec.methods:
             self._run(method, "method", method, job.created_at, self._child_tags(method, _JOB_KEY))
 

@@ -2,13 +2,11 @@
 
 import time
 from collections.abc import Callable
-from urllib.parse import quote, urlencode
 
 from rolltune.service.store.jobs import JobStore
 from rolltune.service.store.schema import JobRow
+from rolltune.service.tracking.views import comparison_page
 from rolltune.tuners.results import MlflowLink
-
-JOB_TAG, LEVEL_TAG = "rolltune.job", "rolltune.level"
 
 _PATIENCE_S = 45
 
@@ -17,13 +15,7 @@ def mlflow_link(job: JobRow, ui: str | None) -> MlflowLink | None:
     """The job's run, and with a UI at `ui`, the address of its methods side by side."""
     if job.mlflow_experiment_id is None or job.mlflow_run_id is None:
         return None
-    view = {
-        # Without this, MLflow opens its tracing page.
-        "workflowType": "machine_learning",
-        "compareRunsMode": "CHART",
-        "searchFilter": f"tags.`{JOB_TAG}` = '{job.id}' and tags.`{LEVEL_TAG}` = 'method'",
-    }
-    page = f"/#/experiments/{job.mlflow_experiment_id}/runs?{urlencode(view, quote_via=quote)}"
+    page = comparison_page(job.mlflow_experiment_id, job.id)
     return MlflowLink(
         experiment_id=job.mlflow_experiment_id, run_id=job.mlflow_run_id, url=ui and ui + page
     )

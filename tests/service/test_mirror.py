@@ -50,6 +50,11 @@ def test_mlflow_holds_a_run_per_job_method_and_configuration(local_run):
     link = json.loads((local_run / "result.json").read_text())["mlflow"]
     runs = runs_by_name(f"sqlite:///{local_run.parent}/home/mlflow.db", link["experiment_id"])
     assert len(runs) == 1 + 3 + len(trials)
+    client = MlflowClient(f"sqlite:///{local_run.parent}/home/mlflow.db")
+    tags = client.get_experiment(link["experiment_id"]).tags
+    (view,) = (json.loads(value) for key, value in tags.items() if "sharedViewState" in key)
+    shown = client.search_runs([link["experiment_id"]], json.loads(view["state"])["searchFilter"])
+    assert {run.info.run_name for run in shown} == set(result["methods"])
     assert {run.info.status for run in runs.values()} == {"FINISHED"}
     for name, method in result["methods"].items():
         assert runs[name].data.tags["mlflow.parentRunId"] == link["run_id"]
