@@ -17,6 +17,8 @@ from rolltune.tuners.results import MethodResult, Rate, Trial
 from rolltune.tuners.sweep import Sweep
 from rolltune.tuners.tasks import Failure, Fitted
 
+_COSTLY_MARGIN = 0.25
+
 
 def conclude(job: PreparedJob, sweep: Sweep) -> JobOutput:
     searches = sweep.searches
@@ -37,14 +39,15 @@ def conclude(job: PreparedJob, sweep: Sweep) -> JobOutput:
         method: score_features(model.preprocessor, model.scorer, test.features)
         for method, model in models.items()
     }
+    results = {
+        method: _method_result(searches[method], best[method], model, scores[method], job)
+        for method, model in models.items()
+    }
     return JobOutput(
         spec=job.spec,
         data=job.data,
         best_method=best_method,
-        methods={
-            method: _method_result(searches[method], best[method], model, scores[method], job)
-            for method, model in models.items()
-        },
+        methods=results,
         comparisons=compare_to_baseline(
             scores,
             test.positive,
@@ -52,7 +55,7 @@ def conclude(job: PreparedJob, sweep: Sweep) -> JobOutput:
             seed=job.spec.seed,
             can_compare=job.can_compare,
         ),
-        warnings=job.warnings + problems,
+        warnings=job.warnings + problems + _costly_margin(best_method, results[best_method], job),
         trials=[trial for s in searches.values() for _, trial in sorted(s.trials.items())],
         models=models,
         test_scores=ScoredRows(test.numbers, test.positive, scores),
@@ -74,6 +77,22 @@ def _problems(search: MethodSearch, job: PreparedJob) -> list[str]:
     elif done < job.spec.trials:
         notes.append(f"The space of {method} has only {done} configuration(s), all of them tried.")
     return notes
+
+
+def _costly_margin(method: str, result: MethodResult, job: PreparedJob) -> list[str]:
+    """With few calibration rows, one outlier among them can set a threshold of little use."""
+    target = job.spec.objective.target
+    rate = "tpr" if target.kind == "fpr" else "fpr"
+    delivered, possible = result.test[rate], result.test[f"{rate}_at_{target.kind}"]
+    lost = possible - delivered if rate == "tpr" else delivered - possible
+    if not result.guaranteed or lost < _COSTLY_MARGIN:
+        return []
+    return [
+        f"The guarantee is costly: on the test rows, the threshold of {method} gives "
+        f"{rate.upper()} {delivered:.2f}, where {possible:.2f} was possible at {target}. "
+        f"It rests on {len(job.calibration):,} calibration {target.limited_class}s. "
+        "More of them, or a lower threshold.confidence, would narrow the gap."
+    ]
 
 
 def _calibrated_model(job: PreparedJob, best: Trial, fitted: Fitted) -> Model:

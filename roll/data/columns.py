@@ -89,10 +89,10 @@ def _doubts(table: Table, name: str) -> Iterator[str]:
     _, texts = read_text(table.columns[name])
     if len(texts) > MAX_LEVELS:
         yield f"Column {name!r} has {len(texts):,} values. Only the {MAX_LEVELS} commonest count."
-    words = _numbers(table, name).words
+    numbers = _numbers(table, name)
     with_units = sum(bool(_WITH_UNIT.fullmatch(text)) for text in texts) > _MOST_CODES
-    if words.mean() < 0.5 or with_units:
-        word = table.columns[name][words.argmax()].as_py()
+    if np.sum(~np.isnan(numbers.values)) > numbers.words.sum() or with_units:
+        word = table.columns[name][numbers.words.argmax()].as_py()
         yield f"Column {name!r} is read as categories, not numbers, since it holds {word!r}."
 
 

@@ -4,6 +4,7 @@ import logging
 import time
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 from mlflow import MlflowClient
@@ -91,6 +92,8 @@ class Mirror:
             progress.runs.end(job)
             self._store.mark_mirrored(job_id)
             self._following.pop(job_id).lock.release()
+            for lock in (progress.lock, self._settings.job_lock(job_id)):
+                Path(lock.lock_file).unlink(missing_ok=True)
         return bool(trials)
 
     def _fail_if_abandoned(self, job_id: str) -> None:

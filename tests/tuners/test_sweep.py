@@ -106,3 +106,14 @@ def test_a_time_limit_ends_with_the_best_so_far():
     output = finish(prepared(time_limit_s=1e-9, **QUICK))
     assert output.methods["cslr"].validation == max(trial.value for trial in output.trials)
     assert "stopped cslr after 6 of 18 trials" in output.warnings[0]
+
+
+@pytest.mark.parametrize(("objective", "outlier"), [({"fpr": 0.005}, 1e4), ({"tpr": 0.9}, -1e4)])
+def test_a_threshold_that_one_outlier_has_set_gets_a_warning(objective, outlier):
+    frame = payments()
+    frame["amount"] += 200 * (frame["fraud"] == "yes")
+    spec = {"methods": ["cslr"], "trials": 3, "objective": objective}
+    job = prepared(frame, **spec)
+    assert not any("costly" in warning for warning in finish(job).warnings)
+    frame.loc[job.calibration.numbers[0] - 1, "amount"] = outlier
+    assert "The guarantee is costly" in finish(prepared(frame, **spec)).warnings[-1]

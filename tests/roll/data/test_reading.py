@@ -145,3 +145,7 @@ def test_levels_survive_being_saved_again(read):
 def test_a_doubtful_column_gets_a_notice(read, values, notice):
     _, (found,) = read(pd.DataFrame({"c": values * 5}).to_csv(index=False))
     assert notice in found
+
+
+def test_text_that_is_mostly_empty_gets_no_notice(read):
+    assert read("c,n\na,1\n,2\n,3\n")[1] == []

@@ -1,4 +1,4 @@
-"""Quadratic models of sampled values (Conn, Scheinberg and Vicente, 2009, chapters 4 and 5)."""
+"""Quadratic models of sampled values (Conn, Scheinberg and Vicente, 2009)."""
 
 from dataclasses import dataclass
 
