@@ -61,12 +61,14 @@ def _difference_draws(
     # A TPR target is an FPR target with the classes swapped and the scores negated.
     mirrored = objective.metric == "fpr_at_tpr"
     sign, positive = (-1, ~positive) if mirrored else (1, positive)
-    first, second = (_Ranking(sign * s[~positive], sign * s[positive]) for s in pair)
+    scores = sign * np.stack(pair)
+    lumps, counts = _lump_low_negatives(scores[:, ~positive], objective)
+    first, second = map(_Ranking, lumps, scores[:, positive])
     differences = []
-    at_once = max(1, _WEIGHTS_AT_ONCE // len(positive))
+    at_once = max(1, _WEIGHTS_AT_ONCE // (len(counts) + positive.sum()))
     for start in range(0, _DRAWS, at_once):
         draws = min(at_once, _DRAWS - start)
-        negatives = rng.standard_exponential((draws, np.sum(~positive)))
+        negatives = rng.standard_gamma(counts, (draws, len(counts)))
         negatives /= negatives.sum(axis=1, keepdims=True)
         positives = rng.standard_exponential((draws, np.sum(positive)))
         pseudo = rng.standard_gamma(_PSEUDO_WEIGHT, (draws, len(_PSEUDO_DIFFERENCES)))
@@ -74,6 +76,20 @@ def _difference_draws(
         total = (positives * gain).sum(axis=1) + pseudo @ _PSEUDO_DIFFERENCES
         differences.append(total / (positives.sum(axis=1) + pseudo.sum(axis=1)))
     return sign * np.concatenate(differences)
+
+
+def _lump_low_negatives(scores: np.ndarray, objective: Objective) -> tuple[np.ndarray, np.ndarray]:
+    """Merge the negatives that both methods score far below any threshold that a draw can set.
+
+    Their weights only count as a sum, which is one Gamma draw. scores: (2, negatives).
+    Returns the scores of the rows that are left, and how many rows each stands for.
+    """
+    rows = scores.shape[1]
+    reach = rows if objective.metric == "auc" else int(2 * objective.target.tail * rows) + 100
+    cut = np.sort(scores, axis=1)[:, [max(0, rows - reach)]]
+    kept = scores[:, (scores >= cut).any(axis=0)]
+    counts = np.append(np.ones(kept.shape[1]), rows - kept.shape[1])
+    return np.hstack([kept, np.full((2, 1), -np.inf)]), counts
 
 
 class _Ranking:
