@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+LINKS := .typing/rolltune
+DATA ?= ../shared/data/imbalanced
 
-.PHONY: demo test lint install
+.PHONY: demo test bench cuda lint install
 
 demo: $(INSTALLED)
 	@$(BIN)/rolltune demo
@@ -10,17 +12,27 @@ demo: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
-lint: $(INSTALLED)
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks --data $(DATA) $(PARTS)
+
+# This installs nothing, so that it runs with the torch that a GPU machine already has.
+cuda: $(LINKS)
+	PYTHONPATH=.typing $(PYTHON) -m unittest --verbose tests/test_cuda.py
+	PYTHONPATH=.typing $(PYTHON) -m benchmarks cuda
+
+lint: $(INSTALLED) $(LINKS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	@# mypy cannot follow the mapping from these folders to the package rolltune.
-	@mkdir -p .typing/rolltune && ln -sf ../../roll ../../tuners ../../service .typing/rolltune/
 	MYPYPATH=.typing $(BIN)/mypy -p rolltune
 	$(BIN)/lint-imports --no-cache
 
 install: $(INSTALLED)
 
-$(INSTALLED): pyproject.toml constraints.txt
+# The package rolltune as a folder, for mypy and for a Python where it is not installed.
+$(LINKS):
+	@mkdir -p $@ && ln -sf ../../roll ../../tuners ../../service $@/
+
+$(INSTALLED): pyproject.toml setup.py constraints.txt $(wildcard roll/fused/*pp)
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "rolltune needs Python 3.11 or later. Name one with PYTHON=...")'
 	$(PYTHON) -m venv .venv
 	@echo "Installing into .venv, which takes a few minutes the first time."

@@ -4,18 +4,24 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from rolltune.roll.errors import InputError
+from rolltune.roll.target import Target
 
 
 @dataclass(frozen=True)
 class Batches:
     """Row numbers, (steps, batch size). The first `negatives` of each batch are negative."""
 
-    rows: Tensor
+    rows: np.ndarray
     negatives: int
+
+
+def batch_limits(target: Target) -> tuple[int, int]:
+    """The most negatives and positives in a batch."""
+    # A batch should hold several rows of the limited class beyond the threshold.
+    limited, other = min(max(math.ceil(8 / target.tail), 512), 4096), 256
+    return (limited, other) if target.kind == "fpr" else (other, limited)
 
 
 def draw_batches(
@@ -28,7 +34,7 @@ def draw_batches(
     negative_rows = _passes(np.flatnonzero(~positive), negatives, steps, rng)
     positive_rows = _passes(np.flatnonzero(positive), positives, steps, rng)
     rows = np.concatenate([negative_rows, positive_rows], axis=1)
-    return Batches(torch.from_numpy(rows), negatives=negative_rows.shape[1])
+    return Batches(rows, negatives=negative_rows.shape[1])
 
 
 def _passes(rows: np.ndarray, size: int, steps: int, rng: np.random.Generator) -> np.ndarray:

@@ -1,89 +1,72 @@
 """Cost-sensitive logistic regression, by Newton's method over a pack."""
 
-import torch
-from torch import Tensor
-from torch.nn.functional import logsigmoid
+from collections.abc import Callable
+
+import numpy as np
 
 from rolltune.roll.scorers import ScorerPack
 
-_MAX_STEPS = 100
-_MAX_HALVINGS = 40
-_TOLERANCE = 1e-13
-_HESSIAN_CELLS_AT_ONCE = 1 << 19
+# From (w, b), (models, width + 1), and the costs of a negative and a positive, (models, 2), to the
+# sums over the rows of the weighted logistic loss, of its gradient and of its Hessian.
+LogisticTerms = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray, np.ndarray]]
+
+_MAX_PASSES = 300
+_TOLERANCE = 1e-12
 
 
+@np.errstate(all="ignore")
 def fit_cslr(
-    features: Tensor, positive: Tensor, *, c_pos: Tensor, c_neg: Tensor, l2: Tensor
+    terms: LogisticTerms,
+    positive: np.ndarray,
+    width: int,
+    *,
+    c_pos: np.ndarray,
+    c_neg: np.ndarray,
+    l2: np.ndarray,
 ) -> ScorerPack:
     """Minimise mean(C(y) log(1 + exp(-y (w.x + b)))) + l2 |w|^2 / 2 for each model.
 
-    features: (rows, width). positive: (rows,), boolean. c_pos, c_neg and l2: (models,).
-    The result is in float64, on the features' device. A model that fails to converge is NaN.
+    `terms` makes the passes over the rows, wherever they lie. positive: (rows,), boolean.
+    c_pos, c_neg and l2: (models,). A model that fails to converge is NaN.
     """
-    objective = _Objective(features, positive, c_pos, c_neg, l2)
-    theta = objective.best_constant()
-    active = torch.arange(len(theta), device=theta.device)
-    for _ in range(_MAX_STEPS):
-        value = objective.value(theta[active], active)
-        step, decrement = objective.newton_step(theta[active], active)
-        # The last step is too small for a line search to see, and is safe to take whole.
-        unsolved = decrement > _TOLERANCE * value
-        lengths = torch.ones_like(value)
-        for _ in range(_MAX_HALVINGS):
-            reached = objective.value(theta[active] - lengths[:, None] * step, active)
-            too_long = unsolved & ~(reached <= value - 1e-4 * lengths * decrement)
-            if not too_long.any():
-                break
-            lengths[too_long] /= 2
-        theta[active] -= lengths[:, None] * step
-        active = active[unsolved]
+    costs = np.column_stack([c_neg, c_pos]) / len(positive)
+    penalties = np.outer(l2, [*[1] * width, 0])
+    theta = np.zeros_like(penalties, dtype=np.float64)
+    theta[:, -1] = np.log(c_pos * positive.sum() / (c_neg * np.sum(~positive)))
+
+    value, step, decrement = _newton(terms, theta, costs, penalties)
+    length, active = np.ones(len(theta)), np.arange(len(theta))
+    for _ in range(_MAX_PASSES):
+        active = active[decrement[active] > _TOLERANCE * value[active]]
         if len(active) == 0:
             break
-    theta[active] = torch.nan
-    return ScorerPack("linear", {"linear": theta[:, :-1], "bias": theta[:, -1]})
+        # A whole step is nearly always good, so the pass that checks it also finds the next.
+        tried = theta[active] - length[active, None] * step[active]
+        found = _newton(terms, tried, costs[active], penalties[active])
+        good = found[0] <= (value - 1e-4 * length * decrement)[active]
+        moved = active[good]
+        theta[moved] = tried[good]
+        value[moved], step[moved], decrement[moved] = (part[good] for part in found)
+        length[active] = np.where(good, 1, length[active] / 2)
+    theta[active] = np.nan
+    # The last step is too small for a line search to see, and is safe to take whole.
+    theta -= step
+    return ScorerPack("linear", {"linear": theta[:, :-1].copy(), "bias": theta[:, -1].copy()})
 
 
-class _Objective:
-    """The pack's objectives. `theta` holds (w, b) for each of the `models` asked about."""
-
-    def __init__(
-        self, features: Tensor, positive: Tensor, c_pos: Tensor, c_neg: Tensor, l2: Tensor
-    ) -> None:
-        rows, width = features.shape
-        self._positive = positive.to(features.device)
-        # Rows times their label, +1 or -1: a product with theta is then a margin.
-        self._signed = features.new_ones((rows, width + 1), dtype=torch.float64)
-        self._signed[:, :-1] = features
-        self._signed[~self._positive] *= -1
-        c_pos, c_neg, l2 = (t.to(self._signed)[:, None] for t in (c_pos, c_neg, l2))
-        self._costs = torch.where(self._positive, c_pos, c_neg) / rows
-        self._penalties = l2.repeat(1, width + 1)
-        self._penalties[:, -1] = 0
-
-    def best_constant(self) -> Tensor:
-        theta = torch.zeros_like(self._penalties)
-        odds = self._costs[:, self._positive].sum(dim=1) / self._costs[:, ~self._positive].sum(
-            dim=1
-        )
-        theta[:, -1] = odds.log()
-        return theta
-
-    def value(self, theta: Tensor, models: Tensor) -> Tensor:
-        fit = -(self._costs[models] * logsigmoid(theta @ self._signed.T)).sum(dim=1)
-        return fit + (self._penalties[models] * theta.square()).sum(dim=1) / 2
-
-    def newton_step(self, theta: Tensor, models: Tensor) -> tuple[Tensor, Tensor]:
-        """H^-1 g, and the Newton decrement g' H^-1 g."""
-        wrong = torch.sigmoid(-theta @ self._signed.T)
-        pull = self._costs[models] * wrong
-        gradient = self._penalties[models] * theta - pull @ self._signed
-        hessian = torch.diag_embed(self._penalties[models])
-        chunk = max(256, _HESSIAN_CELLS_AT_ONCE // theta.numel())
-        curvatures = (pull * (1 - wrong)).split(chunk, dim=1)
-        for rows, curvature in zip(self._signed.split(chunk), curvatures, strict=True):
-            hessian += (curvature[:, None] * rows.T) @ rows
-        # One-hot columns are collinear with the bias, which a tiny l2 alone leaves singular.
-        diagonal = hessian.diagonal(dim1=1, dim2=2)
-        diagonal += 1e-12 * diagonal.amax(dim=1, keepdim=True)
-        step = torch.linalg.solve_ex(hessian, gradient).result
-        return step, (gradient * step).sum(dim=1)
+def _newton(
+    terms: LogisticTerms, theta: np.ndarray, costs: np.ndarray, penalties: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each model's objective, its step H^-1 g, and the Newton decrement g' H^-1 g."""
+    value, gradient, hessian = terms(theta, costs)
+    value += (penalties * theta**2).sum(axis=1) / 2
+    gradient += penalties * theta
+    diagonal = np.einsum("mii->mi", hessian)
+    diagonal += penalties
+    # One-hot columns are collinear with the bias, which a tiny l2 alone leaves singular.
+    diagonal += 1e-12 * diagonal.max(axis=1, keepdims=True) + 1e-300
+    # The solver would refuse the whole pack for one model's overflow.
+    overflowed = ~np.isfinite(diagonal.sum(axis=1) + value)
+    hessian[overflowed], gradient[overflowed] = np.eye(theta.shape[1]), np.nan
+    step = np.linalg.solve(hessian, gradient[:, :, None])[:, :, 0]
+    return value, step, (gradient * step).sum(axis=1)

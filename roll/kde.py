@@ -9,15 +9,18 @@ from torch.nn.functional import logsigmoid
 _KERNEL_DEVIATION = math.pi / math.sqrt(3)
 _VARIANCE_FLOOR = 1e-12
 _MAX_SOLVER_STEPS = 50
+# Asking whether all are solved would stall a GPU, so there the solver takes this many every time.
+_BLIND_SOLVER_STEPS = 20
 
 
-def silverman_bandwidth(scores: Tensor) -> Tensor:
-    """Silverman's rule, 1.06 sigma n^(-1/5), for the kernel scaled to unit variance.
+def silverman_factor(rows: int) -> float:
+    """Silverman's rule, 1.06 sigma n^(-1/5), over sigma, for the kernel scaled to unit variance."""
+    return 1.06 * rows**-0.2 / _KERNEL_DEVIATION
 
-    scores: (models, rows), at least two rows. The result: (models,).
-    """
-    deviation = (scores.var(dim=1) + _VARIANCE_FLOOR).sqrt()
-    return deviation * (1.06 * scores.shape[1] ** -0.2 / _KERNEL_DEVIATION)
+
+def deviation(scores: Tensor) -> Tensor:
+    """scores: (models, rows), at least two rows. The result, (models,), is never zero."""
+    return (scores.var(dim=1) + _VARIANCE_FLOOR).sqrt()
 
 
 def tail_order_statistic(scores: Tensor, tail: Tensor) -> Tensor:
@@ -57,7 +60,7 @@ def _solve(units: Tensor, tail: Tensor) -> Tensor:
     low, high = _bracket(units, tail)
     tolerance = 32 * torch.finfo(units.dtype).eps
     tau = torch.zeros_like(tail).clamp(low, high)
-    for _ in range(_MAX_SOLVER_STEPS):
+    for _ in range(_MAX_SOLVER_STEPS if units.is_cpu else _BLIND_SOLVER_STEPS):
         beyond = torch.sigmoid(units - tau)
         mass = beyond.sum(dim=1, keepdim=True)
         excess = (mass / wanted).log()

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import torch
 
 from rolltune.roll.data.columns import read_features
 from rolltune.roll.data.preprocessing import Preprocessor
@@ -22,7 +21,7 @@ def score_features(
     preprocessor: Preprocessor, scorer: ScorerPack, features: pd.DataFrame
 ) -> np.ndarray:
     """A single model's scores, (rows,)."""
-    return scorer.scores(torch.from_numpy(preprocessor.transform(features)))[0].double().numpy()
+    return scorer.scores(preprocessor.transform(features))[0].astype(np.float64)
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import safetensors.torch
-import torch
+import numpy as np
+import safetensors.numpy
 from pydantic import BaseModel
 
 from rolltune.roll.data.preprocessing import Preprocessor
@@ -38,7 +38,7 @@ def save_model(model: Model, folder: Path) -> None:
     fields = vars(model) | {"format_version": FORMAT_VERSION, "scorer": model.scorer.kind}
     folder.mkdir(parents=True)
     (folder / _DESCRIPTION).write_text(_Description(**fields).model_dump_json(indent=2), "utf-8")
-    (folder / _WEIGHTS).write_bytes(safetensors.torch.save(model.scorer.weights))
+    (folder / _WEIGHTS).write_bytes(safetensors.numpy.save(model.scorer.weights))
 
 
 def load_model(folder: str | PathLike[str]) -> Model:
@@ -68,9 +68,9 @@ def _load(folder: Path) -> Model:
             f"reads up to format {FORMAT_VERSION}. Upgrade rolltune."
         )
     description = _Description.model_validate(stored)
-    scorer = ScorerPack(description.scorer, safetensors.torch.load_file(folder / _WEIGHTS))
+    scorer = ScorerPack(description.scorer, safetensors.numpy.load_file(folder / _WEIGHTS))
     # Weights that do not fit the description should fail here, not at the first prediction.
-    scorer.scores(torch.zeros(1, description.preprocessor.width))
+    scorer.scores(np.zeros((1, description.preprocessor.width)))
     fields: dict[str, Any] = dict(description) | {"scorer": scorer}
     del fields["format_version"]
     return Model(**fields)

@@ -6,35 +6,46 @@ Every weight has a leading `models` dimension. Saved models name their scorer by
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
-import torch
-from torch import Tensor
+import numpy as np
 
-Weights = dict[str, Tensor]
+from rolltune.roll import fused
+
+# Training passes torch's tensors and scoring NumPy's arrays, so that a saved model needs no torch.
+Array = Any
+Weights = dict[str, Array]
+
+HIDDEN_LAYER = ("hidden", "hidden_bias", "output")
 
 _SCORED_AT_ONCE = 1 << 16
 
 
-def linear_scores(weights: Weights, features: Tensor) -> Tensor:
+def linear_scores(weights: Weights, features: Array) -> Array:
     """features: (rows, width). The result: (models, rows)."""
-    return torch.addmm(weights["bias"][:, None], weights["linear"], features.T)
+    return weights["linear"] @ features.T + weights["bias"][:, None]
 
 
-def network_scores(weights: Weights, features: Tensor) -> Tensor:
+def network_scores(weights: Weights, features: Array) -> Array:
     """A linear score plus one hidden layer of rectified units. Shapes as in `linear_scores`."""
-    models, units, width = weights["hidden"].shape
-    # All models see the same rows, so their hidden layers are one matrix product.
-    hidden = torch.addmm(
-        weights["hidden_bias"].reshape(-1, 1), weights["hidden"].reshape(-1, width), features.T
-    )
-    active = hidden.relu_().view(models, units, -1)
-    return linear_scores(weights, features) + torch.bmm(weights["output"][:, None], active)[:, 0]
+    hidden, bias, output = (weights[name] for name in HIDDEN_LAYER)
+    active = (hidden @ features.T + bias[:, :, None]).clip(min=0)
+    return linear_scores(weights, features) + (output[:, None] @ active)[:, 0]
 
 
-SCORERS: dict[str, Callable[[Weights, Tensor], Tensor]] = {
+SCORERS: dict[str, Callable[[Weights, Array], Array]] = {
     "linear": linear_scores,
     "network": network_scores,
 }
+
+
+def has_fused_layer(kind: str, weights: Weights) -> bool:
+    """Whether a kernel can stand in for this scorer's hidden layer, in float32 on the CPU."""
+    return (
+        kind == "network"
+        and weights["output"].shape[1] % fused.UNITS_AT_ONCE == 0
+        and fused.available()
+    )
 
 
 @dataclass(frozen=True)
@@ -42,36 +53,48 @@ class ScorerPack:
     """Several scorers of one kind. A single model is a pack of one."""
 
     kind: str
-    weights: Weights
+    weights: dict[str, np.ndarray]
 
     def __len__(self) -> int:
         return len(self.weights["bias"])
 
     def repeated(self, models: int) -> "ScorerPack":
         """A pack of `models` copies of this single model."""
-        copies = {name: w.repeat_interleave(models, dim=0) for name, w in self.weights.items()}
-        return ScorerPack(self.kind, copies)
+        return ScorerPack(self.kind, {n: w.repeat(models, axis=0) for n, w in self.weights.items()})
 
-    def scores(self, features: Tensor) -> Tensor:
+    @np.errstate(all="ignore")
+    def scores(self, features: np.ndarray) -> np.ndarray:
         """Final scores in float32, (models, rows).
 
         A matrix product's last bits depend on a row's position. Rounding them off a float64
         result makes equal rows tie, and a row score the same in any file.
         """
-        weights = {name: w.double() for name, w in self.weights.items()}
-        chunks = features.split(max(1, _SCORED_AT_ONCE // len(self)))
-        return torch.cat([SCORERS[self.kind](weights, c.double()).float() for c in chunks], dim=1)
+        weights = {name: w.astype(np.float64) for name, w in self.weights.items()}
+        scores = np.empty((len(self), len(features)), np.float32)
+        at_once = max(1, _SCORED_AT_ONCE // max(len(self), features.shape[1]))
+        for start in range(0, len(features), at_once):
+            rows = slice(start, start + at_once)
+            scores[:, rows] = SCORERS[self.kind](weights, features[rows].astype(np.float64))
+        return scores
+
+    @np.errstate(all="ignore")
+    def quick_scores(self, features: np.ndarray, threads: int = 1) -> np.ndarray:
+        """As `scores`, with the hidden layer in float32. Equal rows still tie."""
+        if not has_fused_layer(self.kind, self.weights):
+            return self.scores(features)
+        layer = (self.weights[name] for name in HIDDEN_LAYER)
+        scores = fused.hidden_scores(features, *layer, threads=threads)
+        scores += ScorerPack("linear", self.weights).scores(features)
+        return scores
 
 
 def grow_network(linear: ScorerPack, units: int, seed: int) -> ScorerPack:
     """A network that starts out scoring exactly as the single linear model does."""
-    direction = linear.weights["linear"]
-    width = direction.shape[1]
-    # Drawn on the CPU, so that every device starts from the same weights.
-    generator = torch.Generator().manual_seed(seed)
+    width = linear.weights["linear"].shape[1]
+    rng = np.random.default_rng(seed)
     added = {
-        "hidden": torch.randn(1, units, width, generator=generator) / width**0.5,
-        "hidden_bias": torch.randn(1, units, generator=generator) / 2,
-        "output": torch.zeros(1, units),
+        "hidden": rng.standard_normal((1, units, width)) / width**0.5,
+        "hidden_bias": rng.standard_normal((1, units)) / 2,
+        "output": np.zeros((1, units)),
     }
-    return ScorerPack("network", linear.weights | {k: w.to(direction) for k, w in added.items()})
+    return ScorerPack("network", linear.weights | added)

@@ -7,25 +7,27 @@ from pathlib import Path
 from rolltune.roll.errors import RolltuneError
 from rolltune.service.store.jobs import JobStore
 from rolltune.service.tracking.links import wait_for_link
-from rolltune.tuners.executors import Executor
+from rolltune.tuners.conclude import conclude
+from rolltune.tuners.method_search import TrialListener
 from rolltune.tuners.prepare import PreparedJob
-from rolltune.tuners.results import Result, Trial
-from rolltune.tuners.sweep import Sweep, TrialListener
+from rolltune.tuners.results import Trial
+from rolltune.tuners.sweep import Sweep
 
 
-def execute_job(
+@contextmanager
+def stored_sweep(
     store: JobStore,
     job_id: str,
     job: PreparedJob,
-    executor: Executor,
     folder: Path,
     *,
     mlflow_ui: str | None = None,
     on_trials: TrialListener | None = None,
-) -> Result:
-    """Sweep from wherever the record ends, write the output to `folder`, and record success."""
-    # This imports torch, which the executor's own start should not have to wait for.
-    from rolltune.tuners.conclude import conclude
+) -> Iterator[Sweep]:
+    """A sweep from wherever the record ends, for an executor to finish.
+
+    On leaving, the output is written to `folder`, and the job's success is recorded.
+    """
 
     def record(trials: list[Trial]) -> None:
         store.add_trials(job_id, job.spec, trials)
@@ -34,12 +36,11 @@ def execute_job(
 
     recorded = [Trial.model_validate(row.record) for row in store.trials(job_id)]
     sweep = Sweep(job.problem, record, recorded)
-    executor(sweep)
+    yield sweep
     output = conclude(job, sweep)
     output = output.model_copy(update={"mlflow": wait_for_link(store, job_id, mlflow_ui)})
     output.save(folder)
     store.succeed(job_id, output)
-    return output
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""The server's queue: it runs the stored jobs in turn, each in a process of its own."""
+"""The server's queue: it runs the stored jobs in turn, in a process apart from the API's."""
 
 import logging
 import threading
@@ -11,7 +11,7 @@ from rolltune.service.store.schema import UNFINISHED, JobState
 from rolltune.tuners.child_process import ChildProcess
 from rolltune.tuners.executors.ray_cluster import DRIVER_ENVIRONMENT, RayCluster
 
-_POLL_S = 0.1
+_POLL_S = 0.05
 _ATTEMPTS = 3
 
 logger = logging.getLogger(__name__)
@@ -24,7 +24,8 @@ class Runner:
         self._settings = settings
         self._store = store
         self._cluster = cluster
-        self._spare: ChildProcess | None = None
+        self._process: ChildProcess | None = None
+        self._knows_address = False
         self._crashes: Counter[str] = Counter()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._serve, name="runner")
@@ -45,35 +46,54 @@ class Runner:
                 # A full disk or a locked database may pass, and the queue must outlive it.
                 logger.exception("The queue could not go on. It will try again.")
                 self._stopping.wait(5)
-        if self._spare:
-            self._spare.stop()
+        self._drop_process()
 
     def _run_next(self) -> None:
-        # Started ahead of need, so that a job does not wait for imports.
-        self._spare = self._spare or ChildProcess(
+        # Started ahead of need, so that a job waits for no imports.
+        self._process = self._process or ChildProcess(
             "rolltune.service.job_process",
+            "embedded" if self._cluster.is_embedded else "shared",
             log=self._settings.log("jobs"),
             environment=DRIVER_ENVIRONMENT | self._cluster.credentials,
         )
-        job = self._store.next_to_run()
-        address = job and self._cluster.address()
-        if not job or not address:
-            return
-        process, self._spare = self._spare, None
-        with process:
-            self._store.start(job.id)
-            process.send(f"{job.id} {address}")
-            while process.exit_status is None and not self._is_cancelled(job.id):
+        if not self._knows_address:
+            if (address := self._cluster.address()) is None:
+                return
+            self._process.send(address)
+            self._knows_address = True
+        if job := self._store.next_to_run():
+            self._run(job.id, self._process)
+        elif self._process.exit_status == 0:
+            # It has retired. One that crashed is left, lest it be started again in a tight loop.
+            self._drop_process()
+
+    def _run(self, job_id: str, process: ChildProcess) -> None:
+        self._store.start(job_id)
+        process.send(job_id)
+        is_fit_for_more = False
+        try:
+            while process.exit_status is None and self._store.state(job_id) in UNFINISHED:
                 if self._stopping.wait(_POLL_S):
                     return
-        if self._store.get(job.id).state in UNFINISHED:
-            self._crashes[job.id] += 1
-            if self._crashes[job.id] >= _ATTEMPTS:
-                self._store.fail(
-                    job.id,
-                    f"The job's process died {_ATTEMPTS} times, last with the exit status "
-                    f"{process.exit_status}. It may have run out of memory.",
-                )
+            state = self._store.state(job_id)
+            is_fit_for_more = state == JobState.SUCCEEDED
+            # With the status 0, it had retired after its last job and never began this one.
+            if state in UNFINISHED and process.exit_status:
+                self._note_crash(job_id, process.exit_status)
+        finally:
+            if not is_fit_for_more:
+                self._drop_process()
 
-    def _is_cancelled(self, job_id: str) -> bool:
-        return self._store.get(job_id).state == JobState.CANCELLED
+    def _note_crash(self, job_id: str, exit_status: int) -> None:
+        self._crashes[job_id] += 1
+        if self._crashes[job_id] >= _ATTEMPTS:
+            self._store.fail(
+                job_id,
+                f"The job's process died {_ATTEMPTS} times, last with the exit status "
+                f"{exit_status}. It may have run out of memory.",
+            )
+
+    def _drop_process(self) -> None:
+        if self._process:
+            self._process.stop()
+        self._process, self._knows_address = None, False

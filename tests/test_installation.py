@@ -25,9 +25,11 @@ def source(tmp_path):
     folder = tmp_path / "source"
     for package in PACKAGES:
         shutil.copytree(
-            CHECKOUT / package, folder / package, ignore=shutil.ignore_patterns("__pycache__")
+            CHECKOUT / package,
+            folder / package,
+            ignore=shutil.ignore_patterns("__pycache__", "*.so"),
         )
-    for file in ("pyproject.toml", "README.md"):
+    for file in ("pyproject.toml", "setup.py", "README.md"):
         shutil.copy(CHECKOUT / file, folder)
     return folder
 
@@ -44,18 +46,38 @@ def as_git_url(source):
     return f"git+{source.as_uri()}"
 
 
-@pytest.mark.parametrize("package", [as_wheel, as_git_url])
-def test_an_installed_copy_is_whole_and_gives_the_same_output(
-    package, source, home, local_run, payments_csv
-):
-    prefix = home.with_name("venv")
+def install(requirement, prefix):
+    """Returns the new environment's folder of packages."""
     venv.create(prefix, symlinks=True)
     site = Path(sysconfig.get_path("purelib", vars={"base": prefix}))
     # This lends it our libraries, but not our editable install, which needs its own .pth file.
     (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     pip = [prefix / "bin" / "python", "-m", "pip", "install", "--ignore-installed", "--no-index"]
-    call(*pip, "--no-deps", "--no-build-isolation", package(source), cwd=prefix)
+    call(*pip, "--no-deps", "--no-build-isolation", requirement, cwd=prefix)
+    return site
 
+
+def test_with_no_compiler_it_installs_says_so_and_trains_with_torch(
+    source, home, local_run, payments_csv, monkeypatch
+):
+    for compiler in ("CC", "CXX"):
+        monkeypatch.setenv(compiler, "no-such-compiler")
+    install(source, prefix := home.with_name("venv"))
+    flags = [*SMALL_JOB_FLAGS, "--executor", "local", "--out", "out"]
+    done = run(home, "tune", payments_csv, *flags, program=[prefix / "bin" / "rolltune"])
+    assert done.returncode == 0 and "without its compiled kernels" in done.stderr
+    plain, fused = (
+        read_output(folder)[1]["methods"] for folder in (home.parent / "out", local_run)
+    )
+    for name, method in fused.items():
+        assert plain[name]["validation"] == pytest.approx(method["validation"], abs=0.03)
+
+
+@pytest.mark.parametrize("package", [as_wheel, as_git_url])
+def test_an_installed_copy_is_whole_and_gives_the_same_output(
+    package, source, home, local_run, payments_csv
+):
+    site = install(package(source), prefix := home.with_name("venv"))
     files = [p.relative_to(source) for name in PACKAGES for p in (source / name).rglob("*")]
     assert [file for file in files if not (site / "rolltune" / file).exists()] == []
     shutil.rmtree(source)

@@ -4,6 +4,7 @@ Each child leads a process group, so Ctrl-C reaches only the parent, which stops
 Its standard input is a pipe from the parent, and so closes even if the parent is killed.
 """
 
+import io
 import os
 import signal
 import subprocess
@@ -13,14 +14,20 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Self
 
 _ORPHAN_GRACE_S = 10
 _SHORTEST_LIFE_S = 10
+# As `-m`, but with the garbage collector seldom run: it slows big imports, and the exit, by a lot.
+_RUN_MODULE = (
+    "import atexit, gc, runpy, sys; gc.set_threshold(100_000); atexit.register(gc.freeze); "
+    "runpy.run_module(sys.argv.pop(1), run_name='__main__')"
+)
 
 
 class ChildProcess:
-    """Runs `python -m module`, with its output appended to `log`."""
+    """Runs a module as a script, with its output appended to `log`."""
 
     def __init__(
         self,
@@ -33,7 +40,7 @@ class ChildProcess:
         self.log = log
         self._grace_s = grace_s
         # -P: a file in the user's working folder must not shadow a library.
-        self._command = [sys.executable, "-P", "-m", module, *arguments]
+        self._command = [sys.executable, "-P", "-c", _RUN_MODULE, module, *arguments]
         self._environment = {**os.environ, **(environment or {})}
         self._start()
 
@@ -95,15 +102,18 @@ class ChildProcess:
         self.stop()
 
 
-def end_with_parent() -> None:
-    """In a child: unwind on SIGTERM, and do so too once the parent is gone."""
+def end_with_parent() -> SimpleQueue[str]:
+    """In a child: unwind on SIGTERM, and once the parent is gone. Returns the lines it sends."""
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    threading.Thread(target=_watch_parent, daemon=True).start()
+    lines: SimpleQueue[str] = SimpleQueue()
+    threading.Thread(target=_watch_parent, args=(lines,), daemon=True).start()
+    return lines
 
 
-def _watch_parent() -> None:
-    while os.read(0, 1024):
-        pass
+def _watch_parent(lines: SimpleQueue[str]) -> None:
+    # Unbuffered, since Python aborts at exit if a thread holds a buffer's lock.
+    for line in io.FileIO(0, closefd=False):
+        lines.put(line.decode().strip())
     os.kill(os.getpid(), signal.SIGTERM)
     time.sleep(_ORPHAN_GRACE_S)
     os.killpg(os.getpid(), signal.SIGKILL)

@@ -1,7 +1,7 @@
 """After the sweep: set each model's threshold, score the test rows once, and compare."""
 
 import numpy as np
-import safetensors.torch
+import safetensors.numpy
 from scipy.special import betaincinv
 
 from rolltune.roll.errors import RolltuneError
@@ -10,10 +10,11 @@ from rolltune.roll.model import Model, score_features
 from rolltune.roll.scorers import ScorerPack
 from rolltune.roll.thresholds import calibrate
 from rolltune.tuners.compare import compare_to_baseline
-from rolltune.tuners.method_search import MethodSearch, ranking
+from rolltune.tuners.method_search import MethodSearch
 from rolltune.tuners.output import JobOutput, ScoredRows
 from rolltune.tuners.prepare import PreparedJob
 from rolltune.tuners.results import MethodResult, Rate, Trial
+from rolltune.tuners.rounds import ranking
 from rolltune.tuners.sweep import Sweep
 from rolltune.tuners.tasks import Failure, Fitted
 
@@ -33,7 +34,7 @@ def conclude(job: PreparedJob, sweep: Sweep) -> JobOutput:
         raise RolltuneError(" ".join(problems))
 
     # Every choice is made by now. Only what follows sees the test rows.
-    best_method = min(best, key=lambda method: ranking(job.spec.objective, best[method]))
+    best_method = min(best, key=lambda m: ranking(job.spec.objective, best[m].value, best[m].auc))
     test = job.test
     scores = {
         method: score_features(model.preprocessor, model.scorer, test.features)
@@ -69,6 +70,11 @@ def _problems(search: MethodSearch, job: PreparedJob) -> list[str]:
     notes = []
     if errors := [trial.error for _, trial in sorted(search.trials.items()) if trial.error]:
         notes.append(f"{len(errors)} of the {done} trials of {method} failed. {errors[0]}")
+    if search.sizer.has_shrunk:
+        notes.append(
+            f"A pack of {method} ran out of memory or lost its worker, and was split, "
+            "so the same seed may not give this result again."
+        )
     if done < search.budget:
         notes.append(
             f"The time limit stopped {method} after {done} of {search.budget} trials, "
@@ -97,7 +103,7 @@ def _costly_margin(method: str, result: MethodResult, job: PreparedJob) -> list[
 
 def _calibrated_model(job: PreparedJob, best: Trial, fitted: Fitted) -> Model:
     spec, preprocessor = job.spec, job.problem.preprocessor
-    scorer = ScorerPack(fitted.scorer, safetensors.torch.load(fitted.weights))
+    scorer = ScorerPack(fitted.scorer, safetensors.numpy.load(fitted.weights))
     threshold = calibrate(
         score_features(preprocessor, scorer, job.calibration.features),
         spec.objective.target,
@@ -132,6 +138,7 @@ def _method_result(
     return MethodResult(
         trials=len(search.trials),
         failed_trials=sum(trial.state == "failed" for trial in search.trials.values()),
+        stopped_trials=sum(trial.state == "stopped" for trial in search.trials.values()),
         best_params=best.params,
         validation=best.value,
         threshold=model.threshold,

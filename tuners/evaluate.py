@@ -1,36 +1,35 @@
 """A worker's side of the sweep: train a task's configurations, and score them."""
 
 import logging
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pkgutil import resolve_name
 
 import numpy as np
-import safetensors.torch
-import torch
+import safetensors.numpy
+from threadpoolctl import ThreadpoolController
 
+from rolltune.roll import fused
 from rolltune.roll.data.preprocessing import Preprocessor
 from rolltune.roll.fold import Fold
 from rolltune.roll.metrics import auc
-from rolltune.roll.scorers import ScorerPack
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.prepare import Problem, Rows
-from rolltune.tuners.results import Trial
-from rolltune.tuners.space import Params
-from rolltune.tuners.tasks import Failure, Fitted, Outcome, Pack, Refit, Task
-
-_DIVERGED = "Training diverged: the scores are not finite."
+from rolltune.tuners.tasks import DIVERGED, Failure, Fitted, Outcome, Pack, Refit, Scores, Task
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class _Validation:
+class Validation:
+    """A fold to train on, and the rows that check it, of which the first `negatives` are such."""
+
     training: Fold
-    features: torch.Tensor
-    positive: np.ndarray
+    features: np.ndarray
+    negatives: int
 
 
 class Evaluator:
@@ -39,55 +38,54 @@ class Evaluator:
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
         self._spec = problem.spec
-        self._device = "cuda" if self._spec.resources.gpus else "cpu"
+        self._threads = problem.spec.resources.cpus
+        self._validations: dict[int, Validation] = {}
+        self._blas = ThreadpoolController().select(user_api="blas")
 
     def run(self, task: Task) -> Outcome:
         try:
-            with _threads(self._spec.resources.cpus):
+            # Importing the method imports torch if it needs it, so this comes first.
+            resolve_name(METHODS[task.method].fit)
+            with self._limited_threads():
                 return self._validate(task) if isinstance(task, Pack) else self._refit(task)
         except Exception as error:
             logger.debug("A task of %s failed.", task.method, exc_info=True)
-            return Failure(f"{type(error).__name__}: {error}")
+            return Failure(f"{type(error).__name__}: {error}", _is_out_of_memory(error))
 
-    def _validate(self, pack: Pack) -> list[Trial]:
-        configurations = list(pack.configurations.values())
-        per_fold = []
-        for fold in self._validations:
-            scores = _fit(pack.method, fold.training, configurations).scores(fold.features)
-            per_fold.append([self._measure(row, fold.positive) for row in scores.cpu().numpy()])
-        means = np.mean(per_fold, axis=0).tolist()
-        return [
-            pack.failed(number, _DIVERGED) if np.isnan(value) else pack.scored(number, value, area)
-            for number, (value, area) in zip(pack.configurations, means, strict=True)
-        ]
+    def validation(self, number: int) -> Validation:
+        if number not in self._validations:
+            rows, held_out = self._problem.rows, self._problem.fold == number
+            training = rows.take(~held_out)
+            preprocessor = Preprocessor.fit(training.features)
+            classes = [np.flatnonzero(held_out & c) for c in (~rows.positive, rows.positive)]
+            self._validations[number] = Validation(
+                self._fold(training, preprocessor),
+                preprocessor.transform(rows.take(np.concatenate(classes)).features),
+                negatives=len(classes[0]),
+            )
+        return self._validations[number]
 
-    def _measure(self, scores: np.ndarray, positive: np.ndarray) -> tuple[float, float]:
+    def _validate(self, pack: Pack) -> Scores:
+        fit = resolve_name(METHODS[pack.method].fit)
+        found: dict[int, list[tuple[float, float]]] = {number: [] for number in pack.configurations}
+        for fold in map(self.validation, pack.folds):
+            fitted = fit(fold.training, list(pack.configurations.values()))
+            all_scores = fitted.quick_scores(fold.features, self._threads)
+            for measures, scores in zip(found.values(), all_scores, strict=True):
+                measures.append(self._measure(scores, fold.negatives))
+        return Scores(found)
+
+    def _measure(self, scores: np.ndarray, negatives: int) -> tuple[float, float]:
         if not np.isfinite(scores).all():
             return np.nan, np.nan
-        negatives, positives = scores[~positive], scores[positive]
-        return self._spec.objective.measure(negatives, positives), auc(negatives, positives)
+        classes = scores[:negatives], scores[negatives:]
+        return self._spec.objective.measure(*classes), auc(*classes)
 
     def _refit(self, refit: Refit) -> Fitted | Failure:
-        scorer = _fit(refit.method, self._whole, [refit.params])
-        if not scorer.scores(self._whole.features).isfinite().all():
-            return Failure(_DIVERGED)
-        weights = {name: w.cpu().contiguous().clone() for name, w in scorer.weights.items()}
-        return Fitted(scorer.kind, safetensors.torch.save(weights))
-
-    @cached_property
-    def _validations(self) -> list[_Validation]:
-        validations = []
-        for number in range(self._spec.split.folds):
-            held_out = self._problem.fold == number
-            training, checked = (
-                self._problem.rows.take(~held_out),
-                self._problem.rows.take(held_out),
-            )
-            preprocessor = Preprocessor.fit(training.features)
-            features = torch.tensor(preprocessor.transform(checked.features), device=self._device)
-            fold = self._fold(training, preprocessor)
-            validations.append(_Validation(fold, features, checked.positive))
-        return validations
+        scorer = resolve_name(METHODS[refit.method].fit)(self._whole, [refit.params])
+        if not np.isfinite(scorer.quick_scores(self._whole.features, self._threads)).all():
+            return DIVERGED
+        return Fitted(scorer.kind, safetensors.numpy.save(scorer.weights))
 
     @cached_property
     def _whole(self) -> Fold:
@@ -99,20 +97,24 @@ class Evaluator:
             rows.positive,
             target=self._spec.objective.target,
             seed=self._spec.seed,
-            device=self._device,
+            device="cuda" if self._spec.resources.gpus else "cpu",
+            threads=self._threads,
         )
 
+    @contextmanager
+    def _limited_threads(self) -> Iterator[None]:
+        """The order of a sum, and so a model's last bits, depends on the number of threads."""
+        with ExitStack() as stack:
+            if "torch" in sys.modules or not fused.available():
+                import torch
 
-def _fit(method: str, fold: Fold, configurations: list[Params]) -> ScorerPack:
-    return resolve_name(METHODS[method].fit)(fold, configurations)
+                stack.callback(torch.set_num_threads, torch.get_num_threads())
+                torch.set_num_threads(self._threads)
+            stack.enter_context(self._blas.limit(limits=self._threads))
+            yield
 
 
-@contextmanager
-def _threads(count: int) -> Iterator[None]:
-    """The order of a sum, and so a model's last bits, depends on the number of threads."""
-    before = torch.get_num_threads()
-    torch.set_num_threads(count)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
+def _is_out_of_memory(error: Exception) -> bool:
+    # torch has an error of its own for a GPU, and only a message for the CPU.
+    signs = "out of memory", "can't allocate memory"
+    return isinstance(error, MemoryError) or any(sign in str(error) for sign in signs)

@@ -2,51 +2,53 @@
 
 import zlib
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
 from rolltune.tuners.prepare import Problem
 from rolltune.tuners.results import Trial
+from rolltune.tuners.rounds import Round, ranking, searcher_losses
 from rolltune.tuners.searchers import make_searcher
 from rolltune.tuners.searchers.base import Budget, Candidate, Observation
-from rolltune.tuners.sizing import pack_size, round_size, trial_budget
+from rolltune.tuners.sizing import PackSizer, round_size, rounds_at_once, trial_budget
 from rolltune.tuners.space import Space
-from rolltune.tuners.spec import Objective
-from rolltune.tuners.tasks import Failure, Fitted, Pack, Refit, Task
+from rolltune.tuners.tasks import Failure, Fitted, Pack, Refit, Scores, Task
 
-
-def ranking(objective: Objective, trial: Trial) -> tuple[float, float]:
-    """A sort key that puts the best successful trial first. A rate ties often; AUC settles it."""
-    assert trial.value is not None and trial.auc is not None
-    return objective.as_loss(trial.value), -trial.auc
+TrialListener = Callable[[list[Trial]], None]
 
 
 class MethodSearch:
-    """The searcher hears of a round only when it is whole, so arrival order changes nothing.
+    """The searcher hears of whole rounds, oldest first, so arrival order changes nothing.
 
     `recorded` are trials of an interrupted run of the same job. The freshly seeded searcher asks
     for them again, and is answered from the record.
     """
 
-    def __init__(self, problem: Problem, method: str, recorded: Iterable[Trial] = ()) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        method: str,
+        on_trials: TrialListener | None = None,
+        recorded: Iterable[Trial] = (),
+    ) -> None:
         self.method = method
         self.budget = trial_budget(problem.spec, method)
         self.trials: dict[int, Trial] = {}
         self.ending: Fitted | Failure | None = None
-        self._problem = problem
-        self._objective = problem.spec.objective
+        self.sizer = PackSizer(problem, method)
+        self._spec = problem.spec
+        self._on_trials = on_trials
         self._recorded = {trial.number: trial for trial in recorded if trial.method == method}
-        self._round_size = round_size(self.budget)
-        self._round: dict[int, Candidate] = {}
-        self._waiting: deque[Task] = deque()
+        self._rounds: deque[tuple[Round, list[Candidate]]] = deque()
+        self._asked = 0
         self._running = 0
         self._hurried = False
         seed = np.random.SeedSequence([problem.spec.seed, zlib.crc32(method.encode())])
         self._searcher = make_searcher(
             problem.spec.searcher,
             Space(problem.spec.domains(method)),
-            Budget(self.budget, self._round_size),
+            Budget(self.budget, round_size(self.budget) * rounds_at_once(self.budget)),
             seed=int(seed.generate_state(1)[0]),
         )
         self._advance()
@@ -54,51 +56,62 @@ class MethodSearch:
     @property
     def best(self) -> Trial | None:
         succeeded = (trial for _, trial in sorted(self.trials.items()) if trial.value is not None)
-        return min(succeeded, key=lambda trial: ranking(self._objective, trial), default=None)
+        objective = self._spec.objective
+        return min(succeeded, key=lambda t: ranking(objective, t.value, t.auc), default=None)
 
     def next_task(self) -> Task | None:
-        if not self._waiting:
-            return None
-        self._running += 1
-        return self._waiting.popleft()
+        task: Task | None = None if self._hurried else self._next_pack()
+        if task is None and not (self._running or self.ending):
+            task = self._refit()
+        self._running += task is not None
+        return task
 
-    def record_pack(self, trials: list[Trial]) -> None:
+    def record_pack(self, pack: Pack, outcome: Scores | Failure) -> None:
         self._running -= 1
-        self.trials.update((trial.number, trial) for trial in trials)
-        self._advance()
+        first = next(iter(pack.configurations))
+        round_ = next(round_ for round_, _ in self._rounds if first in round_.configurations)
+        too_large = isinstance(outcome, Failure) and outcome.may_be_memory
+        if too_large and self.sizer.shrink_below(len(pack.configurations)):
+            round_.put_back(pack)
+        elif trials := round_.record(pack, outcome):
+            if self._on_trials:
+                self._on_trials(trials)
+            self.trials.update((trial.number, trial) for trial in trials)
+            self._advance()
 
     def hurry(self) -> None:
         """Start no more packs, provided that there is a configuration to refit."""
-        if not self._hurried and self.best is not None:
-            self._hurried = True
-            self._waiting = deque(task for task in self._waiting if isinstance(task, Refit))
-            self._advance()
+        self._hurried = self._hurried or self.best is not None
+
+    def _next_pack(self) -> Pack | None:
+        packs = (r.next_pack(self.sizer.size(r.rung_size, len(r.folds))) for r, _ in self._rounds)
+        return next(filter(None, packs), None)
+
+    def _refit(self) -> Refit | None:
+        if best := self.best:
+            return Refit(self.method, best.params)
+        error = next(trial.error for _, trial in sorted(self.trials.items()) if trial.error)
+        self.ending = Failure(f"All {len(self.trials)} of its trials failed. {error}")
+        return None
 
     def _advance(self) -> None:
-        while not (self._waiting or self._running or self.ending):
-            if len(self.trials) < self.budget and not self._hurried:
-                self._close_round()
-                self._open_round()
-            elif best := self.best:
-                self._waiting.append(Refit(self.method, best.params))
-            else:
-                error = self.trials[0].error
-                self.ending = Failure(f"All {len(self.trials)} of its trials failed. {error}")
+        """Keep the rounds coming, until the budget is asked for."""
+        while self._asked < self.budget and not self._hurried:
+            if len(self._rounds) == rounds_at_once(self.budget):
+                if not self._rounds[0][0].finished:
+                    return
+                self._tell(*self._rounds.popleft())
+            self._open_round()
 
-    def _close_round(self) -> None:
-        values = [(candidate, self.trials[n].value) for n, candidate in self._round.items()]
-        self._searcher.tell(
-            [Observation(c, None if v is None else self._objective.as_loss(v)) for c, v in values]
-        )
+    def _tell(self, round_: Round, candidates: list[Candidate]) -> None:
+        losses = searcher_losses(self._spec.objective, round_.trials.values())
+        told = zip(candidates, round_.configurations, strict=True)
+        self._searcher.tell([Observation(c, losses.get(number)) for c, number in told])
 
     def _open_round(self) -> None:
-        first = len(self.trials)
-        candidates = self._searcher.ask(min(self._round_size, self.budget - first))
-        self._round = dict(enumerate(candidates, start=first))
-        size = pack_size(self._problem, self.method, len(candidates))
-        for start in range(0, len(candidates), size):
-            pack = {n: c.params for n, c in enumerate(candidates[start:][:size], first + start)}
-            if all(n in self._recorded and self._recorded[n].params == pack[n] for n in pack):
-                self.trials.update((number, self._recorded[number]) for number in pack)
-            else:
-                self._waiting.append(Pack(self.method, pack))
+        candidates = self._searcher.ask(min(round_size(self.budget), self.budget - self._asked))
+        configurations = {n: c.params for n, c in enumerate(candidates, start=self._asked)}
+        round_ = Round(self._spec, self.method, configurations)
+        self._asked += len(candidates)
+        self._rounds.append((round_, candidates))
+        self.trials.update((trial.number, trial) for trial in round_.replay(self._recorded))

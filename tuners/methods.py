@@ -39,16 +39,27 @@ class Parameter:
 
 
 @dataclass(frozen=True)
+class Shape:
+    """A fold's training and validation rows, the rows of a batch, and the encoded width."""
+
+    training: int
+    validation: int
+    batch: int
+    width: int
+
+
+@dataclass(frozen=True)
 class Method:
     """`fit` names a function from a fold and a list of configurations to a fitted pack.
 
-    `seconds` guesses what one more configuration adds to a pack's time on one fold, from the
-    table's rows and encoded width. It only sizes packs, so it is a formula and never a timing.
+    `seconds` (on a CPU) and `memory` (in bytes, with or without the fused kernels) guess what one
+    more configuration adds to a pack on one fold. They size packs, so they are never measurements.
     """
 
     parameters: Callable[[Target], dict[str, Parameter]]
     fit: str
-    seconds: Callable[[int, int], float]
+    seconds: Callable[[Shape], float]
+    memory: Callable[[Shape], float]
 
     def domains(self, target: Target, overrides: Mapping[str, Domain]) -> dict[str, Domain]:
         defaults = {name: p.default for name, p in self.parameters(target).items()}
@@ -83,17 +94,20 @@ def _cslr_parameters(_target: Target) -> dict[str, Parameter]:
 METHODS = {
     "roll": Method(
         _roll_parameters,
-        "rolltune.roll.fitting:roll_network",
-        lambda rows, width: 0.02 + width * (3e-4 + rows * 5e-10),
+        "rolltune.roll.fitting.roll:roll_network",
+        seconds=lambda s: (s.batch * 2e-7 + s.validation * 8e-10) * (s.width + 6),
+        memory=lambda s: s.batch * 512 + s.validation * 8 + s.width * 1024,
     ),
     "roll-linear": Method(
         _roll_parameters,
-        "rolltune.roll.fitting:roll_linear",
-        lambda rows, width: 0.004 + width * 2e-5 + rows * 3e-8,
+        "rolltune.roll.fitting.roll:roll_linear",
+        seconds=lambda s: (s.batch * 1e-8 + s.validation * 1.2e-10) * (s.width + 60),
+        memory=lambda s: s.batch * 64 + s.validation * 4 + s.width * 32,
     ),
     "cslr": Method(
         _cslr_parameters,
-        "rolltune.roll.fitting:cslr",
-        lambda rows, width: rows * (4e-7 + width**2 * 5e-10) + width**3 * 3e-10,
+        "rolltune.roll.fitting.cslr:cslr",
+        seconds=lambda s: s.training * (3e-8 + s.width**2 * 1.6e-10) + s.width**3 * 3e-10,
+        memory=lambda s: s.validation * 4 + s.width * (s.width * 32 + 2048),
     ),
 }

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from rolltune.roll import fused
 from rolltune.roll.data.columns import Kind, infer_kinds, read_features
 from rolltune.roll.data.labels import Labels, read_labels, read_test_labels
 from rolltune.roll.data.preprocessing import Preprocessor
@@ -96,6 +97,8 @@ def prepare_job(spec: Spec, table: Table, test_table: Table | None = None) -> Pr
     untestable = None if spec.objective.metric == "auc" else _test_shortfall(plan.target, test)
     if untestable:
         warnings.append(untestable)
+    if not fused.available() and not spec.resources.gpus:
+        warnings.append(fused.MISSING)
 
     filled_in = {
         # These are the ids that an upload gives, so a stored spec can be posted to a server.

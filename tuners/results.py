@@ -15,15 +15,19 @@ class _Record(BaseModel):
 
 
 class Trial(_Record):
-    """One configuration. `value` (the objective) and `auc` are means over the folds."""
+    """One configuration. `value` (the objective) and `auc` are means over all the folds.
+
+    One that early stopping has stopped has neither, but the `fold_values` that it got to.
+    """
 
     method: str
     number: int
     params: Params
-    state: Literal["succeeded", "failed"]
+    state: Literal["succeeded", "failed", "stopped"]
     value: float | None = None
     auc: float | None = None
     error: str | None = None
+    fold_values: list[float] | None = None
 
 
 class DataSummary(_Record):
@@ -48,6 +52,7 @@ class Rate(_Record):
 class MethodResult(_Record):
     trials: int
     failed_trials: int
+    stopped_trials: int = 0
     best_params: Params
     validation: float
     threshold: float

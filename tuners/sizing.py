@@ -6,16 +6,19 @@ that a job gives the same trials on one worker or on forty.
 
 import math
 
-from rolltune.tuners.methods import METHODS
+from rolltune.roll.batches import batch_limits
+from rolltune.tuners.methods import METHODS, Shape
 from rolltune.tuners.prepare import Problem
 from rolltune.tuners.space import Space
 from rolltune.tuners.spec import Spec
 
 _PACK_SECONDS = 2.0
+_PACK_BYTES = {"cpu": 512 << 20, "gpu": 4 << 30}
 # In a shorter round, the fixed cost of a second pack outweighs what a second worker saves.
 _WORTH_SHARING_SECONDS = 0.4
-_LARGEST_PACK = 64
-_LARGEST_ROUND = 256
+_LARGEST_PACK = 256
+_LARGEST_ROUND = 1024
+_OVERLAPPING_FROM = 256
 
 
 def trial_budget(spec: Spec, method: str) -> int:
@@ -28,17 +31,57 @@ def total_trials(spec: Spec) -> int:
 
 
 def round_size(trials: int) -> int:
-    """Three rounds for the smallest budgets, and eight or more from 64 trials on."""
-    return min(max(trials // 8, 8), math.ceil(trials / 3), _LARGEST_ROUND)
+    """Three rounds for the smallest budgets, and sixteen or more from 128 trials on."""
+    return min(max(trials // 16, 8), math.ceil(trials / 3), _LARGEST_ROUND)
 
 
-def pack_size(problem: Problem, method: str, configurations: int) -> int:
-    """The size that cuts a round into even packs of a few seconds at most."""
-    on_a_fold = METHODS[method].seconds(len(problem.rows), problem.preprocessor.width)
-    seconds = on_a_fold * problem.spec.split.folds * configurations
-    packs = max(
-        math.ceil(seconds / _PACK_SECONDS),
-        math.ceil(configurations / _LARGEST_PACK),
-        2 if seconds > _WORTH_SHARING_SECONDS else 1,
-    )
-    return math.ceil(configurations / packs)
+def rounds_at_once(trials: int) -> int:
+    """With two, workers train one round while the last of another is awaited and told."""
+    return 2 if trials >= _OVERLAPPING_FROM else 1
+
+
+class PackSizer:
+    """Cuts a method's rounds into even packs that take a few seconds at most, and fit in memory."""
+
+    def __init__(self, problem: Problem, method: str) -> None:
+        spec = problem.spec
+        positives, folds = int(problem.rows.positive.sum()), spec.split.folds
+        classes = zip(
+            (len(problem.rows) - positives, positives),
+            batch_limits(spec.objective.target),
+            strict=True,
+        )
+        shape = Shape(
+            training=len(problem.rows) * (folds - 1) // folds,
+            validation=len(problem.rows) // folds,
+            batch=sum(min(rows * (folds - 1) // folds, limit) for rows, limit in classes),
+            width=problem.preprocessor.width,
+        )
+        gpus = spec.resources.gpus
+        memory = _PACK_BYTES["gpu"] * gpus if gpus else _PACK_BYTES["cpu"]
+        # A GPU takes little longer over a large pack than over a small one.
+        self._seconds = 0 if gpus else METHODS[method].seconds(shape)
+        self._planned = max(1, min(int(memory // METHODS[method].memory(shape)), _LARGEST_PACK))
+        self._overlapping = rounds_at_once(trial_budget(spec, method)) > 1
+        self._largest = self._planned
+        self._shrinking_helps = True
+        self.has_shrunk = False
+
+    def size(self, configurations: int, folds: int) -> int:
+        seconds = self._seconds * folds * configurations
+        packs = max(
+            math.ceil(seconds / _PACK_SECONDS),
+            math.ceil(configurations / self._largest),
+            2 if seconds > _WORTH_SHARING_SECONDS and not self._overlapping else 1,
+        )
+        return math.ceil(configurations / packs)
+
+    def shrink_below(self, failed_size: int) -> bool:
+        """Halve the packs after one that may not have fitted. False if that is no use."""
+        if failed_size == 1:
+            # Size was not the cause, and trying every configuration alone would take ages.
+            self._shrinking_helps, self._largest = False, self._planned
+        if self._shrinking_helps:
+            self._largest = min(self._largest, math.ceil(failed_size / 2))
+            self.has_shrunk = True
+        return self._shrinking_helps

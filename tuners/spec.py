@@ -44,7 +44,7 @@ def _one_of(known: Collection[str], what: str) -> AfterValidator:
 
 
 def _only_default(value: Any) -> Any:
-    if value is not None and value is not False:
+    if value is not None:
         raise ValueError("This version of rolltune does not support it. Leave it out.")
     return value
 
@@ -139,7 +139,7 @@ class Spec(StrictModel):
     space: dict[str, dict[str, Domain]] = Field(default={})
     threshold: ThresholdRule = ThresholdRule()
     label_noise: Annotated[Any, Unsupported] = None
-    early_stopping: Annotated[bool, Unsupported] = False
+    early_stopping: bool = False
     seed: int = Field(default=0, ge=0, lt=2**32)
     time_limit_s: float | None = Field(default=None, gt=0)
     resources: Resources = Resources()

@@ -1,14 +1,12 @@
 """The sweep, as a state machine that any executor can drive: "next task", and "record this"."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from rolltune.tuners.method_search import MethodSearch
+from rolltune.tuners.method_search import MethodSearch, TrialListener
 from rolltune.tuners.prepare import Problem
 from rolltune.tuners.results import Trial
-from rolltune.tuners.tasks import Failure, Outcome, Pack, Task
-
-TrialListener = Callable[[list[Trial]], None]
+from rolltune.tuners.tasks import Fitted, Outcome, Pack, Scores, Task
 
 
 class Sweep:
@@ -24,8 +22,10 @@ class Sweep:
         recorded: Sequence[Trial] = (),
     ) -> None:
         self.problem = problem
-        self.searches = {m: MethodSearch(problem, m, recorded) for m in problem.spec.methods}
-        self._on_trials = on_trials
+        self.searches = {
+            method: MethodSearch(problem, method, on_trials, recorded)
+            for method in problem.spec.methods
+        }
         self._started = time.monotonic()
 
     @property
@@ -44,11 +44,9 @@ class Sweep:
 
     def record(self, task: Task, outcome: Outcome) -> None:
         search = self.searches[task.method]
-        if isinstance(task, Pack) and isinstance(outcome, Failure):
-            outcome = [task.failed(number, outcome.error) for number in task.configurations]
-        if isinstance(outcome, list):
-            if self._on_trials:
-                self._on_trials(outcome)
-            search.record_pack(outcome)
+        if isinstance(task, Pack):
+            assert not isinstance(outcome, Fitted)
+            search.record_pack(task, outcome)
         else:
+            assert not isinstance(outcome, Scores)
             search.ending = outcome

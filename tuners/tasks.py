@@ -1,28 +1,17 @@
 """The units of work that a sweep hands to an executor, and what comes back."""
 
 from dataclasses import dataclass
-from typing import Any
 
-from rolltune.tuners.results import Trial
 from rolltune.tuners.space import Params
 
 
 @dataclass(frozen=True)
 class Pack:
-    """Train configurations of one method together, and score them on the folds."""
+    """Train configurations of one method together, and score them on these folds."""
 
     method: str
     configurations: dict[int, Params]
-
-    def scored(self, number: int, value: float, auc: float) -> Trial:
-        return self._trial(number, state="succeeded", value=value, auc=auc)
-
-    def failed(self, number: int, error: str) -> Trial:
-        return self._trial(number, state="failed", error=error)
-
-    def _trial(self, number: int, **fields: Any) -> Trial:
-        params = self.configurations[number]
-        return Trial(method=self.method, number=number, params=params, **fields)
+    folds: range
 
 
 @dataclass(frozen=True)
@@ -31,6 +20,16 @@ class Refit:
 
     method: str
     params: Params
+
+
+@dataclass(frozen=True)
+class Scores:
+    """A pack's outcome: for each configuration and fold, the objective's value and the AUC.
+
+    Both are NaN where training diverged.
+    """
+
+    by_number: dict[int, list[tuple[float, float]]]
 
 
 @dataclass(frozen=True)
@@ -43,8 +42,13 @@ class Fitted:
 
 @dataclass(frozen=True)
 class Failure:
+    """`may_be_memory` says that a smaller pack might succeed."""
+
     error: str
+    may_be_memory: bool = False
 
 
 Task = Pack | Refit
-Outcome = list[Trial] | Fitted | Failure
+Outcome = Scores | Fitted | Failure
+
+DIVERGED = Failure("Training diverged: the scores are not finite.")

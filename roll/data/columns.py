@@ -28,13 +28,14 @@ def infer_kinds(table: Table, names: Iterable[str]) -> tuple[dict[str, Kind], li
     left_out: dict[str, list[str]] = {}
     doubts: list[str] = []
     for name in names:
-        kind = _kind(table, name)
-        if reason := _reason_to_leave_out(table, name, kind):
+        numbers = _numbers(table, name)
+        kind = _kind(table, name, numbers)
+        if reason := _reason_to_leave_out(table, name, kind, numbers):
             left_out.setdefault(reason, []).append(name)
             continue
         kinds[name] = kind
         if kind == "categorical":
-            doubts += _doubts(table, name)
+            doubts += _doubts(table, name, numbers)
     return kinds, [f"Left out {quoted(names)}: {why}." for why, names in left_out.items()] + doubts
 
 
@@ -45,7 +46,7 @@ def read_features(table: Table, kinds: Mapping[str, Kind]) -> pd.DataFrame:
         raise InputError(f"{table.name} lacks column(s) that the model uses: {quoted(missing)}.")
     return pd.DataFrame(
         {
-            name: _finite_numbers(table, column)
+            name: _finite_values(table, column, _numbers(table, column))
             if kinds[name] == "numeric"
             else pd.Categorical.from_codes(*read_levels(table.columns[column]))
             for name, column in found.items()
@@ -57,8 +58,7 @@ def _numbers(table: Table, name: str) -> Numbers:
     return read_numbers(table.columns[name], table.decimal_mark)
 
 
-def _kind(table: Table, name: str) -> Kind:
-    numbers = _numbers(table, name)
+def _kind(table: Table, name: str, numbers: Numbers) -> Kind:
     if not numbers.words.any():
         return "numeric"
     # Measurements with stray words or units are refused later, rather than taken for categories.
@@ -70,34 +70,34 @@ def _kind(table: Table, name: str) -> Kind:
     return "numeric" if many_numbers or rare_words else "categorical"
 
 
-def _reason_to_leave_out(table: Table, name: str, kind: Kind) -> str | None:
+def _reason_to_leave_out(table: Table, name: str, kind: Kind, numbers: Numbers) -> str | None:
     if name == _INDEX_NAME:
         return "a first column with no name is taken for an exported row index"
     if kind == "numeric":
-        distinct = len(pd.unique(_finite_numbers(table, name)))
+        values = _finite_values(table, name, numbers)
+        constant = np.isnan(values).all() or (values == values[0]).all()
     else:
         _, texts = read_text(table.columns[name])
         distinct = len(texts)
+        constant = distinct == 1
         if distinct > max(_MOST_CODES, len(table) / 2):
             return "text that differs in most rows, as identifiers and free text do"
         if sum(bool(_DATE.match(text)) for text in texts) > distinct / 2:
             return "dates are not used as features"
-    return "empty, or the same in every row" if distinct == 1 else None
+    return "empty, or the same in every row" if constant else None
 
 
-def _doubts(table: Table, name: str) -> Iterator[str]:
+def _doubts(table: Table, name: str, numbers: Numbers) -> Iterator[str]:
     _, texts = read_text(table.columns[name])
     if len(texts) > MAX_LEVELS:
         yield f"Column {name!r} has {len(texts):,} values. Only the {MAX_LEVELS} commonest count."
-    numbers = _numbers(table, name)
     with_units = sum(bool(_WITH_UNIT.fullmatch(text)) for text in texts) > _MOST_CODES
     if np.sum(~np.isnan(numbers.values)) > numbers.words.sum() or with_units:
         word = table.columns[name][numbers.words.argmax()].as_py()
         yield f"Column {name!r} is read as categories, not numbers, since it holds {word!r}."
 
 
-def _finite_numbers(table: Table, name: str) -> np.ndarray:
-    numbers = _numbers(table, name)
+def _finite_values(table: Table, name: str, numbers: Numbers) -> np.ndarray:
     faults = np.flatnonzero(numbers.words | np.isinf(numbers.values))
     if len(faults):
         cell = table.columns[name][faults[0]].as_py()

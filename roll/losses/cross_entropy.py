@@ -4,9 +4,10 @@ from torch import Tensor
 from torch.nn.functional import softplus
 
 
-def balanced_cross_entropy(negatives: Tensor, positives: Tensor) -> Tensor:
+def balanced_cross_entropy(scores: Tensor, negatives: int) -> Tensor:
     """Cross-entropy with half the weight on each class.
 
-    negatives and positives: logits, (models, rows of that class). The result: (models,).
+    scores: logits, (models, rows), with the negatives first. The result: (models,).
     """
-    return (softplus(negatives).mean(dim=1) + softplus(-positives).mean(dim=1)) / 2
+    low, high = scores.tensor_split([negatives], dim=1)
+    return (softplus(low).mean(dim=1) + softplus(-high).mean(dim=1)) / 2

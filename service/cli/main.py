@@ -1,5 +1,6 @@
 """The `rolltune` command, and how its failures become exit statuses."""
 
+import gc
 import signal
 import sys
 
@@ -20,6 +21,8 @@ for command in (tune.tune, predict.predict, serve.serve, dashboard.dashboard, de
 
 
 def main() -> None:
+    # At its usual pace, the garbage collector takes a fifth of the time of big imports.
+    gc.set_threshold(100_000)
     # SIGTERM unwinds as Ctrl-C does, which Typer ends with the status 130.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -27,3 +30,6 @@ def main() -> None:
     except (RolltuneError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
+    finally:
+        # Python would spend most of a second collecting what the exit frees anyway.
+        gc.freeze()

@@ -1,9 +1,12 @@
 """`rolltune tune`: its flags."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
+
+from rolltune.roll.errors import InputError
 
 
 def tune(
@@ -70,6 +73,10 @@ def tune(
         "time_limit_s": time_limit,
     }
     job_spec = build_spec(spec, flags, {"fpr": fpr, "tpr": tpr, "metric": metric})
+    # Before the imports below, which take most of a second.
+    for path in filter(None, (file, test)):
+        if not os.path.lexists(path):
+            raise InputError(f"Cannot read {path}: No such file or directory.")
 
     from rolltune.service.cli.tune_run import run_tune
 

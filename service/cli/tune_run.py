@@ -7,7 +7,7 @@ from pathlib import Path
 from rolltune.roll.data.readers import read_table
 from rolltune.roll.errors import InputError
 from rolltune.service.cli import display
-from rolltune.service.execution import execute_job, recording_failure
+from rolltune.service.execution import recording_failure, stored_sweep
 from rolltune.service.settings import Settings
 from rolltune.service.store.database import open_database
 from rolltune.service.store.jobs import JobStore, new_job_id
@@ -16,6 +16,7 @@ from rolltune.service.tracking.processes import start_mirror
 from rolltune.tuners.executors import check_executor, open_executor
 from rolltune.tuners.output_folder import MODELS, check_usable
 from rolltune.tuners.prepare import PreparedJob, prepare_job
+from rolltune.tuners.results import Result
 from rolltune.tuners.sizing import total_trials
 from rolltune.tuners.spec import Spec
 
@@ -50,16 +51,17 @@ def run_tune(
             recording_failure(store, job_id),
             display.progress_bar(total_trials(job.spec)) as bar,
             open_executor(executor) as execute,
-        ):
-            result = execute_job(
+            stored_sweep(
                 store,
                 job_id,
                 job,
-                execute,
                 out,
                 mlflow_ui=settings.remote_mlflow_ui,
                 on_trials=lambda trials: bar.advance(len(trials)),
-            )
+            ) as sweep,
+        ):
+            execute(sweep)
+        result = Result.model_validate(store.get(job_id).result)
         display.warn(result.warnings[len(job.warnings) :])
         display.await_mlflow(store, job_id, mirror)
 

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, delete, select, update
+from sqlalchemy import ColumnElement, Select, delete, insert, select, update
 
 from rolltune.service.store.database import Database
 from rolltune.service.store.schema import UNFINISHED, JobRow, JobState, Origin, TrialRow, now
@@ -54,6 +54,14 @@ class JobStore:
         assert job is not None, f"There is no job {job_id}."
         return job
 
+    def state(self, job_id: str) -> str:
+        """Cheap enough to poll."""
+        return self._all(select(JobRow.state).where(JobRow.id == job_id))[0]
+
+    def server_is_busy(self) -> bool:
+        running = JobRow.origin == Origin.SERVER, JobRow.state == JobState.RUNNING
+        return bool(self._all(select(JobRow.id).where(*running).limit(1)))
+
     def newest_submitted(self, limit: int, before: int | None = None) -> list[JobRow]:
         query = select(JobRow).where(JobRow.origin == Origin.SERVER)
         if before is not None:
@@ -83,10 +91,11 @@ class JobStore:
         with self._database.begin() as session:
             again = TrialRow.job_id == job_id, TrialRow.position.in_(rows)
             session.execute(delete(TrialRow).where(*again))
-            session.add_all(
-                TrialRow(job_id=job_id, position=position, record=trial.model_dump(mode="json"))
+            records = [
+                {"job_id": job_id, "position": position, "record": trial.model_dump(mode="json")}
                 for position, trial in rows.items()
-            )
+            ]
+            session.execute(insert(TrialRow), records)
 
     def trials(
         self, job_id: str, limit: int | None = None, after: int | None = None

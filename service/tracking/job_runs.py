@@ -22,6 +22,7 @@ _STATUSES: dict[str, str] = {
     JobState.SUCCEEDED: "FINISHED",
     JobState.FAILED: "FAILED",
     JobState.CANCELLED: "KILLED",
+    "stopped": "KILLED",
 }
 
 
@@ -55,7 +56,8 @@ class JobRuns:
             _STATUSES[trial.state],
             row.created_at,
             params=trial.params,
-            metrics={"validation": trial.value, "validation_auc": trial.auc},
+            metrics={"validation": trial.value, "validation_auc": trial.auc}
+            | {f"fold_{n}": value for n, value in enumerate(trial.fold_values or (), start=1)},
             note=trial.error,
         )
 

@@ -35,5 +35,5 @@ def wait_until_mirrored(store: JobStore, job_id: str, gave_up: Callable[[], bool
 
 def _wait(store: JobStore, job_id: str, is_over: Callable[[JobRow], bool]) -> JobRow:
     while not ((job := store.get(job_id)).mirror_error or is_over(job)):
-        time.sleep(0.1)
+        time.sleep(0.05)
     return job

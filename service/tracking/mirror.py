@@ -15,13 +15,16 @@ from rolltune.service.store.database import open_database
 from rolltune.service.store.jobs import JobStore
 from rolltune.service.store.schema import UNFINISHED, Origin
 from rolltune.service.tracking.job_runs import JobRuns
-from rolltune.service.tracking.mlflow_store import open_mlflow
+from rolltune.service.tracking.mlflow_store import defer_syncs, make_durable, open_mlflow
 from rolltune.tuners.child_process import end_with_parent
 
-_POLL_S = 0.3
+_POLL_S = 0.1
 _RETRY_S = 5
 # Between slices of a long job, the other jobs get their turn.
-_TRIALS_AT_ONCE = 100
+_TRIALS_AT_ONCE = 16
+# A run may cost MLflow more time than its training took. While a server's job needs the cores, the
+# mirror works only this share of the time, though a new job still gets its link at once.
+_SHARE_WHILE_BUSY = 0.1
 
 logger = logging.getLogger(__name__)
 
@@ -41,6 +44,7 @@ class Mirror:
         self._settings = settings
         self._store = store
         self._following: dict[str, _Progress] = {}
+        self._rests_until = 0.0
 
     def step(self) -> bool:
         """Copy some of what is new, and say whether there was any."""
@@ -84,12 +88,17 @@ class Mirror:
             artifacts = None if remote else self._settings.mlflow_artifacts.as_uri()
             progress.runs = JobRuns(self._client, job, artifacts)
             self._store.link_to_mlflow(job_id, progress.runs.experiment_id, progress.runs.run_id)
+        started = time.monotonic()
+        if started < self._rests_until and self._store.server_is_busy():
+            return False
         trials = self._store.trials_since(job_id, progress.last_trial, _TRIALS_AT_ONCE)
         for trial in trials:
             progress.runs.add_trial(trial)
             progress.last_trial = trial.serial
+            self._rests_until = started + (time.monotonic() - started) / _SHARE_WHILE_BUSY
         if job.state not in UNFINISHED and len(trials) < _TRIALS_AT_ONCE:
             progress.runs.end(job)
+            make_durable(self._settings)
             self._store.mark_mirrored(job_id)
             self._following.pop(job_id).lock.release()
             for lock in (progress.lock, self._settings.job_lock(job_id)):
@@ -108,6 +117,7 @@ class Mirror:
 def main() -> None:
     end_with_parent()
     settings = Settings()
+    defer_syncs(settings)
     mirror = Mirror(settings, JobStore(open_database(settings)))
     while True:
         try:

@@ -1,15 +1,18 @@
 import numpy as np
 import pytest
-import torch
 from sklearn.linear_model import LogisticRegression
 
-from rolltune.roll.cslr import fit_cslr
+from rolltune.roll.fold import Fold
+from rolltune.roll.target import Target
+
+pytestmark = pytest.mark.usefixtures("either_path")
 
 
 def fit(features, positive, settings):
-    c_pos, c_neg, l2 = torch.tensor(settings, dtype=torch.float64).T
-    pack = fit_cslr(torch.tensor(features), torch.tensor(positive), c_pos=c_pos, c_neg=c_neg, l2=l2)
-    return pack.weights["linear"].numpy(), pack.weights["bias"].numpy()
+    c_pos, c_neg, l2 = np.array(settings, dtype=float).T
+    fold = Fold(features.astype(np.float32), positive, target=Target("fpr", 0.01), seed=0)
+    pack = fold.cslr(c_pos=c_pos, c_neg=c_neg, l2=l2)
+    return pack.weights["linear"], pack.weights["bias"]
 
 
 @pytest.fixture
@@ -17,7 +20,7 @@ def rows():
     rng = np.random.default_rng(0)
     positive = rng.random(3000) < 0.05
     features = rng.normal(size=(3000, 5)) @ rng.normal(size=(5, 5)) + positive[:, None]
-    return features, positive
+    return features.astype(np.float32).astype(float), positive
 
 
 def test_each_model_of_a_pack_matches_scikit_learn(rows):

@@ -8,6 +8,11 @@ from scipy.special import expit
 
 from rolltune.roll import InputError, ROLLLoss
 
+pytestmark = [
+    pytest.mark.usefixtures("either_path"),
+    pytest.mark.filterwarnings("ignore:.*without its compiled kernels"),
+]
+
 RATES = [0.9, 0.3, 0.05, 0.01, 1e-3, 1e-4]
 
 

@@ -3,16 +3,17 @@ import pytest
 import torch
 from scipy.stats import norm
 
-from rolltune.roll import fitting
+from rolltune.roll import kde
 from rolltune.roll.batches import draw_batches
+from rolltune.roll.fitting import roll as fitting
 from rolltune.roll.fold import Fold
-from rolltune.roll.kde import silverman_bandwidth
 from rolltune.roll.losses.cross_entropy import balanced_cross_entropy
-from rolltune.roll.losses.roll import roll_loss
+from rolltune.roll.losses.logistic import logistic_sums
+from rolltune.roll.losses.roll import PackROLL
 from rolltune.roll.metrics import tpr_at_fpr
 from rolltune.roll.scorers import ScorerPack, grow_network
 from rolltune.roll.target import Target
-from rolltune.roll.trainer import train_pack
+from rolltune.roll.trainer import train_pack, train_weights
 
 COVARIANCE = np.array([[1, 0.6, 0], [0.6, 1, 0.3], [0, 0.3, 2]])
 SHIFT = np.array([2, 0.2, -1])
@@ -36,7 +37,7 @@ def configuration(**given):
 
 
 def linear(*weights):
-    return ScorerPack("linear", {"linear": torch.tensor([weights]), "bias": torch.zeros(1)})
+    return ScorerPack("linear", {"linear": np.array([weights]), "bias": np.zeros(1)})
 
 
 def true_tpr(weights, fpr, covariance=COVARIANCE):
@@ -49,7 +50,7 @@ def test_linear_roll_reaches_the_neyman_pearson_optimum_from_a_poor_start(target
     fold = fold_of(*gaussians(), target)
     fold.linear_start = linear(0.3, 0.5, 0.1)
     settings = configuration(lr=0.05, train_fpr=0.01, train_tpr=0.9)
-    weights = fitting.roll_linear(fold, [settings]).weights["linear"][0].numpy()
+    weights = fitting.roll_linear(fold, [settings]).weights["linear"][0]
     optimum = norm.cdf(np.sqrt(SHIFT @ np.linalg.solve(COVARIANCE, SHIFT)) - norm.isf(0.01))
     assert true_tpr(np.array([0.3, 0.5, 0.1]), 0.01) < optimum - 0.3
     assert true_tpr(weights, 0.01) == pytest.approx(optimum, abs=0.01)
@@ -60,8 +61,7 @@ def test_linear_roll_finds_the_best_line_where_logistic_regression_does_not():
     fold = fold_of(*gaussians(covariance=spread), Target("fpr", 0.001))
     trained = fitting.roll_linear(fold, [configuration(train_fpr=0.001, lr=0.3)])
     start, end = (
-        true_tpr(p.weights["linear"][0].numpy(), 0.001, spread)
-        for p in (fold.linear_start, trained)
+        true_tpr(p.weights["linear"][0], 0.001, spread) for p in (fold.linear_start, trained)
     )
     best = max(true_tpr(w, 0.001, spread) for w in np.random.default_rng(0).normal(size=(4000, 3)))
     assert start < best - 0.04
@@ -69,7 +69,7 @@ def test_linear_roll_finds_the_best_line_where_logistic_regression_does_not():
 
 
 @pytest.mark.parametrize("fit", [fitting.roll_linear, fitting.roll_network])
-def test_a_model_trains_the_same_alone_and_in_a_pack_where_another_diverges(fit):
+def test_a_model_trains_the_same_alone_and_in_a_pack_where_another_diverges(fit, either_path):
     features, positive = gaussians(2000)
     # In float64, so that rounding cannot hide a small leak between models.
     fold = fold_of(features.astype(float), positive)
@@ -79,21 +79,21 @@ def test_a_model_trains_the_same_alone_and_in_a_pack_where_another_diverges(fit)
         configuration(bandwidth_scale=0.4, bandwidth_rule="fixed", train_fpr=0.2, lr=0.003),
     ]
     together = fit(fold, settings).scores(fold.features)
-    assert not together[1].isfinite().all()
-    assert not torch.allclose(together[0], together[2], atol=0.05)
+    assert not np.isfinite(together[1]).all()
+    assert not np.allclose(together[0], together[2], atol=0.05)
     for model in (0, 2):
         torch.testing.assert_close(
             together[model], fit(fold, [settings[model]]).scores(fold.features)[0]
         )
 
 
-def test_the_network_learns_what_no_line_can():
+def test_the_network_learns_what_no_line_can(either_path):
     rng = np.random.default_rng(0)
     positive = rng.random(6000) < 0.1
     features = (rng.normal(size=(6000, 2)) * np.where(positive, 4, 1)[:, None]).astype(np.float32)
     fold = fold_of(features[:3000], positive[:3000])
-    scores = fitting.roll_network(fold, [configuration()]).scores(torch.tensor(features[3000:]))
-    scores, held_out = scores[0].numpy(), positive[3000:]
+    scores = fitting.roll_network(fold, [configuration()]).scores(features[3000:])
+    scores, held_out = scores[0], positive[3000:]
     # The likelihood ratio thresholds the radius, and catches 0.05 ** (1 / 16).
     assert tpr_at_fpr(scores[~held_out], scores[held_out], 0.05) > 0.05 ** (1 / 16) - 0.05
 
@@ -102,12 +102,12 @@ def test_the_optimiser_matches_torchs_adam_with_a_cosine_schedule():
     features, positive = gaussians(500)
     features = torch.tensor(features).double()
     batches = draw_batches(positive, negatives=64, positives=16, steps=30, seed=0)
-    start, rates = linear(0.5, -1.0, 0.25), torch.tensor([0.125])
+    start, rates = linear(0.5, -1.0, 0.25), np.array([0.125])
     ours = train_pack(
         start, balanced_cross_entropy, features, batches, learning_rates=rates, l2=0.25
     )
 
-    weights, bias = (w.double().requires_grad_() for w in start.weights.values())
+    weights, bias = (torch.tensor(w, requires_grad=True) for w in start.weights.values())
     adam = torch.optim.Adam(
         [{"params": [weights], "weight_decay": 0.25}, {"params": [bias]}], 0.125
     )
@@ -115,45 +115,45 @@ def test_the_optimiser_matches_torchs_adam_with_a_cosine_schedule():
     for rows in batches.rows:
         adam.zero_grad()
         scores = weights @ features[rows].T + bias
-        balanced_cross_entropy(scores[:, :64], scores[:, 64:]).sum().backward()
+        balanced_cross_entropy(scores, 64).sum().backward()
         adam.step()
         schedule.step()
-    torch.testing.assert_close(ours.weights["linear"], weights.detach(), atol=1e-5, rtol=0)
-    torch.testing.assert_close(ours.weights["bias"], bias.detach(), atol=1e-5, rtol=0)
+    np.testing.assert_allclose(ours.weights["linear"], weights.detach(), atol=1e-5, rtol=0)
+    np.testing.assert_allclose(ours.weights["bias"], bias.detach(), atol=1e-5, rtol=0)
 
 
 def test_every_batch_holds_both_classes_and_every_row_is_used():
     positive = np.arange(10_000) % 1000 == 0
     batches = draw_batches(positive, negatives=100, positives=4, steps=100, seed=0)
-    drawn = positive[batches.rows.numpy()]
+    drawn = positive[batches.rows]
     assert not drawn[:, : batches.negatives].any()
     assert drawn[:, batches.negatives :].sum() == 4 * 100
-    assert len(batches.rows.unique()) == 10_000
+    assert len(np.unique(batches.rows)) == 10_000
 
 
 def test_training_stays_on_the_given_device_and_reads_nothing_back():
     """Meta tensors hold no values, so any copy to the host, or a stray CPU tensor, raises."""
     features, positive = gaussians(300)
-    tail = torch.full((2,), 0.05, device="meta")
-
-    def loss(negatives, positives):
-        return roll_loss(negatives, positives, "fpr", tail, silverman_bandwidth(negatives))
-
-    trained = train_pack(
-        grow_network(linear(1.0, 0.0, 0.0), units=4, seed=0).repeated(2),
-        loss,
-        torch.tensor(features),
+    ones, on_device = np.ones(2), torch.tensor(features, device="meta")
+    trained = train_weights(
+        grow_network(linear(1.0, 0.0, 0.0), units=32, seed=0).repeated(2),
+        PackROLL("fpr", 40, tail=ones / 20, scale=ones, silverman=ones),
+        on_device,
         draw_batches(positive, negatives=32, positives=8, steps=2, seed=0),
-        learning_rates=torch.tensor([0.1, 0.01]),
-        device="meta",
+        learning_rates=ones / 10,
     )
-    assert {w.device.type for w in trained.weights.values()} == {"meta"}
+    theta = torch.ones(2, 4, device="meta", dtype=torch.float64)
+    sums = logistic_sums(on_device, torch.tensor(positive, device="meta"), theta, theta[:, :2])
+    assert {tensor.device.type for tensor in (*trained.values(), *sums)} == {"meta"}
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="There is no CUDA device.")
-@pytest.mark.parametrize("fit", [fitting.roll_linear, fitting.roll_network])
-def test_cuda_agrees_with_the_cpu(fit):
-    features, positive = gaussians(2000)
-    folds = [fold_of(features.astype(float), positive, device=d) for d in ("cpu", "cuda")]
-    on_cpu, on_gpu = (fit(fold, [configuration()]).scores(fold.features).cpu() for fold in folds)
-    torch.testing.assert_close(on_gpu, on_cpu, atol=1e-3, rtol=1e-3)
+@pytest.mark.parametrize("shape", [np.positive, np.round, np.sinh])
+def test_the_solver_steps_that_a_gpu_takes_are_enough(monkeypatch, shape):
+    rng = np.random.default_rng(0)
+    labels = np.arange(1000) >= 800
+    scores = torch.tensor(shape(rng.normal(2 * labels, 1, (300, 1000))), dtype=torch.float32)
+    settings = {"tail": 10 ** rng.uniform(-4, -0.1, 300), "scale": 10 ** rng.uniform(-1.3, 1, 300)}
+    loss = PackROLL("fpr", 1000, silverman=np.ones(300), **settings)
+    converged = loss.plain(scores, 800)
+    monkeypatch.setattr(kde, "_MAX_SOLVER_STEPS", kde._BLIND_SOLVER_STEPS)
+    torch.testing.assert_close(loss.plain(scores, 800), converged, atol=1e-6, rtol=0)

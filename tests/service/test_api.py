@@ -4,6 +4,8 @@ import zipfile
 import httpx
 import pytest
 
+from rolltune.tuners import tune
+from rolltune.tuners.results import Trial
 from support.product import answers, comparable, read_output, wait_for
 from support.tables import payments
 
@@ -126,3 +128,26 @@ def test_cancelling_keeps_finished_trials_and_lets_the_next_job_run(server, smal
     listed = server.api.get("/v1/jobs?limit=2").json()
     older = server.api.get(f"/v1/jobs?limit=1&cursor={listed['next']}").json()
     assert [job["id"] for job in listed["items"] + older["items"]] == [last, queued, running]
+
+
+def test_jobs_reuse_warm_workers_with_their_own_rows_and_outlive_the_loss_of_one(
+    server, small_job, tmp_path
+):
+    frame = payments(seed=5)
+    frame.to_csv(tmp_path / "other.csv", index=False)
+    other = small_job | {"dataset": server.upload(tmp_path / "other.csv"), "early_stopping": True}
+    options = {"fpr": 0.05, "trials": 6, "seed": 3, "early_stopping": True, "executor": "local"}
+    expected = tune(frame.drop(columns="fraud"), frame["fraud"], **options).trials
+
+    def trials_of(spec):
+        job_id = server.submit(spec)
+        assert server.finish(job_id)["state"] == "succeeded"
+        return [Trial(**trial) for trial in server.get(job_id, "/trials")["items"]]
+
+    trials_of(small_job)
+    workers = server.descendants("ray::rolltune")
+    assert workers and trials_of(other) == expected
+    assert server.descendants("ray::rolltune") == workers
+    for worker in workers:
+        worker.kill()
+    assert trials_of(other) == expected

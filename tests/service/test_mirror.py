@@ -12,7 +12,7 @@ from rolltune.service.store.jobs import JobStore
 from rolltune.service.store.schema import Origin
 from rolltune.service.tracking import mirror as mirror_module
 from rolltune.service.tracking.mirror import Mirror
-from rolltune.tuners.tasks import Pack
+from rolltune.tuners.results import Trial
 from support.product import SMALL_JOB_FLAGS, Command, read_output, run, wait_for
 from support.tables import prepared
 
@@ -33,14 +33,18 @@ def settings(home, local_run):
 
 @pytest.fixture
 def store(settings):
-    """It holds a running job of three trials, one of which failed."""
+    """It holds a running job of three trials, each with another ending."""
     store, job = (
         JobStore(open_database(settings)),
         prepared(methods=["cslr"], name="a @ (b) = 100%"),
     )
     store.add("j", job, origin=Origin.COMMAND, dataset_name="it's.csv", mlflow_destination="home")
-    pack = Pack("cslr", {number: {"l2": number + 1.0} for number in range(3)})
-    trials = [pack.scored(0, 0.5, 0.9), pack.failed(1, "Diverged."), pack.scored(2, 0.6, 0.9)]
+    ends = [
+        {"state": "succeeded", "value": 0.5, "auc": 0.9},
+        {"state": "failed", "error": "Diverged."},
+        {"state": "stopped", "fold_values": [0.4]},
+    ]
+    trials = [Trial(method="cslr", number=n, params={"l2": n + 1}, **e) for n, e in enumerate(ends)]
     store.add_trials("j", job.spec, trials)
     return store
 
@@ -89,8 +93,9 @@ def test_a_write_whose_answer_is_lost_is_not_doubled(settings, store, monkeypatc
         "cslr": "KILLED",
         "cslr 0": "FINISHED",
         "cslr 1": "FAILED",
-        "cslr 2": "FINISHED",
+        "cslr 2": "KILLED",
     }
+    assert runs["cslr 2"].data.metrics == {"fold_1": 0.4}
     history = MlflowClient(settings.mlflow_uri).get_metric_history(
         runs["cslr 0"].info.run_id, "validation"
     )

@@ -28,7 +28,7 @@ def lr(domain):
         ({"methods": []}, "^methods: .*at least 1"),
         ({"searcher": "grid"}, "Unknown searcher 'grid'. Choose from 'dfo-tr'"),
         ({"trials": 0}, "^trials: .*1, not 0"),
-        ({"early_stopping": True}, "^early_stopping: .*does not support"),
+        ({"label_noise": {"rate": 0.1}}, "^label_noise: .*does not support"),
         ({"split": {"group": "card"}}, "^split.group: .*does not support"),
         ({"space": {"cslr": {"lr": 1}}}, "^space.cslr: Unknown parameter 'lr'"),
         ({"space": {"roll": {"kernel": "box"}}}, "^space.roll.kernel: Unknown value 'box'"),

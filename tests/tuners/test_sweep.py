@@ -10,6 +10,7 @@ from rolltune.tuners.executors.local import run_locally
 from rolltune.tuners.searchers import SEARCHERS
 from rolltune.tuners.sweep import Sweep
 from rolltune.tuners.tasks import Failure, Pack
+from support.sweeps import finish
 from support.tables import payments, prepared
 
 QUICK = {"methods": ["cslr"], "trials": 18}
@@ -20,15 +21,16 @@ def small_packs(monkeypatch):
     monkeypatch.setattr(sizing, "_LARGEST_PACK", 2)
 
 
-def finish(job, **options):
-    sweep = Sweep(job.problem, **options)
-    run_locally(sweep)
-    return conclude(job, sweep)
+@pytest.fixture(params=["plain", "overlapping", "halving, overlapping"])
+def schedule(request, monkeypatch):
+    if "overlapping" in request.param:
+        monkeypatch.setattr(sizing, "_OVERLAPPING_FROM", 1)
+    return {"early_stopping": "halving" in request.param}
 
 
 @pytest.mark.parametrize("searcher", SEARCHERS)
-def test_the_order_in_which_packs_finish_changes_nothing(small_packs, searcher):
-    job = prepared(searcher=searcher, **QUICK)
+def test_the_order_in_which_packs_finish_changes_nothing(small_packs, schedule, searcher):
+    job = prepared(searcher=searcher, **QUICK, **schedule)
     sweep, evaluator, rng, running = (
         Sweep(job.problem),
         Evaluator(job.problem),
@@ -43,9 +45,9 @@ def test_the_order_in_which_packs_finish_changes_nothing(small_packs, searcher):
 
 
 @pytest.mark.parametrize("searcher", SEARCHERS)
-@pytest.mark.parametrize("packs_done", [4, 9])
-def test_a_replay_runs_only_the_rest_and_ends_the_same(small_packs, searcher, packs_done):
-    job, packs, rerun = prepared(searcher=searcher, **QUICK), [], []
+@pytest.mark.parametrize("packs_done", [1, 4, 9])
+def test_a_replay_runs_only_the_rest_and_ends_the_same(small_packs, schedule, searcher, packs_done):
+    job, packs, rerun = prepared(searcher=searcher, **QUICK, **schedule), [], []
     whole = finish(job, on_trials=packs.append)
     recorded = [trial for pack in packs[:packs_done] for trial in pack]
     resumed = finish(job, recorded=recorded, on_trials=rerun.append)

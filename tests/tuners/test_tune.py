@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from rolltune.roll import InputError, load_model
-from rolltune.tuners import tune
+from rolltune.tuners import sizing, tune
 from support.tables import payments, prepared
 
 
@@ -84,16 +84,17 @@ def test_ray_can_be_started_again_in_a_process_that_had_imported_it():
 
 @pytest.mark.skipif(os.cpu_count() < 2, reason="Two workers need two CPUs.")
 def test_both_workers_last_to_the_final_round(monkeypatch):
-    from rolltune.tuners.executors.ray_tune import _SweepSearcher
+    from rolltune.tuners.executors.ray_feed import SweepSearcher
 
-    complete, workers = _SweepSearcher.on_trial_complete, []
+    complete, workers = SweepSearcher.on_trial_complete, []
 
     def note_the_worker(searcher, trial_id, result=None, error=False):
-        if result and isinstance(result.get("outcome"), list):
+        if result and "outcome" in result:
             workers.append(result["pid"])
         complete(searcher, trial_id, result, error)
 
-    monkeypatch.setattr(_SweepSearcher, "on_trial_complete", note_the_worker)
+    monkeypatch.setattr(SweepSearcher, "on_trial_complete", note_the_worker)
+    monkeypatch.setattr(sizing, "_WORTH_SHARING_SECONDS", 0)
     tune_payments(executor="ray", fpr=0.05, methods=["roll"], trials=24)
-    assert len(workers) == 6
-    assert len(set(workers[-4:])) == 2
+    assert len(workers) == 6 + 1
+    assert len(set(workers[-5:])) == 2

@@ -53,6 +53,10 @@ class RayCluster:
             grace_s=15,
         )
 
+    @property
+    def is_embedded(self) -> bool:
+        return self._head is not None
+
     def address(self) -> str | None:
         """None while the head is starting."""
         if self._head is None:

@@ -7,28 +7,21 @@ import signal
 import tempfile
 import threading
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, redirect_stdout
 
 import ray
 from ray import tune
 from ray._private import ray_constants
-from ray.tune.search import Searcher
 
 from rolltune.roll.errors import InputError, RolltuneError
 from rolltune.tuners.executors.ray_cluster import LOOPBACK_SWITCH, environment
-from rolltune.tuners.executors.ray_standby import STANDBY, StandbyScheduler, stand_by
-from rolltune.tuners.prepare import Problem
+from rolltune.tuners.executors.ray_feed import RETRIES, StandbyScheduler, SweepSearcher
+from rolltune.tuners.executors.ray_worker import Worker
 from rolltune.tuners.spec import Resources
 from rolltune.tuners.sweep import Sweep
-from rolltune.tuners.tasks import Failure, Task
 
-if TYPE_CHECKING:
-    from rolltune.tuners.evaluate import Evaluator
-
-_RETRIES = 2
+_MOST_WARM_WORKERS = 8
 _TUNE_ENVIRONMENT = {
     "TUNE_DISABLE_AUTO_CALLBACK_LOGGERS": "1",
     "TUNE_DISABLE_SIGINT_HANDLER": "1",
@@ -60,11 +53,31 @@ def connected(address: str) -> Iterator[None]:
 
 
 def run_on_ray(sweep: Sweep) -> None:
-    resources = sweep.problem.spec.resources
+    sweeps = iter([sweep])
+    _fit(lambda: next(sweeps, None), sweep.problem.spec.resources, warm=0)
+
+
+def run_in_turn(jobs: Iterator[AbstractContextManager[Sweep]]) -> None:
+    """Run sweeps with the default resources on one Tuner, whose workers start before the first.
+
+    `jobs` may block. Each is left once its sweep is finished, or with the error that ended it.
+    """
+    with ExitStack() as current:
+
+        def next_sweep() -> Sweep | None:
+            current.close()
+            job = next(jobs, None)
+            return None if job is None else current.enter_context(job)
+
+        _fit(next_sweep, Resources(), warm=_MOST_WARM_WORKERS)
+
+
+def _fit(next_sweep: Callable[[], Sweep | None], resources: Resources, warm: int) -> None:
     workers = _workers_that_fit(resources)
-    # Tune registers a trainable and its parameters by name, for the whole cluster.
+    searcher = SweepSearcher(next_sweep, workers, min(warm, workers))
+    # Tune registers a trainable by name, for the whole cluster.
     name = f"rolltune_{uuid.uuid4().hex}"
-    trainable = tune.with_parameters(type(name, (_Worker,), {}), problem=sweep.problem)
+    trainable = type(name, (Worker,), {})
     # With a searcher of one's own, Tune starts only one worker at a time unless told.
     waiting = {"TUNE_MAX_PENDING_TRIALS_PG": str(workers)}
     with (
@@ -75,8 +88,8 @@ def run_on_ray(sweep: Sweep) -> None:
         tune.Tuner(
             tune.with_resources(trainable, {"cpu": resources.cpus, "gpu": resources.gpus}),
             tune_config=tune.TuneConfig(
-                search_alg=_SweepSearcher(sweep, workers),
-                scheduler=StandbyScheduler(),
+                search_alg=searcher,
+                scheduler=StandbyScheduler(searcher),
                 num_samples=-1,
                 reuse_actors=True,
                 trial_dirname_creator=lambda trial: trial.trial_id,
@@ -85,11 +98,11 @@ def run_on_ray(sweep: Sweep) -> None:
                 name=name,
                 storage_path=scratch,
                 verbose=0,
-                failure_config=tune.FailureConfig(max_failures=_RETRIES),
+                failure_config=tune.FailureConfig(max_failures=RETRIES),
                 checkpoint_config=tune.CheckpointConfig(checkpoint_at_end=False),
             ),
         ).fit()
-    if not sweep.finished:
+    if not searcher.finished:
         raise RolltuneError("Ray Tune stopped before the sweep was finished.")
 
 
@@ -105,60 +118,3 @@ def _workers_that_fit(resources: Resources) -> int:
             f"but no Ray node has more than {cpus:g} CPU(s) and {gpus:g} GPU(s)."
         )
     return int(workers)
-
-
-class _Worker(tune.Trainable):
-    """One actor runs many trials, so the problem's folds are prepared once."""
-
-    def setup(self, config: dict[str, Any], problem: Problem | None = None) -> None:
-        self._problem = problem
-
-    @cached_property
-    def _evaluator(self) -> "Evaluator":
-        # Not in `setup`: Tune drops a worker that is slow to start once another comes free.
-        from rolltune.tuners.evaluate import Evaluator
-
-        assert self._problem is not None
-        return Evaluator(self._problem)
-
-    def reset_config(self, new_config: dict[str, Any]) -> bool:
-        return True
-
-    def step(self) -> dict[str, Any]:
-        if self.config == STANDBY:
-            return stand_by()
-        return {"outcome": self._evaluator.run(self.config["task"]), "done": True}
-
-
-class _SweepSearcher(Searcher):
-    def __init__(self, sweep: Sweep, workers: int) -> None:
-        super().__init__()
-        self._sweep = sweep
-        self._workers = workers
-        self._workers_used = 0
-        # None stands for a standby trial.
-        self._running: dict[str, Task | None] = {}
-
-    def suggest(self, trial_id: str) -> Any:
-        task = self._sweep.next_task()
-        if self._sweep.finished:
-            return Searcher.FINISHED
-        if task is None and len(self._running) >= self._workers_used:
-            return None
-        self._running[trial_id] = task
-        tasks = sum(task is not None for task in self._running.values())
-        self._workers_used = min(max(self._workers_used, tasks), self._workers)
-        return {"task": task}
-
-    def on_trial_complete(
-        self, trial_id: str, result: dict[str, Any] | None = None, error: bool = False
-    ) -> None:
-        if (task := self._running.pop(trial_id)) is None:
-            return
-        lost = Failure(f"Its Ray worker died or could not start, {_RETRIES + 1} times over.")
-        outcome = lost if error or not result else result["outcome"]
-        self._sweep.record(task, outcome)
-
-    def __getstate__(self) -> dict[str, Any]:
-        # Tune pickles its searcher for a restore that we never make, and a sweep does not pickle.
-        return {key: value for key, value in vars(self).items() if key != "_sweep"}

@@ -42,6 +42,12 @@ def test_later_points_are_better_unless_drawn_at_random(name):
     assert later > 0.3 if name == "random" else later < 0.2
 
 
+def test_large_batches_and_a_long_history_still_home_in(name):
+    points, losses = search(name, PLANE, bowl, trials=448, batch=64)
+    assert len({tuple(p.values()) for p in points}) == 448
+    assert np.median(losses[-128:]) > 0.3 if name == "random" else min(losses[-128:]) < 2e-3
+
+
 def test_a_finite_space_is_covered_once_and_then_runs_out(name):
     domains = {
         "n": Range(low=1, high=10, step=3),

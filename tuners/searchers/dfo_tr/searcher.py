@@ -1,12 +1,13 @@
 """The trust-region loop, in batches, within the unit cube."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from rolltune.tuners.searchers.base import Budget, Candidate, Observation
-from rolltune.tuners.searchers.dfo_tr.geometry import most_informative, most_remote
+from rolltune.tuners.searchers.dfo_tr.geometry import most_informative, most_remote, scatter_around
 from rolltune.tuners.searchers.dfo_tr.model import Quadratic, coefficient_count, fit_quadratic
 from rolltune.tuners.searchers.dfo_tr.subproblem import minimise_in_box
 from rolltune.tuners.space import Space
@@ -21,6 +22,7 @@ _NEAR = 2.0
 _EXPLORED_SHARE = 0.25
 _OPTIONS = 64
 _REMEMBERED = 1000
+_LEADERS = 24
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class TrustRegionSearcher:
     """Fit a quadratic around the best point, step to its minimum, and resize the region.
 
     A batch also holds points that keep the model well determined, and some far from all others.
+    What room a large one has left goes to points scattered around the best so far.
     A region that has collapsed, or is flat at its widest, is left for an unexplored place.
     """
 
@@ -62,10 +65,14 @@ class TrustRegionSearcher:
             for point, promised in self._model_steps(self._centre) if steps else ():
                 if len(proposals) < steps and self._is_new(point):
                     proposals.append(self._propose(point, promised))
-            while len(proposals) < local:
+            # More repairs than the model has coefficients would add little to it.
+            for _ in range(min(local - len(proposals), coefficient_count(self._axes))):
                 proposals.append(self._propose(self._repair_point(self._centre)))
+            proposals += self._propose_all(self._scattered_points(local - len(proposals)))
         while len(proposals) < count:
-            proposals.append(self._propose(self._remote_point()))
+            # A few at a time, so that they also keep away from each other.
+            few = math.ceil((count - len(proposals)) / 4)
+            proposals += self._propose_all(self._remote_points(few))
         return [Candidate(self._space.at(self._points[p.index]), p) for p in proposals]
 
     def tell(self, observations: Sequence[Observation]) -> None:
@@ -112,7 +119,7 @@ class TrustRegionSearcher:
 
     def _restart(self) -> None:
         self._centre, self._radius = None, _FIRST_RADIUS
-        self._opening = self._stencil(self._remote_point())
+        self._opening = self._stencil(self._remote_points(1)[0])
 
     def _stencil(self, middle: np.ndarray) -> list[np.ndarray]:
         """The middle, and a step each way along each axis."""
@@ -152,11 +159,17 @@ class TrustRegionSearcher:
             return most_informative(steps, (near - origin) / self._radius)
 
         point = self._new_point(origin + self._radius * offsets, choose)
-        return self._remote_point() if point is None else point
+        return self._remote_points(1)[0] if point is None else point
 
-    def _remote_point(self) -> np.ndarray:
-        options = self._rng.random((_OPTIONS // 4, self._axes))
-        return self._space.snap(options[most_remote(options, self._points[-_REMEMBERED:])])
+    def _remote_points(self, count: int) -> np.ndarray:
+        options = self._rng.random((count, _OPTIONS // 4, self._axes))
+        return self._space.snap(most_remote(options, self._points[-_REMEMBERED:]))
+
+    def _scattered_points(self, count: int) -> np.ndarray:
+        # Of equal losses the latest come first, so that the search drifts along a plateau.
+        ranked = len(self._losses) - 1 - np.argsort(self._losses[::-1], kind="stable")[:_LEADERS]
+        leaders = self._points[ranked[np.isfinite(self._losses[ranked])]]
+        return self._space.snap(scatter_around(leaders, count, self._rng))
 
     def _new_point(
         self, options: np.ndarray, choose: Callable[[np.ndarray], int]
@@ -178,6 +191,10 @@ class TrustRegionSearcher:
         return np.abs(self._points - self._points[centre]).max(axis=1)
 
     def _propose(self, point: np.ndarray, promised: float = 0.0) -> _Proposal:
-        self._points = np.vstack([self._points, point])
-        self._losses = np.append(self._losses, np.nan)
-        return _Proposal(len(self._losses) - 1, promised)
+        return self._propose_all(point[None], promised)[0]
+
+    def _propose_all(self, points: np.ndarray, promised: float = 0.0) -> list[_Proposal]:
+        first = len(self._points)
+        self._points = np.vstack([self._points, points])
+        self._losses = np.append(self._losses, np.full(len(points), np.nan))
+        return [_Proposal(index, promised) for index in range(first, len(self._points))]

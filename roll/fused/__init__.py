@@ -1,0 +1,119 @@
+"""Fused C++ kernels over NumPy arrays. Each has a twin in torch, for GPUs and as oracle."""
+
+import numpy as np
+
+from rolltune.roll.fused.library import MISSING, available, call
+
+__all__ = [
+    "MISSING",
+    "UNITS_AT_ONCE",
+    "available",
+    "hidden_gradients",
+    "hidden_scores",
+    "logistic_terms",
+    "roll_losses",
+]
+
+UNITS_AT_ONCE = 32
+
+
+def roll_losses(
+    scores: np.ndarray, labels: np.ndarray, settings: np.ndarray, *, mirrored: bool, threads: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each model's ROLL loss, and its gradient by the scores.
+
+    scores: (models, rows), in float32 or float64. labels: (rows,), of both classes, 1 if positive.
+    settings: (models, 3): the tail, the bandwidth, and 1 if that is in the scores' deviations.
+    """
+    models, rows = scores.shape
+    losses, gradients = np.empty(models, scores.dtype), np.empty((models, rows), scores.dtype)
+    call(
+        "roll_float32" if scores.dtype == np.float32 else "roll_float64",
+        (rows, mirrored),
+        np.ascontiguousarray(scores),
+        _checked(labels, scores.dtype, rows),
+        _checked(settings, np.float64, models, 3),
+        losses,
+        gradients,
+        models=models,
+        work=rows * 100,
+        threads=threads,
+    )
+    return losses, gradients
+
+
+def hidden_scores(
+    features: np.ndarray, hidden: np.ndarray, bias: np.ndarray, output: np.ndarray, *, threads: int
+) -> np.ndarray:
+    """output . max(0, hidden x + bias), in float32: (models, rows).
+
+    hidden: (models, units, width), with a multiple of `UNITS_AT_ONCE` units.
+    """
+    scores = np.empty((len(hidden), len(features)), np.float32)
+    _call_layer("hidden_forward", (features, hidden, bias, output), [scores], threads)
+    return scores
+
+
+def hidden_gradients(
+    features: np.ndarray,
+    hidden: np.ndarray,
+    bias: np.ndarray,
+    output: np.ndarray,
+    by_scores: np.ndarray,
+    *,
+    threads: int,
+) -> list[np.ndarray]:
+    """From the gradient by `hidden_scores` to those by `hidden`, `bias` and `output`."""
+    gradients = [np.empty(weights.shape, np.float32) for weights in (hidden, bias, output)]
+    arrays = [_checked(by_scores, np.float32, len(hidden), len(features)), *gradients]
+    _call_layer("hidden_backward", (features, hidden, bias, output), arrays, threads)
+    return gradients
+
+
+def logistic_terms(
+    features: np.ndarray,
+    positive: np.ndarray,
+    theta: np.ndarray,
+    costs: np.ndarray,
+    *,
+    threads: int,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The sum of C(y) log(1 + exp(-y (w.x + b))), with its gradient and Hessian, for each model.
+
+    features: (rows, width), in float32. theta: (models, width + 1), holding (w, b).
+    costs: (models, 2), a negative's and a positive's.
+    """
+    (rows, width), (models, size) = features.shape, theta.shape
+    terms = np.zeros(models), np.zeros((models, size)), np.zeros((models, size, size))
+    call(
+        "logistic",
+        (rows, width),
+        _checked(features, np.float32, rows, size - 1),
+        _checked(positive, np.bool_, rows),
+        _checked(theta, np.float64, models, size),
+        _checked(costs, np.float64, models, 2),
+        *terms,
+        models=models,
+        work=rows * (100 + size**2),
+        threads=threads,
+    )
+    return terms
+
+
+def _call_layer(
+    name: str, layer: tuple[np.ndarray, ...], arrays: list[np.ndarray], threads: int
+) -> None:
+    rows, (models, units, width) = len(layer[0]), layer[1].shape
+    if units % UNITS_AT_ONCE:
+        raise ValueError(f"The kernel needs a multiple of {UNITS_AT_ONCE} units, not {units}.")
+    shapes = (rows, width), (models, units, width), (models, units), (models, units)
+    inputs = (_checked(a, np.float32, *shape) for a, shape in zip(layer, shapes, strict=True))
+    work = rows * units * (width + 2)
+    call(name, (rows, width, units), *inputs, *arrays, models=models, work=work, threads=threads)
+
+
+def _checked(array: np.ndarray, dtype: np.dtype | type, *shape: int) -> np.ndarray:
+    """A kernel trusts its sizes, and would read past the end of a smaller array."""
+    if array.shape != shape:
+        raise ValueError(f"Expected an array of the shape {shape}, not {array.shape}.")
+    return np.ascontiguousarray(array, dtype)

@@ -1,0 +1,175 @@
+// One model's ROLL loss and its gradient. losses/roll.py and kde.py are the definition.
+#pragma once
+
+#include <cmath>
+#include <limits>
+
+#include "simd.hpp"
+
+// The limited class sets the threshold. For a TPR target that is the positives, scores negated.
+template <class T>
+class RollLoss {
+ public:
+  RollLoss(const T* labels, Index rows, bool mirrored)
+      : labels_(labels), rows_(rows), sign_(mirrored ? -1 : 1) {
+    const double positives = sum_blocks<T, 1>(rows, [&](auto block, Vec<T>* sums) {
+      sums[0] += block.read(labels, 0) == 1 ? splat<T>(1) : splat<T>(0);
+    })[0];
+    limited_rows_ = mirrored ? positives : rows - positives;
+  }
+
+  // The bandwidth is `scale`, times the scores' deviation if `follows_scores`.
+  // Until the last pass, `gradient` is the working space.
+  T operator()(const T* scores, double tail, double scale, bool follows_scores, T* gradient) const {
+    const Spread spread = copy_limited(scores, gradient);
+    const double bandwidth = follows_scores ? scale * std::sqrt(spread.variance) : scale;
+    if (!std::isfinite(spread.mean + bandwidth)) {
+      std::fill_n(gradient, rows_, kNan);
+      return kNan;
+    }
+    const double wanted = tail * limited_rows_;
+    // The product is rounded as the definition's is, or the two may differ by a row.
+    const double above = std::min<double>(std::floor(T(wanted)), limited_rows_ - 1);
+    const T centre = near_order_statistic(gradient, above, spread, 2 * bandwidth);
+    const T inverse = 1 / bandwidth;
+    for_blocks<T>(0, rows_, [&](auto block) {
+      block.write(gradient, exp_clamped<T>((block.read(gradient, 0) - centre) * inverse));
+    });
+    const T tau = solve(gradient, wanted, above);
+
+    const auto [missed, mass_limited, mass_other, moment_limited, moment_other] =
+        sum_blocks<T, 5>(rows_, [&](auto block, Vec<T>* sums) {
+          const Vec<T> distance = (sign_ * block.read(scores, 0) - centre) * inverse - tau;
+          const Vec<T> odds = exp_clamped<T>(distance), below = 1 / (1 + odds);
+          const Vec<T> kernel = odds * below * below, zero{};
+          const auto limited = is_limited(block), other = is_other(block);
+          sums[0] += other ? below : zero;
+          sums[1] += limited ? kernel : zero;
+          sums[2] += other ? kernel : zero;
+          sums[3] += limited ? kernel * distance : zero;
+          sums[4] += other ? kernel * distance : zero;
+          block.write(gradient, kernel);
+        });
+
+    // Implicit function theorem: a limited row moves tau by its share of the kernel's mass there.
+    const double other_rows = rows_ - limited_rows_;
+    const double by_other = -1 / other_rows, by_limited = mass_other / mass_limited / other_rows;
+    const double by_log_bandwidth = -(by_limited * moment_limited + by_other * moment_other);
+    const T by_offset = follows_scores ? by_log_bandwidth / ((rows_ - 1) * spread.variance) : 0;
+    const Vec<T> limited_factor = splat<T>(sign_ * by_limited / bandwidth);
+    const Vec<T> other_factor = splat<T>(sign_ * by_other / bandwidth);
+    for_blocks<T>(0, rows_, [&](auto block) {
+      const Vec<T> factor = is_limited(block) ? limited_factor : other_factor;
+      const Vec<T> offset = block.read(scores, 0) - spread.mean - spread.mean_rest;
+      block.write(gradient, factor * block.read(gradient, 0) + by_offset * offset);
+    });
+    return missed / other_rows;
+  }
+
+ private:
+  static constexpr T kInfinity = std::numeric_limits<T>::infinity();
+  static constexpr T kNan = std::numeric_limits<T>::quiet_NaN();
+  static constexpr double kEpsilon = std::numeric_limits<T>::epsilon();
+  static constexpr double kVarianceFloor = 1e-12;
+  static constexpr int kMaxSolverSteps = 50;
+
+  // The mean and variance are those of all the scores, and the extremes those of the limited class.
+  // `mean_rest` is what rounding took off the mean.
+  struct Spread {
+    T mean, mean_rest;
+    double variance;
+    T lowest, highest;
+  };
+
+  // Padding reads as a row of the opposite class, so it is in neither.
+  template <class B>
+  auto is_limited(B block) const {
+    return has_class(block, sign_ < 0);
+  }
+  template <class B>
+  auto is_other(B block) const {
+    return has_class(block, sign_ > 0);
+  }
+  template <class B>
+  auto has_class(B block, bool positive) const {
+    return positive ? block.read(labels_, 0) == 1 : block.read(labels_, 1) != 1;
+  }
+
+  // Writes the limited rows' signed scores, and minus infinity for the others.
+  Spread copy_limited(const T* scores, T* limited) const {
+    const T first = scores[0];
+    const T mean = first + sum_blocks<T, 1>(rows_, [&](auto block, Vec<T>* sums) {
+                             sums[0] += block.read(scores, first) - first;
+                           })[0] / rows_;
+    Vec<T> lowest = splat(kInfinity), highest = -lowest;
+    const auto [drift, squares] = sum_blocks<T, 2>(rows_, [&](auto block, Vec<T>* sums) {
+      const Vec<T> score = block.read(scores, mean), offset = score - mean;
+      sums[0] += offset;
+      sums[1] += offset * offset;
+      const auto counts = is_limited(block);
+      const Vec<T> kept = counts ? sign_ * score : splat(-kInfinity);
+      lowest = smaller(lowest, counts ? kept : splat(kInfinity));
+      highest = larger(highest, kept);
+      block.write(limited, kept);
+    });
+    const double variance = std::max(squares - drift * drift / rows_, 0.0) / (rows_ - 1);
+    return {mean, T(drift / rows_), variance + kVarianceFloor, lane_min<T>(lowest), lane_max<T>(highest)};
+  }
+
+  // A score at most `slack` below the highest one with more than `above` rows at or over it.
+  // Bisection by counting vectorises, as a sort does not. Each end moves on to a real score.
+  T near_order_statistic(const T* limited, double above, Spread spread, double slack) const {
+    T low = spread.lowest, high = spread.highest;
+    while (double{high} - low > slack) {
+      const T middle = low / 2 + high / 2, pivot = middle < high ? std::max(middle, low) : low;
+      Vec<T> next_up = splat(high), next_down = splat(low);
+      const double over = sum_blocks<T, 1>(rows_, [&](auto block, Vec<T>* sums) {
+        const Vec<T> score = block.read(limited, -kInfinity);
+        const auto is_over = score > pivot;
+        sums[0] += is_over ? splat<T>(1) : splat<T>(0);
+        next_up = smaller(next_up, is_over ? score : splat(kInfinity));
+        next_down = larger(next_down, is_over ? splat(-kInfinity) : score);
+      })[0];
+      if (over > above) {
+        low = lane_min<T>(next_up);
+      } else {
+        high = lane_max<T>(next_down);
+      }
+    }
+    return low;
+  }
+
+  // Solve sum(sigmoid(u - tau)) = wanted, given e^u, by Newton's method on the sum's logarithm.
+  double solve(const T* exponentials, double wanted, double above) const {
+    const auto logit = [](double p) { return std::log(p / (1 - p)); };
+    // The bounds of kde.py, with room for the centre's slack. Past the second upper one, the
+    // lower rows add less than a rounding error.
+    double low = -logit(std::min(wanted / (above + 1), 1 - kEpsilon)) - 1;
+    double high = 3 + std::min(-logit(std::max(wanted - above, 0.0) / (limited_rows_ - above)),
+                               -std::log(wanted / limited_rows_ * kEpsilon));
+    double tau = std::max(low, std::min(0.0, high));
+    for (int step = 0; step < kMaxSolverSteps; ++step) {
+      const T level = std::exp(tau);
+      const auto [mass, density] = sum_blocks<T, 2>(rows_, [&](auto block, Vec<T>* sums) {
+        const Vec<T> exponential = block.read(exponentials, 0), share = 1 / (exponential + level);
+        const Vec<T> beyond = exponential * share;
+        sums[0] += beyond;
+        sums[1] += beyond * (level * share);
+      });
+      const double excess = std::log(mass / wanted);
+      const double tolerance = 32 * kEpsilon * (1 + std::abs(tau));
+      if (!(std::abs(excess) > tolerance)) break;
+      (excess > 0 ? low : high) = tau;
+      const double move = excess * mass / density, newton = tau + move;
+      // What is left after a step is at most its square, so a short one needs no check.
+      if (move * move < tolerance) return newton;
+      tau = newton >= low && newton <= high ? newton : (low + high) / 2;
+    }
+    return tau;
+  }
+
+  const T* labels_;
+  Index rows_;
+  T sign_;
+  double limited_rows_;
+};
