@@ -6,11 +6,13 @@ import torch
 from torch import Tensor
 from torch.nn.functional import logsigmoid
 
+from rolltune.roll.fused.autograd import can_read
+
 _KERNEL_DEVIATION = math.pi / math.sqrt(3)
 _VARIANCE_FLOOR = 1e-12
 _MAX_SOLVER_STEPS = 50
 # Asking whether all are solved would stall a GPU, so there the solver takes this many every time.
-_BLIND_SOLVER_STEPS = 20
+_BLIND_SOLVER_STEPS = 12
 
 
 def silverman_factor(rows: int) -> float:
@@ -31,7 +33,7 @@ def tail_order_statistic(scores: Tensor, tail: Tensor) -> Tensor:
     rows = scores.shape[1]
     above = _rows_above(tail, rows).long()
     # Reading `above` on the host would stall a GPU, where a whole sort is cheap.
-    needed = int(above.max()) + 1 if scores.is_cpu else rows
+    needed = int(above.max()) + 1 if can_read(scores) else rows
     return scores.topk(needed, dim=1).values.gather(1, above)
 
 
@@ -50,42 +52,65 @@ def smoothed_quantile(units: Tensor, tail: Tensor) -> Tensor:
     return tau + (shares * (units - units.detach())).sum(dim=1, keepdim=True)
 
 
+def _rows_wanted(tail: Tensor, rows: int) -> Tensor:
+    """tail * rows, less the rounding error that would keep it from being whole."""
+    wanted = tail * rows
+    whole, dust = wanted.round(), max(1e-9, 2 * torch.finfo(tail.dtype).eps)
+    return torch.where(((wanted - whole).abs() <= dust * wanted) & (whole < rows), whole, wanted)
+
+
 def _rows_above(tail: Tensor, rows: int) -> Tensor:
-    return (tail * rows).floor().clamp(max=rows - 1)
+    return _rows_wanted(tail, rows).floor().clamp(max=rows - 1)
 
 
 def _solve(units: Tensor, tail: Tensor) -> Tensor:
-    """Newton's method on the log of the tail's mass, which is nearly linear in tau."""
-    wanted = tail * units.shape[1]
-    low, high = _bracket(units, tail)
+    wanted = _rows_wanted(tail, units.shape[1])
+    low, high = _bracket(units, wanted, _rows_above(tail, units.shape[1]))
+    # With just the rows wanted above zero, the root lies in the gap below them, however wide.
+    is_over = units > 0
+    middle = units.where(is_over, math.inf).amin(dim=1, keepdim=True) / 2
+    tau = torch.where(is_over.sum(dim=1, keepdim=True) == wanted, middle, 0).clamp(low, high)
     tolerance = 32 * torch.finfo(units.dtype).eps
-    tau = torch.zeros_like(tail).clamp(low, high)
-    for _ in range(_MAX_SOLVER_STEPS if units.is_cpu else _BLIND_SOLVER_STEPS):
-        beyond = torch.sigmoid(units - tau)
-        mass = beyond.sum(dim=1, keepdim=True)
-        excess = (mass / wanted).log()
+    can_look = can_read(units)
+    for _ in range(_MAX_SOLVER_STEPS if can_look else _BLIND_SOLVER_STEPS):
+        excess, slope = _imbalance(units - tau, wanted)
         # A model with NaN scores compares false, and so holds up no other.
         unsolved = excess.abs() > tolerance * (1 + tau.abs())
-        if units.is_cpu and not unsolved.any():
+        if can_look and not unsolved.any():
             break
         low = torch.where(excess > 0, tau, low)
         high = torch.where(excess > 0, high, tau)
-        density = (beyond * (1 - beyond)).sum(dim=1, keepdim=True)
-        newton = tau + excess * mass / density
-        # The mass is flat between distant scores, where a bare Newton step overshoots.
+        newton = tau + excess / slope
         step = torch.where((newton >= low) & (newton <= high), newton, (low + high) / 2)
         tau = torch.where(unsolved, step, tau)
     return tau
 
 
-def _bracket(units: Tensor, tail: Tensor) -> tuple[Tensor, Tensor]:
+def _imbalance(distances: Tensor, wanted: Tensor) -> tuple[Tensor, Tensor]:
+    """A function that is zero at the root and nearly linear in tau, and how fast it falls.
+
+    The tail's mass is the count of rows over tau, plus what the others add, less what those lack
+    of one. Summed so, the small parts would round away. This is the log of their ratio instead.
+    """
+    is_over = distances > 0
+    rest = is_over.sum(dim=1, keepdim=True) - wanted
+    logs, log_rest = logsigmoid(-distances.abs()), rest.abs().log()
+    unit = torch.maximum(logs.amax(dim=1, keepdim=True), log_rest)
+    lesser, rest = (logs - unit).exp(), rest.sign() * (log_rest - unit).exp()
+    kernel = lesser * (1 - logs.exp())
+    surplus = lesser.where(~is_over, 0).sum(dim=1, keepdim=True) + rest.relu()
+    deficit = lesser.where(is_over, 0).sum(dim=1, keepdim=True) + (-rest).relu()
+    slope = (kernel / torch.where(is_over, deficit, surplus)).sum(dim=1, keepdim=True)
+    return (surplus / deficit).log(), slope
+
+
+def _bracket(units: Tensor, wanted: Tensor, above: Tensor) -> tuple[Tensor, Tensor]:
     """Bounds on tau, from how many rows lie on each side of zero."""
     rows = units.shape[1]
-    above = _rows_above(tail, rows)
-    low = -torch.logit(tail * rows / (above + 1), eps=1e-7)
+    low = -torch.logit(wanted / (above + 1), eps=1e-7)
     high = torch.minimum(
-        -torch.logit((tail * rows - above) / (rows - above)),
-        units.amax(dim=1, keepdim=True) - torch.logit(tail),
+        -torch.logit((wanted - above) / (rows - above)),
+        units.amax(dim=1, keepdim=True) - torch.logit(wanted / rows),
     )
     # With tied scores the root is a bound itself, and rounding must not put it outside.
     return low - 1, high + 1

@@ -40,6 +40,10 @@ class FusedROLL(torch.autograd.Function):
     def backward(context: Any, by_losses: Tensor) -> tuple[Tensor | None, ...]:
         return context.gradients * by_losses.unsqueeze(1), None, None, None
 
+    @staticmethod
+    def jvp(context: Any, tangent: Tensor, *_: None) -> Tensor:
+        return (context.gradients * tangent).sum(dim=1)
+
 
 class FusedHiddenLayer(torch.autograd.Function):
     """`fused.hidden_scores`, differentiable by the weights but not by the features."""

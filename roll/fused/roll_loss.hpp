@@ -27,22 +27,30 @@ class RollLoss {
       std::fill_n(gradient, rows_, kNan);
       return kNan;
     }
-    const double wanted = tail * limited_rows_;
-    // The product is rounded as the definition's is, or the two may differ by a row.
-    const double above = std::min<double>(std::floor(T(wanted)), limited_rows_ - 1);
-    const T centre = near_order_statistic(gradient, above, spread, 2 * bandwidth);
+    const double wanted = rows_wanted(tail), above = std::floor(wanted);
+    const T centre = near_order_statistic(gradient, above, spread, kSlack * bandwidth);
+    const T far_side = wanted == above ? beyond_gap(gradient, above, centre, bandwidth) : kInfinity;
     const T inverse = 1 / bandwidth;
+    // Scores over the bandwidth, with a wide gap narrowed so that no exponential overflows. Both
+    // sides of it pull on tau by their exponential tails alone, so that changes no row's share.
+    const auto narrowed = [&](Vec<T> score) {
+      return score >= far_side ? (score - far_side) * inverse + kWidestGap
+                               : (score - centre) * inverse;
+    };
     for_blocks<T>(0, rows_, [&](auto block) {
-      block.write(gradient, exp_clamped<T>((block.read(gradient, 0) - centre) * inverse));
+      block.write(gradient, exp_clamped<T>(narrowed(block.read(gradient, 0))));
     });
-    const T tau = solve(gradient, wanted, above);
+    const T narrowed_tau = solve(gradient, wanted, above);
+    const T removed = far_side < kInfinity ? (far_side - centre) * inverse - kWidestGap : 0;
+    const T tau = narrowed_tau + removed / 2;
 
     const auto [missed, mass_limited, mass_other, moment_limited, moment_other] =
         sum_blocks<T, 5>(rows_, [&](auto block, Vec<T>* sums) {
-          const Vec<T> distance = (sign_ * block.read(scores, 0) - centre) * inverse - tau;
-          const Vec<T> odds = exp_clamped<T>(distance), below = 1 / (1 + odds);
-          const Vec<T> kernel = odds * below * below, zero{};
           const auto limited = is_limited(block), other = is_other(block);
+          const Vec<T> score = sign_ * block.read(scores, 0);
+          const Vec<T> distance = (score - centre) * inverse - tau;
+          const Vec<T> odds = exp_clamped<T>(limited ? narrowed(score) - narrowed_tau : distance);
+          const Vec<T> below = 1 / (1 + odds), kernel = odds * below * below, zero{};
           sums[0] += other ? below : zero;
           sums[1] += limited ? kernel : zero;
           sums[2] += other ? kernel : zero;
@@ -72,6 +80,8 @@ class RollLoss {
   static constexpr double kEpsilon = std::numeric_limits<T>::epsilon();
   static constexpr double kVarianceFloor = 1e-12;
   static constexpr int kMaxSolverSteps = 50;
+  // In bandwidths.
+  static constexpr T kSlack = 2, kWidestGap = sizeof(T) == 4 ? 40 : 80;
 
   // The mean and variance are those of all the scores, and the extremes those of the limited class.
   // `mean_rest` is what rounding took off the mean.
@@ -80,6 +90,12 @@ class RollLoss {
     double variance;
     T lowest, highest;
   };
+
+  double rows_wanted(double tail) const {
+    const double rows = tail * limited_rows_, whole = std::round(rows);
+    const bool is_whole = std::abs(rows - whole) <= 1e-9 * rows && whole < limited_rows_;
+    return is_whole ? whole : rows;
+  }
 
   // Padding reads as a row of the opposite class, so it is in neither.
   template <class B>
@@ -116,53 +132,76 @@ class RollLoss {
     return {mean, T(drift / rows_), variance + kVarianceFloor, lane_min<T>(lowest), lane_max<T>(highest)};
   }
 
+  // How many rows lie over a pivot, and the nearest score on each side of it.
+  struct Cut {
+    double over;
+    T next_down, next_up;
+  };
+
+  Cut cut_at(const T* limited, T pivot) const {
+    Vec<T> next_up = splat(kInfinity), next_down = -next_up;
+    const double over = sum_blocks<T, 1>(rows_, [&](auto block, Vec<T>* sums) {
+      const Vec<T> score = block.read(limited, -kInfinity);
+      const auto is_over = score > pivot;
+      sums[0] += is_over ? splat<T>(1) : splat<T>(0);
+      next_up = smaller(next_up, is_over ? score : splat(kInfinity));
+      next_down = larger(next_down, is_over ? splat(-kInfinity) : score);
+    })[0];
+    return {over, lane_max<T>(next_down), lane_min<T>(next_up)};
+  }
+
   // A score at most `slack` below the highest one with more than `above` rows at or over it.
   // Bisection by counting vectorises, as a sort does not. Each end moves on to a real score.
   T near_order_statistic(const T* limited, double above, Spread spread, double slack) const {
     T low = spread.lowest, high = spread.highest;
     while (double{high} - low > slack) {
-      const T middle = low / 2 + high / 2, pivot = middle < high ? std::max(middle, low) : low;
-      Vec<T> next_up = splat(high), next_down = splat(low);
-      const double over = sum_blocks<T, 1>(rows_, [&](auto block, Vec<T>* sums) {
-        const Vec<T> score = block.read(limited, -kInfinity);
-        const auto is_over = score > pivot;
-        sums[0] += is_over ? splat<T>(1) : splat<T>(0);
-        next_up = smaller(next_up, is_over ? score : splat(kInfinity));
-        next_down = larger(next_down, is_over ? splat(-kInfinity) : score);
-      })[0];
-      if (over > above) {
-        low = lane_min<T>(next_up);
+      const T middle = low / 2 + high / 2;
+      const Cut cut = cut_at(limited, middle < high ? std::max(middle, low) : low);
+      if (cut.over > above) {
+        low = cut.next_up;
       } else {
-        high = lane_max<T>(next_down);
+        high = cut.next_down;
       }
     }
     return low;
   }
 
-  // Solve sum(sigmoid(u - tau)) = wanted, given e^u, by Newton's method on the sum's logarithm.
+  // The lowest of the top `above` scores if a wide gap parts them from the rest, or else infinity.
+  T beyond_gap(const T* limited, double above, T centre, double bandwidth) const {
+    const Cut cut = cut_at(limited, centre + (kSlack + 1) * bandwidth);
+    const bool is_wide = cut.over == above && cut.next_up - centre > kWidestGap * bandwidth;
+    return is_wide ? cut.next_up : kInfinity;
+  }
+
+  // Solve sum(sigmoid(u - tau)) = wanted, given e^u, by the Newton's method of kde.py.
   double solve(const T* exponentials, double wanted, double above) const {
     const auto logit = [](double p) { return std::log(p / (1 - p)); };
-    // The bounds of kde.py, with room for the centre's slack. Past the second upper one, the
-    // lower rows add less than a rounding error.
     double low = -logit(std::min(wanted / (above + 1), 1 - kEpsilon)) - 1;
-    double high = 3 + std::min(-logit(std::max(wanted - above, 0.0) / (limited_rows_ - above)),
-                               -std::log(wanted / limited_rows_ * kEpsilon));
+    double high = std::min<double>(kSlack + 1 - logit((wanted - above) / (limited_rows_ - above)),
+                                   kWidestGap + 20);
     double tau = std::max(low, std::min(0.0, high));
     for (int step = 0; step < kMaxSolverSteps; ++step) {
       const T level = std::exp(tau);
-      const auto [mass, density] = sum_blocks<T, 2>(rows_, [&](auto block, Vec<T>* sums) {
-        const Vec<T> exponential = block.read(exponentials, 0), share = 1 / (exponential + level);
-        const Vec<T> beyond = exponential * share;
-        sums[0] += beyond;
-        sums[1] += beyond * (level * share);
-      });
-      const double excess = std::log(mass / wanted);
-      const double tolerance = 32 * kEpsilon * (1 + std::abs(tau));
-      if (!(std::abs(excess) > tolerance)) break;
+      const auto [over, gained, lost, gain_slope, loss_slope] =
+          sum_blocks<T, 5>(rows_, [&](auto block, Vec<T>* sums) {
+            const Vec<T> exponential = block.read(exponentials, 0), zero{};
+            const auto is_over = exponential > level;
+            const Vec<T> lesser = (is_over ? splat(level) : exponential) / (exponential + level);
+            const Vec<T> kernel = lesser - lesser * lesser;
+            sums[0] += is_over ? splat<T>(1) : zero;
+            sums[1] += is_over ? zero : lesser;
+            sums[2] += is_over ? lesser : zero;
+            sums[3] += is_over ? zero : kernel;
+            sums[4] += is_over ? kernel : zero;
+          });
+      const double surplus = gained + std::max(over - wanted, 0.0);
+      const double deficit = lost + std::max(wanted - over, 0.0);
+      const double excess = std::log(surplus / deficit);
+      const double move = excess / (gain_slope / surplus + loss_slope / deficit);
+      const double newton = tau + move;
+      // What is left after a step is about its square, so a short one needs no check.
+      if (move * move < 32 * kEpsilon) return newton;
       (excess > 0 ? low : high) = tau;
-      const double move = excess * mass / density, newton = tau + move;
-      // What is left after a step is at most its square, so a short one needs no check.
-      if (move * move < tolerance) return newton;
       tau = newton >= low && newton <= high ? newton : (low + high) / 2;
     }
     return tau;

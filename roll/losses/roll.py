@@ -153,7 +153,7 @@ class ROLLLoss(torch.nn.Module):
 
 
 def _within(name: str, given: PerModel, limit: float) -> np.ndarray:
-    values = torch.as_tensor(given, dtype=torch.float64).numpy(force=True).flatten()
+    values = np.array(given.tolist() if isinstance(given, Tensor) else given, np.float64).ravel()
     if not ((values > 0) & (values < limit)).all():
         allowed = "a finite number above 0" if limit == math.inf else f"between 0 and {limit}"
         raise InputError(f"{name} must be {allowed}, not {given}.")

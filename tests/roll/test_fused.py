@@ -48,10 +48,11 @@ def test_a_compiler_gives_kernels():
 def test_the_loss_and_its_gradient(build, classes, kind, shape, dtype, seed):
     rng = np.random.default_rng(seed)
     labels = np.repeat([0, 1], classes)
+    whole = min(1 / classes[kind == "tpr"], 0.5)
     loss = PackROLL(
         kind,
         len(labels),
-        tail=10 ** rng.uniform(-5, -0.01, 6),
+        tail=np.append(10 ** rng.uniform(-5, -0.01, 4), [whole, whole]),
         scale=10 ** rng.uniform(-1.3, 1, 6),
         silverman=np.arange(6) % 2 == 0,
     )
@@ -150,5 +151,6 @@ def test_the_module_works_on_views_as_a_copy_and_under_torch_func():
     leaf = scores.clone().requires_grad_()
     loss(leaf, labels).sum().backward()
     torch.testing.assert_close(torch.func.grad(lambda s: loss(s, labels).sum())(scores), leaf.grad)
+    torch.testing.assert_close(torch.vmap(lambda s: loss(s, labels))(scores), loss(scores, labels))
     each = torch.stack([copy.deepcopy(loss)(row, labels) for row in scores])
     torch.testing.assert_close(loss(scores, labels), each)

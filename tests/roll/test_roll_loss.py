@@ -86,6 +86,21 @@ def test_float32_is_accurate_wherever_the_scores_lie(shift, fpr, bandwidth):
     np.testing.assert_allclose(gradient, exact, atol=1e-3 * np.abs(exact).max())
 
 
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
+@pytest.mark.parametrize("bandwidth", [0.1, 0.03, 0.001])
+@pytest.mark.parametrize(("sign", "target"), [(1, {"fpr": 0.3}), (-1, {"tpr": 0.7})])
+def test_a_whole_number_of_rows_puts_tau_in_the_gap_below_them(sign, target, bandwidth, dtype):
+    # Three rows at 4 and seven at 0 balance where 7 exp(-tau / h) = 3 exp((tau - 4) / h).
+    tau = 2 + bandwidth * math.log(7 / 3) / 2
+    scores = sign * np.array([4] * 3 + [0] * 7 + [0.8, tau, 3.2, 3.2])
+    labels = (np.arange(14) >= 10) == (sign > 0)
+    loss, gradient = loss_and_gradient(scores, labels, dtype, bandwidth=bandwidth, **target)
+    assert loss == pytest.approx(1.5 / 4, abs=1e-3)
+    # Each side of the gap has half of the pull on tau.
+    shares = [1 / 6] * 3 + [1 / 14] * 7 + [0, -1, 0, 0]
+    np.testing.assert_allclose(sign * gradient * 16 * bandwidth, shares, atol=1e-3)
+
+
 def test_each_model_of_a_pack_gets_its_own_loss_whatever_the_others_hold():
     scores, labels = sample()
     pack = np.stack([scores, np.full_like(scores, np.nan), scores**3])
