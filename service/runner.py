@@ -11,7 +11,7 @@ from rolltune.service.store.schema import UNFINISHED, JobState
 from rolltune.tuners.child_process import ChildProcess
 from rolltune.tuners.executors.ray_cluster import DRIVER_ENVIRONMENT, RayCluster
 
-_POLL_S = 0.05
+_POLL_S = 0.1
 _ATTEMPTS = 3
 
 logger = logging.getLogger(__name__)
@@ -73,7 +73,7 @@ class Runner:
         is_fit_for_more = False
         try:
             while process.exit_status is None and self._store.state(job_id) in UNFINISHED:
-                if self._stopping.wait(_POLL_S):
+                if self._stopping.wait(2 * _POLL_S):
                     return
             state = self._store.state(job_id)
             is_fit_for_more = state == JobState.SUCCEEDED

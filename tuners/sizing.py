@@ -19,6 +19,8 @@ _WORTH_SHARING_SECONDS = 0.4
 _LARGEST_PACK = 256
 _LARGEST_ROUND = 1024
 _OVERLAPPING_FROM = 256
+# After this many packs of one have failed in a row, trying every other alone would only take ages.
+_HOPELESS = 8
 
 
 def trial_budget(spec: Spec, method: str) -> int:
@@ -64,7 +66,7 @@ class PackSizer:
         self._planned = max(1, min(int(memory // METHODS[method].memory(shape)), _LARGEST_PACK))
         self._overlapping = rounds_at_once(trial_budget(spec, method)) > 1
         self._largest = self._planned
-        self._shrinking_helps = True
+        self._lone_failures = 0
         self.has_shrunk = False
 
     def size(self, configurations: int, folds: int) -> int:
@@ -79,9 +81,14 @@ class PackSizer:
     def shrink_below(self, failed_size: int) -> bool:
         """Halve the packs after one that may not have fitted. False if that is no use."""
         if failed_size == 1:
-            # Size was not the cause, and trying every configuration alone would take ages.
-            self._shrinking_helps, self._largest = False, self._planned
-        if self._shrinking_helps:
-            self._largest = min(self._largest, math.ceil(failed_size / 2))
-            self.has_shrunk = True
-        return self._shrinking_helps
+            # Size was not the cause, so the others need not go alone too.
+            self._lone_failures += 1
+            self._largest = self._planned
+        if failed_size == 1 or self._lone_failures >= _HOPELESS:
+            return False
+        self._largest = min(self._largest, math.ceil(failed_size / 2))
+        self.has_shrunk = True
+        return True
+
+    def note_success(self) -> None:
+        self._lone_failures = 0

@@ -58,9 +58,9 @@ class JobStore:
         """Cheap enough to poll."""
         return self._all(select(JobRow.state).where(JobRow.id == job_id))[0]
 
-    def server_is_busy(self) -> bool:
+    def running_on_server(self) -> list[str]:
         running = JobRow.origin == Origin.SERVER, JobRow.state == JobState.RUNNING
-        return bool(self._all(select(JobRow.id).where(*running).limit(1)))
+        return self._all(select(JobRow.id).where(*running))
 
     def newest_submitted(self, limit: int, before: int | None = None) -> list[JobRow]:
         query = select(JobRow).where(JobRow.origin == Origin.SERVER)

@@ -89,7 +89,8 @@ class Mirror:
             progress.runs = JobRuns(self._client, job, artifacts)
             self._store.link_to_mlflow(job_id, progress.runs.experiment_id, progress.runs.run_id)
         started = time.monotonic()
-        if started < self._rests_until and self._store.server_is_busy():
+        may_wait = job.origin == Origin.SERVER and started < self._rests_until
+        if may_wait and self._server_is_busy():
             return False
         trials = self._store.trials_since(job_id, progress.last_trial, _TRIALS_AT_ONCE)
         for trial in trials:
@@ -105,13 +106,21 @@ class Mirror:
                 Path(lock.lock_file).unlink(missing_ok=True)
         return bool(trials)
 
-    def _fail_if_abandoned(self, job_id: str) -> None:
-        """A killed `rolltune tune` cannot say so, and its runs would stay open for ever."""
+    def _server_is_busy(self) -> bool:
+        # A job that a stopped server left running holds no lock.
+        return any(map(self._is_being_run, self._store.running_on_server()))
+
+    def _is_being_run(self, job_id: str) -> bool:
         try:
             with self._settings.job_lock(job_id).acquire(blocking=False):
-                self._store.fail(job_id, "The command that ran this job was killed.")
+                return False
         except Timeout:
-            return
+            return True
+
+    def _fail_if_abandoned(self, job_id: str) -> None:
+        """A killed `rolltune tune` cannot say so, and its runs would stay open for ever."""
+        if not self._is_being_run(job_id):
+            self._store.fail(job_id, "The command that ran this job was killed.")
 
 
 def main() -> None:

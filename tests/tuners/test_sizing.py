@@ -45,7 +45,20 @@ def test_splitting_ends_where_a_single_configuration_does_not_fit(monkeypatch):
     refused = run_out_of_memory(monkeypatch, np.empty, beyond=0)
     with pytest.raises(RolltuneError, match=r"All 24 of its trials failed\. .*MemoryError"):
         finish(prepared(**JOB))
-    assert refused == [8, 4, 2, 1, 7, 8, 8]
+    assert refused.count(1) == 8 and refused[-2:] == [8, 8]
+
+
+def test_a_configuration_that_never_fits_takes_no_other_with_it(monkeypatch):
+    job, fit = prepared(**JOB), cslr.cslr
+    doomed = finish(job).trials[2].params
+
+    def fit_unless_doomed(fold, configurations):
+        if doomed in configurations or len(configurations) > 4:
+            raise MemoryError
+        return fit(fold, configurations)
+
+    monkeypatch.setattr(cslr, "cslr", fit_unless_doomed)
+    assert [trial.params for trial in finish(job).trials if trial.error] == [doomed]
 
 
 def test_packs_shrink_with_wider_rows_and_with_the_memory_budget(monkeypatch):

@@ -6,7 +6,9 @@ packs would shrink to one worker for good. A standby trial holds an idle worker 
 """
 
 import pickle
+from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import ray
@@ -19,12 +21,18 @@ from rolltune.tuners.methods import METHODS
 from rolltune.tuners.sweep import Sweep
 from rolltune.tuners.tasks import Failure, Task
 
-RETRIES = 2
+_ATTEMPTS = 3
 
 _WARMING_UP = Standby(tuple(method.fit.partition(":")[0] for method in METHODS.values()))
 _LOST = Failure(
-    f"Its Ray worker died or could not start, {RETRIES + 1} times over.", may_be_memory=True
+    f"Its Ray worker died or could not start, {_ATTEMPTS} times over.", may_be_memory=True
 )
+
+
+@dataclass
+class _Attempt:
+    task: Task
+    failures: int = 0
 
 
 class SweepSearcher(Searcher):
@@ -43,21 +51,24 @@ class SweepSearcher(Searcher):
         self._to_warm = warm
         self._warmed: set[str] = set()
         # None stands for a standby trial.
-        self._running: dict[str, Task | None] = {}
+        self._running: dict[str, _Attempt | None] = {}
+        # Tune's own retries pass over a trial whose worker had died before it was handed over.
+        self._to_retry: deque[_Attempt] = deque()
+        self._excused_failures = 0
 
     def suggest(self, trial_id: str) -> Any:
         warming_up = len(self._warmed) < self._to_warm
-        task = None if warming_up else self._next_task()
+        attempt = None if warming_up else self._next_attempt()
         if self.finished:
             return Searcher.FINISHED
-        if task is None and len(self._running) >= self._workers_held:
+        if attempt is None and len(self._running) >= self._workers_held:
             return None
-        self._running[trial_id] = task
-        if task is None:
+        self._running[trial_id] = attempt
+        if attempt is None:
             return {"work": _WARMING_UP if warming_up else Standby()}
-        tasks = sum(task is not None for task in self._running.values())
+        tasks = sum(other is not None for other in self._running.values())
         self._workers_held = min(max(self._workers_held, tasks), self._workers)
-        return {"work": Assignment(self._problem, task)}
+        return {"work": Assignment(self._problem, attempt.task)}
 
     def on_trial_result(self, trial_id: str, result: dict[str, Any]) -> None:
         if len(self._warmed) < self._to_warm:
@@ -66,21 +77,35 @@ class SweepSearcher(Searcher):
     def on_trial_complete(
         self, trial_id: str, result: dict[str, Any] | None = None, error: bool = False
     ) -> None:
-        if (task := self._running.pop(trial_id)) is None:
+        if (attempt := self._running.pop(trial_id, None)) is None:
             # Workers that cannot start are for a job to report.
             self._to_warm = 0
             return
         assert self._sweep is not None
-        self._sweep.record(task, _LOST if error or not result else pickle.loads(result["outcome"]))
+        if result and not error:
+            self._sweep.record(attempt.task, pickle.loads(result["outcome"]))
+            return
+        if self._excused_failures:
+            self._excused_failures -= 1
+        else:
+            attempt.failures += 1
+        if attempt.failures < _ATTEMPTS:
+            self._to_retry.append(attempt)
+        else:
+            self._sweep.record(attempt.task, _LOST)
 
-    def _next_task(self) -> Task | None:
+    def _next_attempt(self) -> _Attempt | None:
+        if self._to_retry:
+            return self._to_retry.popleft()
         while not self.finished:
             if self._sweep is not None:
                 task = self._sweep.next_task()
                 if not self._sweep.finished:
-                    return task
+                    return None if task is None else _Attempt(task)
             self._sweep = self._next_sweep()
             self.finished = self._sweep is None
+            # Any of the workers may have died unnoticed during that wait.
+            self._excused_failures = self._workers_held
             if self._sweep is not None:
                 self._problem = ray.cloudpickle.dumps(ray.put(self._sweep.problem))
         return None

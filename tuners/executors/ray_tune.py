@@ -16,7 +16,7 @@ from ray._private import ray_constants
 
 from rolltune.roll.errors import InputError, RolltuneError
 from rolltune.tuners.executors.ray_cluster import LOOPBACK_SWITCH, environment
-from rolltune.tuners.executors.ray_feed import RETRIES, StandbyScheduler, SweepSearcher
+from rolltune.tuners.executors.ray_feed import StandbyScheduler, SweepSearcher
 from rolltune.tuners.executors.ray_worker import Worker
 from rolltune.tuners.spec import Resources
 from rolltune.tuners.sweep import Sweep
@@ -98,7 +98,6 @@ def _fit(next_sweep: Callable[[], Sweep | None], resources: Resources, warm: int
                 name=name,
                 storage_path=scratch,
                 verbose=0,
-                failure_config=tune.FailureConfig(max_failures=RETRIES),
                 checkpoint_config=tune.CheckpointConfig(checkpoint_at_end=False),
             ),
         ).fit()
