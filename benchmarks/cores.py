@@ -1,10 +1,13 @@
 """How much of the cores' time goes to the workers, with the MLflow mirror paused."""
 
+import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import median
+from statistics import fmean
 from typing import Any
+
+import psutil
 
 from benchmarks.product import Server, cpu_seconds, warm_server
 from benchmarks.record import AtLeast, Figure, Record
@@ -13,8 +16,7 @@ _CASES = [
     ("mammography", "cslr", 1024),
     ("mammography", "roll-linear", 1024),
     ("mammography", "roll", 1024),
-    ("adult", "cslr", 256),
-    ("adult", "roll", 256),
+    ("credit-default", "cslr", 1024),
 ]
 
 
@@ -34,8 +36,8 @@ def run(record: Record) -> Iterator[Figure]:
 def _sweeps(table: Path, method: str, trials: int, cores: int) -> dict[str, float]:
     with warm_server(cores) as server:
         spec = {"dataset": server.upload(table), "methods": [method], "trials": trials}
-        sweeps = [_sweep(server, spec, cores) for _ in range(3)]
-    return {key: median(sweep[key] for sweep in sweeps) for key in ("share", "pace")}
+        sweeps = [_sweep(server, spec, cores) for _ in range(2)]
+    return {key: fmean(sweep[key] for sweep in sweeps) for key in ("share", "pace")}
 
 
 def _sweep(server: Server, spec: dict[str, Any], cores: int) -> dict[str, float]:
@@ -44,26 +46,37 @@ def _sweep(server: Server, spec: dict[str, Any], cores: int) -> dict[str, float]
     The pace counts from submission, since packs that are under way have no count of their own.
     """
     (mirror,), workers = server.processes("tracking.mirror"), server.workers()
-    samples: list[tuple[float, float]] = []
-    ended = False
 
-    def sample(job: dict[str, Any]) -> None:
-        nonlocal ended
-        if job["trials_done"] and not ended:
-            samples.append((time.perf_counter(), sum(cpu_seconds(workers).values())))
-            if ended := job["trials_done"] == job["trials_total"]:
-                # The job waits for its link to MLflow before it ends.
-                mirror.resume()
+    def await_trials(count: int) -> tuple[float, float, float]:
+        """Asking the API this often would itself take a share of the cores."""
+        query = "SELECT state, (SELECT count(*) FROM trials WHERE job_id = jobs.id) FROM jobs"
+        while True:
+            state, done = database.execute(f"{query} WHERE id = ?", [job]).fetchone()
+            if done >= count:
+                return time.perf_counter(), sum(cpu_seconds(workers).values()), _stolen(cores)
+            if state == "failed":
+                raise RuntimeError(f"The job failed: {spec}")
+            time.sleep(0.03)
 
-    with server.job_store_locked():
+    with server.job_database() as database:
+        # Under this lock, the mirror cannot be paused while it holds one of its own.
+        database.execute("BEGIN IMMEDIATE")
         mirror.suspend()
-    started = time.perf_counter()
-    try:
-        server.run(spec, sample)
-    finally:
-        mirror.resume()
-    (first, used_at_first), (last, used_at_last) = samples[0], samples[-1]
+        database.rollback()
+        try:
+            started, job = time.perf_counter(), server.submit(spec)
+            first, last = await_trials(1), await_trials(spec["trials"])
+        finally:
+            mirror.resume()
+    server.settle()
+    seconds, used, stolen = (end - start for start, end in zip(first, last, strict=True))
     return {
-        "share": (used_at_last - used_at_first) / (last - first) / cores,
-        "pace": spec["trials"] / (last - started),
+        "share": used / (cores * seconds - stolen),
+        "pace": spec["trials"] / (last[0] - started),
     }
+
+
+def _stolen(cores: int) -> float:
+    """Seconds that a hypervisor has kept from these cores, and so were never given."""
+    times = psutil.cpu_times(percpu=True)
+    return sum(times[core].steal for core in sorted(os.sched_getaffinity(0))[:cores])

@@ -5,7 +5,6 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from benchmarks.product import warm_server
 from benchmarks.record import AtMost, Figure, Record
@@ -32,7 +31,7 @@ def _default_job(rows: int) -> dict[str, float]:
         write_made_up_table(rows, table := Path(folder, "table.csv"))
         workers, peaks = server.workers(), []
 
-        def note_peaks(_job: dict[str, Any]) -> None:
+        def note_peaks() -> None:
             for worker in workers:
                 with suppress(OSError):
                     status = Path(f"/proc/{worker.pid}/status").read_text()

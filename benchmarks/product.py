@@ -70,23 +70,28 @@ class Server:
                 self._api.post("/v1/datasets", files={"file": file}).raise_for_status().json()["id"]
             )
 
+    def submit(self, spec: dict[str, Any]) -> str:
+        answer = self._api.post("/v1/jobs", json={"label": "label"} | spec)
+        return answer.raise_for_status().json()["id"]
+
     def run(
-        self, spec: dict[str, Any], meanwhile: Callable[[dict[str, Any]], None] | None = None
+        self, spec: dict[str, Any], meanwhile: Callable[[], None] = lambda: None
     ) -> FinishedJob:
         started, first_trial = time.perf_counter(), None
-        job = self._api.post("/v1/jobs", json={"label": "label"} | spec).raise_for_status().json()
-        while job["state"] in ("queued", "running"):
-            if time.perf_counter() - started > _PATIENCE_S:
-                raise TimeoutError(f"The job is not done: {job}")
+        route = f"/v1/jobs/{self.submit(spec)}"
+        while True:
             time.sleep(_POLL_S)
-            job = self._api.get(f"/v1/jobs/{job['id']}").json()
+            job = self._api.get(route).json()
             if first_trial is None and job["trials_done"]:
                 first_trial = time.perf_counter() - started
-            if meanwhile:
-                meanwhile(job)
+            meanwhile()
+            if job["state"] not in ("queued", "running"):
+                break
+            if time.perf_counter() - started > _PATIENCE_S:
+                raise TimeoutError(f"The job is not done: {job}")
         if first_trial is None or job["state"] != "succeeded":
             raise RuntimeError(f"The job did not succeed: {job}")
-        result = self._api.get(f"/v1/jobs/{job['id']}/result").raise_for_status().json()
+        result = self._api.get(f"{route}/result").raise_for_status().json()
         return FinishedJob(first_trial, time.perf_counter() - started, result)
 
     def settle(self) -> None:
@@ -100,12 +105,8 @@ class Server:
                 return
         raise TimeoutError("The server never came to rest.")
 
-    @contextmanager
-    def job_store_locked(self) -> Iterator[None]:
-        """A process that is paused meanwhile cannot be left holding the job database's lock."""
-        with closing(sqlite3.connect(self._home / "jobs.db", timeout=30)) as connection:
-            connection.execute("BEGIN IMMEDIATE")
-            yield
+    def job_database(self) -> closing[sqlite3.Connection]:
+        return closing(sqlite3.connect(self._home / "jobs.db", timeout=30))
 
     def workers(self) -> list[psutil.Process]:
         return self.processes("ray::rolltune")
