@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 LINKS := .typing/rolltune
-DATA ?= ../shared/data/imbalanced
+DATA ?= ../shared/data
 
 .PHONY: demo test bench cuda lint install
 
@@ -36,5 +36,5 @@ $(INSTALLED): pyproject.toml setup.py constraints.txt $(wildcard roll/fused/*pp)
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "rolltune needs Python 3.11 or later. Name one with PYTHON=...")'
 	$(PYTHON) -m venv .venv
 	@echo "Installing into .venv, which takes a few minutes the first time."
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[demo,dev]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[bench,demo,dev]'
 	@touch $@

@@ -8,24 +8,29 @@ from pathlib import Path
 
 from benchmarks.record import Record, Unavailable
 
-PARTS = ("loss", "latency", "sweeps", "cores", "growth", "halving", "cuda")
+GROUPS = {
+    "speed": ("loss", "latency", "sweeps", "cores", "growth", "halving", "cuda"),
+    "search": ("profiles", "batches", "tuning", "slides"),
+}
+PARTS = [part for parts in GROUPS.values() for part in parts]
 
 _CHECKOUT = Path(__file__).parents[1]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all")
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join([*GROUPS, *PARTS])}")
     parser.add_argument("--data", type=Path, default=Path(), help="the public tables' folder")
     options = parser.parse_args()
-    if unknown := set(options.parts) - set(PARTS):
+    parts = [part for name in options.parts or ["speed"] for part in GROUPS.get(name, [name])]
+    if unknown := set(parts) - set(PARTS):
         parser.error(f"There is no part {unknown.pop()!r}.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
-    file = _CHECKOUT / "build" / f"bench-{_source_hash()}.json"
+    file = _CHECKOUT / "build" / f"bench-{_source_hash()}.jsonl"
     record = Record(file, options.data)
     print("| Measure | Figure | Target | From |\n| --- | --- | --- | --- |")
-    for part in options.parts or PARTS:
+    for part in parts:
         try:
             for figure in import_module(f"benchmarks.{part}").run(record):
                 print(figure, flush=True)

@@ -3,8 +3,11 @@
 import json
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from contextlib import suppress
 from dataclasses import dataclass
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
@@ -46,31 +49,64 @@ class Figure:
 
 
 class Record:
-    """`data` is the folder of the public tables."""
+    """`data` is the folder of the public tables' folders."""
 
     def __init__(self, file: Path, data: Path) -> None:
         self._file = file
         self._data = data
-        self._done: dict[str, Any] = json.loads(file.read_text()) if file.exists() else {}
+        self._done: dict[str, Any] = {}
+        for line in file.read_text().splitlines() if file.exists() else []:
+            with suppress(ValueError):
+                self._done |= json.loads(line)
 
-    def table(self, name: str) -> Path:
-        path = self._data / f"{name}.csv.gz"
+    def table(self, name: str, folder: str = "imbalanced") -> Path:
+        path = self._data / folder / f"{name}.csv.gz"
         if not path.exists():
-            raise Unavailable(f"There is no {path}. docs/speed.md says what it holds.")
+            raise Unavailable(f"There is no {path}. The docs say what it holds.")
         return path.absolute()
+
+    def picture(self, name: str) -> Path:
+        return self._file.with_name(f"{name}.svg")
 
     def once(self, measure: Callable[..., Any], *arguments: Any) -> Any:
         """The measurement, made now unless an interrupted run has made it."""
-        names = (a.name if isinstance(a, Path) else str(a) for a in arguments)
-        key = f"{measure.__module__}.{measure.__name__}({', '.join(names)})"
-        if key not in self._done:
+        if (key := _key(measure, arguments)) not in self._done:
             print(f"{time.strftime('%X')} {key}", file=sys.stderr, flush=True)
-            self._done[key] = measure(*arguments)
-            self._file.parent.mkdir(parents=True, exist_ok=True)
-            partial = self._file.with_suffix(".partial")
-            partial.write_text(json.dumps(self._done, indent=1))
-            partial.replace(self._file)
+            self._keep(key, measure(*arguments))
         return self._done[key]
+
+    def each(self, measure: Callable[..., Any], cases: Iterable[tuple]) -> dict[tuple, Any]:
+        """`once` for every case, on all the cores. So it is not for timings."""
+        keys = {case: _key(measure, case) for case in cases}
+        missing = [case for case, key in keys.items() if key not in self._done]
+        print(f"{time.strftime('%X')} {len(missing)} of {measure.__name__}", file=sys.stderr)
+        with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+            running = {pool.submit(_on_one_thread, measure, case): case for case in missing}
+            try:
+                for done in as_completed(running):
+                    self._keep(keys[running[done]], done.result())
+            finally:
+                pool.shutdown(cancel_futures=True)
+        return {case: self._done[key] for case, key in keys.items()}
+
+    def _keep(self, key: str, measured: Any) -> None:
+        self._done[key] = measured
+        self._file.parent.mkdir(parents=True, exist_ok=True)
+        with self._file.open("a") as file:
+            # The line break comes first, so a line that was cut short spoils no other.
+            file.write("\n" + json.dumps({key: measured}))
+
+
+def _key(measure: Callable[..., Any], arguments: tuple) -> str:
+    names = (a.name if isinstance(a, Path) else str(a) for a in arguments)
+    return f"{measure.__module__}.{measure.__name__}({', '.join(names)})"
+
+
+def _on_one_thread(measure: Callable[..., Any], arguments: tuple) -> Any:
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1):
+        return measure(*arguments)
 
 
 class Unavailable(Exception):

@@ -14,10 +14,13 @@ from rolltune.roll.target import Target
 if TYPE_CHECKING:
     from torch import Tensor
 
+    from rolltune.roll.own_scorer import OwnScorer
+
 _HIDDEN_UNITS = 32
 _TRAINING_STEPS = 150
 _WARM_UP_STEPS = 400
-_WARM_UP_RATE = 0.02
+# A module of the user's may be deep, which calls for shorter steps.
+_WARM_UP_RATE, _OWN_WARM_UP_RATE = 0.02, 0.01
 # Each warm start's penalty is this over the size of the rarer class, so it fades as a prior does.
 _LINEAR_PRIOR, _NETWORK_PRIOR = 0.05, 0.25
 
@@ -37,11 +40,15 @@ class Fold:
         seed: int,
         device: str = "cpu",
         threads: int = 1,
+        metric: str = "auc",
+        own_scorer: "OwnScorer | None" = None,
     ) -> None:
         self.features = features
         self.positive = positive
         self.target = target
-        self._seed = seed
+        self.metric = metric
+        self.seed = seed
+        self._own_scorer = own_scorer
         self._device = device
         self._threads = threads
         self._positives = int(positive.sum())
@@ -57,36 +64,46 @@ class Fold:
 
     @cached_property
     def batches(self) -> Batches:
-        return self._draw(_TRAINING_STEPS, self._seed)
+        return self._draw(_TRAINING_STEPS, self.seed)
 
     def cslr(self, *, c_pos: np.ndarray, c_neg: np.ndarray, l2: np.ndarray) -> ScorerPack:
         terms, width = self._logistic_terms, self.features.shape[1]
         return fit_cslr(terms, self.positive, width, c_pos=c_pos, c_neg=c_neg, l2=l2)
 
+    def balanced_cslr(self, l2: np.ndarray) -> ScorerPack:
+        """CSLR with half the weight on each class."""
+        half = np.full(len(l2), len(self.positive) / 2)
+        return self.cslr(c_pos=half / self._positives, c_neg=half / self._negatives, l2=l2)
+
+    def take(self, rows: np.ndarray) -> "Fold":
+        """A fold of these rows, for a linear model."""
+        return Fold(
+            self.features[rows],
+            self.positive[rows],
+            target=self.target,
+            seed=self.seed,
+            device=self._device,
+            threads=self._threads,
+        )
+
     @cached_property
     def linear_start(self) -> ScorerPack:
-        """CSLR with half the weight on each class."""
-        rows = len(self.positive)
-        return self.cslr(
-            c_pos=np.array([rows / (2 * self._positives)]),
-            c_neg=np.array([rows / (2 * self._negatives)]),
-            l2=np.array([_LINEAR_PRIOR / self._rarer]),
-        )
+        return self.balanced_cslr(np.array([_LINEAR_PRIOR / self._rarer]))
 
     @cached_property
     def network_start(self) -> ScorerPack:
-        """A network grown from the linear start, and trained by cross-entropy."""
+        """The user's module, or a network grown from the linear start, trained by cross-entropy."""
         from rolltune.roll.losses.cross_entropy import balanced_cross_entropy
+        from rolltune.roll.own_scorer import train_module
         from rolltune.roll.trainer import train_pack
 
-        return train_pack(
-            grow_network(self.linear_start, _HIDDEN_UNITS, self._seed),
-            balanced_cross_entropy,
-            self.device_features,
-            self._draw(_WARM_UP_STEPS, self._seed + 1),
-            learning_rates=np.array([_WARM_UP_RATE]),
-            l2=_NETWORK_PRIOR / self._rarer,
-        )
+        batches, l2 = self._draw(_WARM_UP_STEPS, self.seed + 1), _NETWORK_PRIOR / self._rarer
+        task = balanced_cross_entropy, self.device_features, batches
+        if self._own_scorer:
+            module = self._own_scorer.start(self.features.shape[1])
+            return train_module(module, *task, rate=_OWN_WARM_UP_RATE, l2=l2)
+        network = grow_network(self.linear_start, _HIDDEN_UNITS, self.seed)
+        return train_pack(network, *task, learning_rates=np.array([_WARM_UP_RATE]), l2=l2)
 
     @cached_property
     def _logistic_terms(self) -> LogisticTerms:

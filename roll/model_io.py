@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from rolltune.roll.data.preprocessing import Preprocessor
 from rolltune.roll.errors import InputError
 from rolltune.roll.model import Model
-from rolltune.roll.scorers import ScorerPack
+from rolltune.roll.scorers import OWN_SCORER, ScorerPack
 from rolltune.roll.target import Target
 
 FORMAT_VERSION = 1
@@ -41,8 +41,11 @@ def save_model(model: Model, folder: Path) -> None:
     (folder / _WEIGHTS).write_bytes(safetensors.numpy.save(model.scorer.weights))
 
 
-def load_model(folder: str | PathLike[str]) -> Model:
-    """Load the model in `folder`, such as `models/roll` in a job's output."""
+def load_model(folder: str | PathLike[str], *, scorer: Any = None) -> Model:
+    """Load the model in `folder`, such as `models/roll` in a job's output.
+
+    One that was tuned with your own `scorer` needs that again, since no code is saved.
+    """
     folder = Path(folder)
     if not (folder / _DESCRIPTION).is_file():
         nested = sorted(folder.glob(f"models/*/{_DESCRIPTION}")) or sorted(
@@ -51,7 +54,7 @@ def load_model(folder: str | PathLike[str]) -> Model:
         hint = f" Try {' or '.join(str(path.parent) for path in nested)}." if nested else ""
         raise InputError(f"{folder} is not a model's folder: it has no {_DESCRIPTION}.{hint}")
     try:
-        return _load(folder)
+        return _load(folder, scorer)
     except InputError:
         raise
     except (OSError, ValueError, LookupError, TypeError, RuntimeError) as error:
@@ -60,7 +63,7 @@ def load_model(folder: str | PathLike[str]) -> Model:
         raise InputError(f"{folder / _WEIGHTS} is damaged: {error}") from error
 
 
-def _load(folder: Path) -> Model:
+def _load(folder: Path, own_scorer: Any) -> Model:
     stored = json.loads((folder / _DESCRIPTION).read_bytes())
     if stored["format_version"] > FORMAT_VERSION:
         raise InputError(
@@ -69,6 +72,15 @@ def _load(folder: Path) -> Model:
         )
     description = _Description.model_validate(stored)
     scorer = ScorerPack(description.scorer, safetensors.numpy.load_file(folder / _WEIGHTS))
+    if scorer.kind == OWN_SCORER:
+        if own_scorer is None:
+            raise InputError(
+                f"The model in {folder} was tuned with your own scorer. Load it in Python, "
+                "with load_model(folder, scorer=...)."
+            )
+        from rolltune.roll.own_scorer import ModulePack, OwnScorer
+
+        scorer = ModulePack(scorer.kind, scorer.weights, OwnScorer(own_scorer, seed=0))
     # Weights that do not fit the description should fail here, not at the first prediction.
     scorer.scores(np.zeros((1, description.preprocessor.width)))
     fields: dict[str, Any] = dict(description) | {"scorer": scorer}

@@ -4,8 +4,8 @@ Every weight has a leading `models` dimension. Saved models name their scorer by
 `SCORERS`, so a changed formula needs a new key.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,8 @@ from rolltune.roll import fused
 Array = Any
 Weights = dict[str, Array]
 
+# The kind of a user's torch module, whose code is not saved.
+OWN_SCORER = "own"
 HIDDEN_LAYER = ("hidden", "hidden_bias", "output")
 
 _SCORED_AT_ONCE = 1 << 16
@@ -56,7 +58,7 @@ class ScorerPack:
     weights: dict[str, np.ndarray]
 
     def __len__(self) -> int:
-        return len(self.weights["bias"])
+        return len(next(iter(self.weights.values())))
 
     def repeated(self, models: int) -> "ScorerPack":
         """A pack of `models` copies of this single model."""
@@ -86,6 +88,12 @@ class ScorerPack:
         scores = fused.hidden_scores(features, *layer, threads=threads)
         scores += ScorerPack("linear", self.weights).scores(features)
         return scores
+
+
+def joined(packs: Sequence[ScorerPack]) -> ScorerPack:
+    """The models of several packs of one kind, as one pack."""
+    weights = {name: np.concatenate([p.weights[name] for p in packs]) for name in packs[0].weights}
+    return replace(packs[0], weights=weights)
 
 
 def grow_network(linear: ScorerPack, units: int, seed: int) -> ScorerPack:

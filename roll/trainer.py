@@ -34,12 +34,16 @@ def train_pack(
     l2: float = 0.0,
 ) -> ScorerPack:
     """`train_weights` on the features' device, with the result brought back to the host."""
-    weights = train_weights(start, loss, features, batches, learning_rates=learning_rates, l2=l2)
+    scorer = _scorer(start, features)
+    weights = train_weights(
+        start.weights, scorer, loss, features, batches, learning_rates=learning_rates, l2=l2
+    )
     return ScorerPack(start.kind, {name: w.numpy(force=True).copy() for name, w in weights.items()})
 
 
 def train_weights(
-    start: ScorerPack,
+    start: dict[str, np.ndarray],
+    scorer: Callable[[Weights, Tensor], Tensor],
     loss: PackLoss,
     features: Tensor,
     batches: Batches,
@@ -53,21 +57,22 @@ def train_weights(
     No operation mixes models, so one that diverges ends with weights that are not finite and
     leaves the others as they would be without it. Nothing passes to or from the host in a step.
     """
-    scorer = _scorer(start, features)
     # One row of parameters per model: torch's optimisers have no rate per row.
-    flat = _flatten(start.weights).to(features)
-    penalised = {n: np.full(w.shape, 0 if "bias" in n else l2) for n, w in start.weights.items()}
+    flat = _flatten(start).to(features)
+    penalised = {n: np.full(w.shape, 0 if "bias" in n else l2) for n, w in start.items()}
     penalties = _flatten(penalised).to(features)
     rates = torch.tensor(learning_rates[:, None]).to(features)
     mean, square = torch.zeros_like(flat), torch.zeros_like(flat)
     # These are views, so they follow `flat` as it moves.
-    weights = {name: w.requires_grad_() for name, w in _unflatten(flat, start.weights).items()}
+    weights = {name: w.requires_grad_() for name, w in _unflatten(flat, start).items()}
 
     steps = len(batches.rows)
     for step, rows in enumerate(torch.from_numpy(batches.rows).to(features.device), start=1):
         with torch.enable_grad():
             losses = loss(scorer(weights, features.index_select(0, rows)), batches.negatives)
-            parts = torch.autograd.grad(losses.sum(), list(weights.values()))
+            parts = torch.autograd.grad(
+                losses.sum(), list(weights.values()), materialize_grads=True
+            )
         gradient = torch.cat([part.reshape(len(flat), -1) for part in parts], dim=1)
         if l2:
             gradient.addcmul_(penalties, flat)
@@ -76,7 +81,7 @@ def train_weights(
         schedule = (1 + math.cos(math.pi * (step - 1) / steps)) / 2
         unbias = math.sqrt(1 - _SQUARE_MOMENTUM**step) / (1 - _MOMENTUM**step)
         flat.addcdiv_(mean * rates, square.sqrt().add_(_EPSILON), value=-schedule * unbias)
-    return _unflatten(flat, start.weights)
+    return _unflatten(flat, start)
 
 
 def _scorer(start: ScorerPack, features: Tensor) -> Callable[[Weights, Tensor], Tensor]:

@@ -9,6 +9,8 @@ from fastapi import Depends, Request
 from rolltune.service.settings import Settings
 from rolltune.service.store.datasets import DatasetStore
 from rolltune.service.store.jobs import JobStore
+from rolltune.service.store.studies import StudyStore
+from rolltune.service.studies import StudySearches
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,8 @@ class ServiceContext:
     settings: Settings
     datasets: DatasetStore
     jobs: JobStore
+    studies: StudyStore
+    study_searches: StudySearches
     ray_address: Callable[[], str | None]
     mlflow_ui: str | None
 

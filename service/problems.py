@@ -9,6 +9,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from rolltune.roll.errors import InputError
+from rolltune.service.store.studies import NoSuchStudy
 from rolltune.tuners.strict_model import describe_faults
 
 
@@ -26,6 +27,10 @@ def answer_errors_with_problems(app: FastAPI) -> None:
     @app.exception_handler(InputError)
     def bad_input(_request: Request, error: InputError) -> JSONResponse:
         return problem(422, str(error))
+
+    @app.exception_handler(NoSuchStudy)
+    def not_found(_request: Request, error: NoSuchStudy) -> JSONResponse:
+        return problem(404, str(error))
 
     @app.exception_handler(RequestValidationError)
     def bad_request(_request: Request, error: RequestValidationError) -> JSONResponse:

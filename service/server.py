@@ -17,6 +17,8 @@ from rolltune.service.settings import Settings
 from rolltune.service.store.database import open_database
 from rolltune.service.store.datasets import DatasetStore
 from rolltune.service.store.jobs import JobStore
+from rolltune.service.store.studies import StudyStore
+from rolltune.service.studies import StudySearches
 from rolltune.service.tracking.processes import start_mirror, start_ui
 from rolltune.tuners.child_process import ChildProcess
 from rolltune.tuners.executors.ray_cluster import RayCluster
@@ -69,7 +71,10 @@ def running_service(
         jobs, datasets = JobStore(database), DatasetStore(database, settings.home)
         stack.enter_context(Runner(settings, jobs, cluster))
 
-        context = ServiceContext(settings, datasets, jobs, cluster.address, mlflow_ui)
+        studies = StudyStore(database)
+        context = ServiceContext(
+            settings, datasets, jobs, studies, StudySearches(studies), cluster.address, mlflow_ui
+        )
         config = uvicorn.Config(
             create_app(context), log_level="warning", timeout_graceful_shutdown=3
         )

@@ -11,6 +11,7 @@ from rolltune.roll.fitting.roll import roll_linear, roll_network
 from rolltune.roll.fold import Fold
 from rolltune.roll.losses.roll import PackROLL
 from rolltune.roll.metrics import auc
+from rolltune.roll.scorers import network_scores
 from rolltune.roll.target import Target
 from rolltune.roll.trainer import train_weights
 
@@ -79,7 +80,12 @@ class TestCuda(unittest.TestCase):
 
         try:
             weights = train_weights(
-                start, strict_loss, fold.device_features, fold.batches, learning_rates=ones / 100
+                start.weights,
+                network_scores,
+                strict_loss,
+                fold.device_features,
+                fold.batches,
+                learning_rates=ones / 100,
             )
         finally:
             torch.cuda.set_sync_debug_mode("default")

@@ -1,17 +1,26 @@
-"""Search: tune the methods on a table, and compare them."""
+"""Search: tune the methods on a table and compare them, or minimise any function by DFO-TR."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from rolltune.tuners.doors.optuna import DFOTRSampler
+    from rolltune.tuners.doors.ray_tune import DFOTRSearch
+    from rolltune.tuners.doors.scipy import minimize
     from rolltune.tuners.in_memory import tune
 
-__all__ = ["tune"]
+__all__ = ["DFOTRSampler", "DFOTRSearch", "minimize", "tune"]
+
+# Loaded on first use, so that importing the package does not import pandas, Optuna or Ray.
+_MODULES = {
+    "DFOTRSampler": "doors.optuna",
+    "DFOTRSearch": "doors.ray_tune",
+    "minimize": "doors.scipy",
+    "tune": "in_memory",
+}
 
 
 def __getattr__(name: str) -> Any:
-    # Loaded on first use, so that importing the package does not import pandas or torch.
-    if name != "tune":
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from rolltune.tuners.in_memory import tune
-
-    return tune
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

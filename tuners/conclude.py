@@ -1,5 +1,7 @@
 """After the sweep: set each model's threshold, score the test rows once, and compare."""
 
+from dataclasses import replace
+
 import numpy as np
 import safetensors.numpy
 from scipy.special import betaincinv
@@ -7,10 +9,11 @@ from scipy.special import betaincinv
 from rolltune.roll.errors import RolltuneError
 from rolltune.roll.metrics import METRICS
 from rolltune.roll.model import Model, score_features
-from rolltune.roll.scorers import ScorerPack
+from rolltune.roll.scorers import OWN_SCORER, ScorerPack
 from rolltune.roll.thresholds import calibrate
 from rolltune.tuners.compare import compare_to_baseline
 from rolltune.tuners.method_search import MethodSearch
+from rolltune.tuners.methods import METHODS
 from rolltune.tuners.output import JobOutput, ScoredRows
 from rolltune.tuners.prepare import PreparedJob
 from rolltune.tuners.results import MethodResult, Rate, Trial
@@ -80,7 +83,7 @@ def _problems(search: MethodSearch, job: PreparedJob) -> list[str]:
             f"The time limit stopped {method} after {done} of {search.budget} trials, "
             "so the same seed may not give this result again."
         )
-    elif done < job.spec.trials:
+    elif done < job.spec.trials and METHODS[method].is_tuned(job.spec.objective.target):
         notes.append(f"The space of {method} has only {done} configuration(s), all of them tried.")
     return notes
 
@@ -104,6 +107,8 @@ def _costly_margin(method: str, result: MethodResult, job: PreparedJob) -> list[
 def _calibrated_model(job: PreparedJob, best: Trial, fitted: Fitted) -> Model:
     spec, preprocessor = job.spec, job.problem.preprocessor
     scorer = ScorerPack(fitted.scorer, safetensors.numpy.load(fitted.weights))
+    if (own := job.problem.own_scorer) and scorer.kind == OWN_SCORER:
+        scorer = replace(own.start(preprocessor.width), weights=scorer.weights)
     threshold = calibrate(
         score_features(preprocessor, scorer, job.calibration.features),
         spec.objective.target,

@@ -16,6 +16,7 @@ from rolltune.roll import fused
 from rolltune.roll.data.preprocessing import Preprocessor
 from rolltune.roll.fold import Fold
 from rolltune.roll.metrics import auc
+from rolltune.roll.threads import torch_threads
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.prepare import Problem, Rows
 from rolltune.tuners.tasks import DIVERGED, Failure, Fitted, Outcome, Pack, Refit, Scores, Task
@@ -82,13 +83,13 @@ class Evaluator:
         return self._spec.objective.measure(*classes), auc(*classes)
 
     def _refit(self, refit: Refit) -> Fitted | Failure:
-        scorer = resolve_name(METHODS[refit.method].fit)(self._whole, [refit.params])
-        if not np.isfinite(scorer.quick_scores(self._whole.features, self._threads)).all():
+        scorer = resolve_name(METHODS[refit.method].fit)(self.whole, [refit.params])
+        if not np.isfinite(scorer.quick_scores(self.whole.features, self._threads)).all():
             return DIVERGED
         return Fitted(scorer.kind, safetensors.numpy.save(scorer.weights))
 
     @cached_property
-    def _whole(self) -> Fold:
+    def whole(self) -> Fold:
         return self._fold(self._problem.rows, self._problem.preprocessor)
 
     def _fold(self, rows: Rows, preprocessor: Preprocessor) -> Fold:
@@ -99,17 +100,15 @@ class Evaluator:
             seed=self._spec.seed,
             device="cuda" if self._spec.resources.gpus else "cpu",
             threads=self._threads,
+            metric=self._spec.objective.metric,
+            own_scorer=self._problem.own_scorer,
         )
 
     @contextmanager
     def _limited_threads(self) -> Iterator[None]:
-        """The order of a sum, and so a model's last bits, depends on the number of threads."""
         with ExitStack() as stack:
             if "torch" in sys.modules or not fused.available():
-                import torch
-
-                stack.callback(torch.set_num_threads, torch.get_num_threads())
-                torch.set_num_threads(self._threads)
+                stack.enter_context(torch_threads(self._threads))
             stack.enter_context(self._blas.limit(limits=self._threads))
             yield
 

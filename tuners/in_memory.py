@@ -1,5 +1,8 @@
 """Tuning from Python, on data that is already in memory."""
 
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,9 +11,12 @@ import pandas as pd
 from rolltune.roll.data.table import Table, table_from_data
 from rolltune.roll.errors import InputError
 from rolltune.tuners.conclude import conclude
+from rolltune.tuners.earlier_job import read_result, starting_from
 from rolltune.tuners.executors import open_executor
+from rolltune.tuners.methods import METHODS
 from rolltune.tuners.output import JobOutput
-from rolltune.tuners.prepare import prepare_job
+from rolltune.tuners.prepare import PreparedJob, prepare_job
+from rolltune.tuners.results import Result
 from rolltune.tuners.spec import Spec
 from rolltune.tuners.sweep import Sweep
 
@@ -23,6 +29,8 @@ def tune(
     tpr: float | None = None,
     metric: str | None = None,
     executor: str = "ray",
+    scorer: Any = None,
+    start_from: Result | str | PathLike[str] | None = None,
     **spec: Any,
 ) -> JobOutput:
     """Tune and compare the methods, as `rolltune tune` does, with no files and no MLflow.
@@ -34,6 +42,9 @@ def tune(
         tpr: The true-positive rate to reach, in place of `fpr`.
         metric: What is tuned and compared, if not the rate at that target.
         executor: "ray", or "local" for this process. Both give the same trials.
+        scorer: A torch module that gives a score for each row, or a function from the number of
+            encoded features to one. It takes the place of the network, in `roll` for one.
+        start_from: An earlier result, or its folder. Its best configurations are tried first.
         spec: Any other key of the spec, such as `trials`, `methods`, `positive` or `seed`.
 
     Returns:
@@ -54,8 +65,25 @@ def tune(
         spec["positive"] = spec["positive"].item()
     given = {"fpr": fpr, "tpr": tpr, "metric": metric}
     objective = {k: v for k, v in given.items() if v is not None}
-    job = prepare_job(Spec.parse(spec | {"label": label, "objective": objective}), table)
+    job_spec = Spec.parse(spec | {"label": label, "objective": objective})
+    if start_from is not None:
+        earlier = start_from if isinstance(start_from, Result) else read_result(Path(start_from))
+        job_spec = starting_from(job_spec, earlier)
+    job = prepare_job(job_spec, table)
+    if scorer is not None:
+        job = _with_scorer(job, scorer)
     with open_executor(executor) as execute:
         sweep = Sweep(job.problem)
         execute(sweep)
     return conclude(job, sweep)
+
+
+def _with_scorer(job: PreparedJob, scorer: Any) -> PreparedJob:
+    from rolltune.roll.own_scorer import OwnScorer
+
+    takers = [name for name, method in METHODS.items() if method.has_network]
+    if not set(takers) & set(job.spec.methods):
+        raise InputError(f"scorer: None of the methods uses it. Add {' or '.join(takers)}.")
+    own = OwnScorer(scorer, job.spec.seed)
+    own.build(job.problem.preprocessor.width)
+    return replace(job, problem=replace(job.problem, own_scorer=own))

@@ -50,6 +50,7 @@ class MethodSearch:
             Space(problem.spec.domains(method)),
             Budget(self.budget, round_size(self.budget) * rounds_at_once(self.budget)),
             seed=int(seed.generate_state(1)[0]),
+            start=problem.spec.start.get(method, ()),
         )
         self._advance()
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from rolltune.roll.errors import suggest
 from rolltune.roll.target import Target
-from rolltune.tuners.space import Choices, Domain, Range, Value
+from rolltune.tuners.space import Choices, Domain, Range, Space, Value
 
 BASELINE = "cslr"
+_SURROGATES = ("hinge", "logistic", "exponential", "squared", "sigmoid")
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Parameter:
         if self.words:
             known = value in self.words
             return None if known else f"Unknown value {value!r}. {suggest(str(value), self.words)}"
-        if isinstance(value, str) or not 0 < value < self.below:
+        if isinstance(value, str | bool) or not 0 < value < self.below:
             limit = "above 0" if self.below == math.inf else f"between 0 and {self.below:g}"
             return f"Values must be numbers {limit}, not {value!r}."
         return None
@@ -60,10 +61,18 @@ class Method:
     fit: str
     seconds: Callable[[Shape], float]
     memory: Callable[[Shape], float]
+    has_network: bool = False
+
+    def is_tuned(self, target: Target) -> bool:
+        return Space(self.domains(target, {})).size > 1
 
     def domains(self, target: Target, overrides: Mapping[str, Domain]) -> dict[str, Domain]:
         defaults = {name: p.default for name, p in self.parameters(target).items()}
         return defaults | dict(overrides)
+
+
+_LR = Parameter(Range(low=1e-4, high=0.3, log=True))
+_L2 = Parameter(Range(low=1e-8, high=10, log=True))
 
 
 def _roll_parameters(target: Target) -> dict[str, Parameter]:
@@ -76,7 +85,7 @@ def _roll_parameters(target: Target) -> dict[str, Parameter]:
     return {
         "bandwidth_scale": Parameter(Range(low=0.05, high=10, log=True)),
         f"train_{target.kind}": Parameter(rate, below=1),
-        "lr": Parameter(Range(low=1e-4, high=0.3, log=True)),
+        "lr": _LR,
         "bandwidth_rule": Parameter("silverman", words=("silverman", "fixed")),
         "kernel": Parameter("logistic", words=("logistic",)),
     }
@@ -87,16 +96,46 @@ def _cslr_parameters(_target: Target) -> dict[str, Parameter]:
         "c_pos": Parameter(Range(low=0.05, high=500, log=True)),
         # Only the ratios of the three matter, so one is fixed.
         "c_neg": Parameter(1.0),
-        "l2": Parameter(Range(low=1e-8, high=10, log=True)),
+        "l2": _L2,
     }
+
+
+def _resampling_parameters(_target: Target) -> dict[str, Parameter]:
+    return {"ratio": Parameter(Range(low=0.05, high=1, log=True), below=10), "l2": _L2}
+
+
+def _pairwise_parameters(_target: Target) -> dict[str, Parameter]:
+    return {"surrogate": Parameter(Choices(choices=[*_SURROGATES]), words=_SURROGATES), "lr": _LR}
+
+
+def _auc_dfo_parameters(_target: Target) -> dict[str, Parameter]:
+    return {
+        "evaluations": Parameter(254, below=100_000),
+        "metric": Parameter("auc", words=("auc", "objective")),
+        "sampling": Parameter("all", words=("all", "growing")),
+        "start": Parameter("logistic", words=("logistic", "random")),
+    }
+
+
+def _newton_seconds(s: Shape) -> float:
+    return s.training * (3e-8 + s.width**2 * 1.6e-10) + s.width**3 * 3e-10
+
+
+def _newton_memory(s: Shape) -> float:
+    return s.validation * 4 + s.width * (s.width * 32 + 2048)
+
+
+def _network_seconds(s: Shape) -> float:
+    return (s.batch * 2e-7 + s.validation * 8e-10) * (s.width + 6)
 
 
 METHODS = {
     "roll": Method(
         _roll_parameters,
         "rolltune.roll.fitting.roll:roll_network",
-        seconds=lambda s: (s.batch * 2e-7 + s.validation * 8e-10) * (s.width + 6),
+        seconds=_network_seconds,
         memory=lambda s: s.batch * 512 + s.validation * 8 + s.width * 1024,
+        has_network=True,
     ),
     "roll-linear": Method(
         _roll_parameters,
@@ -105,9 +144,43 @@ METHODS = {
         memory=lambda s: s.batch * 64 + s.validation * 4 + s.width * 32,
     ),
     "cslr": Method(
-        _cslr_parameters,
-        "rolltune.roll.fitting.cslr:cslr",
-        seconds=lambda s: s.training * (3e-8 + s.width**2 * 1.6e-10) + s.width**3 * 3e-10,
-        memory=lambda s: s.validation * 4 + s.width * (s.width * 32 + 2048),
+        _cslr_parameters, "rolltune.roll.fitting.cslr:cslr", _newton_seconds, _newton_memory
+    ),
+    "cslr-ratio": Method(
+        lambda _target: {"l2": _L2},
+        "rolltune.roll.fitting.cslr:cslr_ratio",
+        _newton_seconds,
+        _newton_memory,
+    ),
+    "lr-undersample": Method(
+        _resampling_parameters,
+        "rolltune.roll.fitting.cslr:lr_undersample",
+        _newton_seconds,
+        _newton_memory,
+    ),
+    "lr-oversample": Method(
+        _resampling_parameters,
+        "rolltune.roll.fitting.cslr:lr_oversample",
+        seconds=lambda s: 2 * _newton_seconds(s),
+        memory=_newton_memory,
+    ),
+    "pairwise": Method(
+        _pairwise_parameters,
+        "rolltune.roll.fitting.pairwise:pairwise_network",
+        seconds=lambda s: _network_seconds(s) + s.batch * 8e-6,
+        memory=lambda s: s.batch * 768 + s.validation * 8 + s.width * 1024,
+        has_network=True,
+    ),
+    "pairwise-linear": Method(
+        _pairwise_parameters,
+        "rolltune.roll.fitting.pairwise:pairwise_linear",
+        seconds=lambda s: s.batch * (8e-6 + s.width * 1e-8),
+        memory=lambda s: s.batch * 320 + s.validation * 4 + s.width * 32,
+    ),
+    "auc-dfo": Method(
+        _auc_dfo_parameters,
+        "rolltune.tuners.auc_dfo:auc_dfo",
+        seconds=lambda s: 0.4 + s.training * (s.width + 100) * 1e-7,
+        memory=lambda s: s.validation * 4 + s.width * 8,
     ),
 }

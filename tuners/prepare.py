@@ -1,6 +1,7 @@
 """Check a spec against its tables and divide the rows. Whatever can be refused is refused here."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,9 @@ from rolltune.roll.target import Target
 from rolltune.roll.thresholds import calibration_minimum
 from rolltune.tuners.results import DataSummary
 from rolltune.tuners.spec import Spec
+
+if TYPE_CHECKING:
+    from rolltune.roll.own_scorer import OwnScorer
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,7 @@ class Problem:
     rows: Rows
     fold: np.ndarray
     preprocessor: Preprocessor
+    own_scorer: "OwnScorer | None" = None
 
 
 @dataclass(frozen=True)

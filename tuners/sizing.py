@@ -16,6 +16,7 @@ _PACK_SECONDS = 2.0
 _PACK_BYTES = {"cpu": 512 << 20, "gpu": 4 << 30}
 # In a shorter round, the fixed cost of a second pack outweighs what a second worker saves.
 _WORTH_SHARING_SECONDS = 0.4
+_OWN_SCORER_SECONDS = 0.25
 _LARGEST_PACK = 256
 _LARGEST_ROUND = 1024
 _OVERLAPPING_FROM = 256
@@ -63,6 +64,8 @@ class PackSizer:
         memory = _PACK_BYTES["gpu"] * gpus if gpus else _PACK_BYTES["cpu"]
         # A GPU takes little longer over a large pack than over a small one.
         self._seconds = 0 if gpus else METHODS[method].seconds(shape)
+        if problem.own_scorer and METHODS[method].has_network:
+            self._seconds = _OWN_SCORER_SECONDS
         self._planned = max(1, min(int(memory // METHODS[method].memory(shape)), _LARGEST_PACK))
         self._overlapping = rounds_at_once(trial_budget(spec, method)) > 1
         self._largest = self._planned

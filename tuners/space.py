@@ -8,17 +8,23 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import Discriminator, Field, Tag, model_validator
 
+from rolltune.roll.errors import suggest
 from rolltune.tuners.strict_model import StrictModel
 
-Value = float | str
+Value = bool | int | float | str
 Params = dict[str, Value]
+
+_LARGEST = 1e300
 
 
 class Range(StrictModel):
-    """From `low` to `high`: evenly, evenly in the logarithm, or in steps from `low`."""
+    """From `low` to `high`, evenly or evenly in the logarithm. A `step` counts from `low`.
 
-    low: float
-    high: float
+    Whole steps from a whole number give integers.
+    """
+
+    low: float = Field(ge=-_LARGEST)
+    high: float = Field(le=_LARGEST)
     log: bool = False
     step: float | None = Field(default=None, gt=0)
 
@@ -28,9 +34,7 @@ class Range(StrictModel):
             raise ValueError(f"low ({self.low:g}) is above high ({self.high:g}).")
         if self.log and self.low <= 0:
             raise ValueError(f"A log range needs low above 0, not {self.low:g}.")
-        if self.log and self.step:
-            raise ValueError("A range has either log or step, not both.")
-        if self.step and (self.high - self.low) / self.step > 1e9:
+        if self.step and (self.high - self.low) / self.step > 1e12:
             raise ValueError(f"step ({self.step:g}) is too fine for the range. Leave it out.")
         return self
 
@@ -41,18 +45,65 @@ class Range(StrictModel):
         return 1 if self.low == self.high else math.inf
 
     def at(self, unit: float) -> float:
+        value = float(self._stepped(unit) if self.step else self._spread(unit))
+        if self.step and self.step.is_integer() and self.low.is_integer():
+            return round(value)
         if self.step:
-            # Twelve digits drop the dust in 0.1 + 2 * 0.1.
-            value = float(f"{self.low + _cell(unit, self.size) * self.step:.12g}")
-        elif self.log:
-            value = self.low ** (1 - unit) * self.high**unit
-        else:
-            value = self.low + unit * (self.high - self.low)
+            # Fifteen digits drop the dust in 0.1 + 2 * 0.1.
+            magnitude = math.log10(max(abs(self.low), abs(self.high), self.step))
+            value = round(value, 14 - math.floor(magnitude))
         return min(max(value, self.low), self.high)
+
+    def locate(self, value: Any) -> Any:
+        """The inverse of `at`, for a number or an array."""
+        low, high = self._edges
+        if self.log:
+            value, low, high = np.log(value), math.log(low), math.log(high)
+        return (value - low) / (high - low or 1)
+
+    def snap(self, units: np.ndarray) -> np.ndarray:
+        return self.locate(self._stepped(units)) if self.step else units
+
+    def cell_width(self, unit: float) -> float:
+        """The way to the farther of the neighbouring values, or 0 with no step."""
+        if not self.step:
+            return 0
+        value = max(self._stepped(unit), self.low + self.step)
+        return self.locate(value) - self.locate(value - self.step)
+
+    def nearest(self, value: Value) -> Value:
+        if isinstance(value, str) or not math.isfinite(value):
+            return self.at(0.5)
+        within = min(max(value, self.low), self.high)
+        return self.at(self.locate(within)) if self.step else float(within)
+
+    def values(self) -> Iterator[Value]:
+        """Those of a finite range."""
+        return (self.nearest(self.low + k * (self.step or 0)) for k in range(int(self.size)))
+
+    @property
+    def _edges(self) -> tuple[float, float]:
+        """Half a step beyond each end gives the ends as much room as the other values."""
+        if not self.step:
+            return self.low, self.high
+        below = self.low - self.step / 2
+        below = max(below, self.low / 2) if self.log else below
+        return below, self.low + (self.size - 0.5) * self.step
+
+    def _spread(self, unit: Any) -> Any:
+        low, high = self._edges
+        return low ** (1 - unit) * high**unit if self.log else low * (1 - unit) + high * unit
+
+    def _stepped(self, unit: Any) -> Any:
+        assert self.step
+        steps = np.floor((self._spread(unit) - self.low) / self.step + 0.5)
+        return self.low + steps.clip(0, self.size - 1) * self.step
 
 
 class Choices(StrictModel):
-    choices: list[Value] = Field(min_length=1)
+    """Values that have no order."""
+
+    choices: list[Value] = Field(min_length=1, max_length=1000)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -65,24 +116,42 @@ class Choices(StrictModel):
         return len(self.choices)
 
     def at(self, unit: float) -> Value:
-        return self.choices[_cell(unit, self.size)]
+        return self.choices[int(min(unit * self.size, self.size - 1))]
 
+    def locate(self, value: Value) -> float:
+        return (self.choices.index(value) + 0.5) / self.size
 
-def _cell(unit: float, size: float) -> int:
-    """Which of `size` equal cells of [0, 1] holds `unit`."""
-    return int(min(unit * size, size - 1))
+    def snap(self, units: np.ndarray) -> np.ndarray:
+        return (np.minimum(np.floor(units * self.size), self.size - 1) + 0.5) / self.size
+
+    def cell_width(self, unit: float) -> float:
+        return 1 / self.size
+
+    def nearest(self, value: Value) -> Value:
+        return self.choices[self.choices.index(value) if value in self.choices else 0]
+
+    def values(self) -> Iterator[Value]:
+        return iter(self.choices)
 
 
 def _form(domain: Any) -> str:
     if isinstance(domain, Mapping):
         return "<choices>" if "choices" in domain else "<range>"
-    forms: dict[type, str] = {Choices: "<choices>", Range: "<range>", str: "<text>"}
+    forms: dict[type, str] = {
+        Choices: "<choices>",
+        Range: "<range>",
+        str: "<text>",
+        bool: "<boolean>",
+        int: "<integer>",
+    }
     return forms.get(type(domain), "<number>")
 
 
 Domain = Annotated[
     Annotated[Range, Tag("<range>")]
     | Annotated[Choices, Tag("<choices>")]
+    | Annotated[bool, Tag("<boolean>")]
+    | Annotated[int, Tag("<integer>")]
     | Annotated[float, Tag("<number>")]
     | Annotated[str, Tag("<text>")],
     Discriminator(_form),
@@ -93,13 +162,13 @@ class Space:
     """`free` holds the parameters with more than one value: the axes of the unit cube."""
 
     def __init__(self, domains: Mapping[str, Domain]) -> None:
-        every = {
+        self._every = {
             name: domain if isinstance(domain, Range | Choices) else Choices(choices=[domain])
             for name, domain in domains.items()
         }
-        self.free = {name: domain for name, domain in every.items() if domain.size > 1}
-        self.size = math.prod(domain.size for domain in self.free.values())
-        self._first = {name: domain.at(0) for name, domain in every.items()}
+        self.free = {name: domain for name, domain in self._every.items() if domain.size > 1}
+        self.size = math.prod(float(domain.size) for domain in self.free.values())
+        self._middle = {name: domain.at(0.5) for name, domain in self._every.items()}
 
     def __len__(self) -> int:
         return len(self.free)
@@ -107,18 +176,36 @@ class Space:
     def at(self, point: Sequence[float] | np.ndarray) -> Params:
         """The configuration at a point of the unit cube."""
         axes = zip(self.free.items(), point, strict=True)
-        return self._first | {name: domain.at(float(unit)) for (name, domain), unit in axes}
+        return self._middle | {name: domain.at(float(unit)) for (name, domain), unit in axes}
+
+    def locate(self, params: Params) -> np.ndarray:
+        """The point of a configuration of this space."""
+        return self.snap(np.array([d.locate(params[name]) for name, d in self.free.items()]))
 
     def snap(self, points: np.ndarray) -> np.ndarray:
-        """Move points, (..., axes), into the cube and to the middle of each discrete cell."""
+        """Move points, (..., axes), into the cube and on to the values of each discrete axis."""
         snapped = points.clip(0, 1)
         for axis, domain in enumerate(self.free.values()):
-            if math.isfinite(size := domain.size):
-                cells = np.minimum(np.floor(snapped[..., axis] * size), size - 1)
-                snapped[..., axis] = (cells + 0.5) / size
+            if math.isfinite(domain.size):
+                snapped[..., axis] = domain.snap(snapped[..., axis])
         return snapped
+
+    def nearest(self, params: Mapping[str, Value]) -> Params:
+        """The configuration most like this one. What it leaves out is set to the middle."""
+        known = {name: value for name, value in params.items() if name in self._every}
+        return self._middle | {name: self._every[name].nearest(v) for name, v in known.items()}
+
+    def fault(self, params: Mapping[str, Value]) -> str | None:
+        """Why these are not values of this space, if they are not."""
+        nearest = self.nearest(params)
+        for name, value in params.items():
+            if name not in nearest:
+                return f"Unknown parameter {name!r}. {suggest(name, nearest)}"
+            if value != nearest[name]:
+                return f"{name} cannot be {value!r} in this space. It can be {nearest[name]!r}."
+        return None
 
     def grid(self) -> Iterator[Params]:
         """Every configuration of a finite space."""
-        axes = [(np.arange(domain.size) + 0.5) / domain.size for domain in self.free.values()]
-        return (self.at(point) for point in itertools.product(*axes))
+        for values in itertools.product(*(domain.values() for domain in self.free.values())):
+            yield self._middle | dict(zip(self.free, values, strict=True))

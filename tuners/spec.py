@@ -10,8 +10,8 @@ from rolltune.roll.errors import suggest
 from rolltune.roll.metrics import METRICS
 from rolltune.roll.target import Target
 from rolltune.tuners.methods import METHODS
-from rolltune.tuners.searchers import SEARCHERS
-from rolltune.tuners.space import Domain
+from rolltune.tuners.searchers import SEARCHER_NAMES
+from rolltune.tuners.space import Domain, Params, Space
 from rolltune.tuners.strict_model import StrictModel
 
 _DEFAULT_RATES = {"fpr": 0.01, "tpr": 0.9}
@@ -52,6 +52,8 @@ def _only_default(value: Any) -> Any:
 Text = Annotated[str, Field(max_length=1000), BeforeValidator(_as_text)]
 Share = Annotated[float, AfterValidator(_between_zero_and_one)]
 MethodName = Annotated[str, _one_of(METHODS, "method")]
+SearcherName = Annotated[str, _one_of(SEARCHER_NAMES, "searcher")]
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Unsupported = AfterValidator(_only_default)
 
 
@@ -134,13 +136,15 @@ class Spec(StrictModel):
     split: Split = Split()
     objective: Objective = Objective.model_validate({})
     methods: list[MethodName] = Field(default=["roll", "roll-linear", "cslr"], min_length=1)
-    searcher: Annotated[str, _one_of(SEARCHERS, "searcher")] = "dfo-tr"
+    searcher: SearcherName = "dfo-tr"
     trials: int = Field(default=48, ge=1, le=100_000)
     space: dict[str, dict[str, Domain]] = Field(default={})
+    start: dict[str, list[Params]] = Field(default={})
+    start_from: Text | None = None
     threshold: ThresholdRule = ThresholdRule()
     label_noise: Annotated[Any, Unsupported] = None
     early_stopping: bool = False
-    seed: int = Field(default=0, ge=0, lt=2**32)
+    seed: Seed = 0
     time_limit_s: float | None = Field(default=None, gt=0)
     resources: Resources = Resources()
 
@@ -161,6 +165,17 @@ class Spec(StrictModel):
                     raise ValueError(f"space.{method}: Unknown parameter {name!r}. {hint}")
                 if fault := parameters[name].fault(domain):
                     raise ValueError(f"space.{method}.{name}: {fault}")
+        return self
+
+    @model_validator(mode="after")
+    def _check_start(self) -> Self:
+        for method, points in self.start.items():
+            if method not in METHODS:
+                raise ValueError(f"start: Unknown method {method!r}. {suggest(method, METHODS)}")
+            space = Space(self.domains(method))
+            for index, params in enumerate(points):
+                if fault := space.fault(params):
+                    raise ValueError(f"start.{method}.{index}: {fault}")
         return self
 
     def domains(self, method: str) -> dict[str, Domain]:

@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 
 from rolltune.roll.errors import InputError
+from rolltune.tuners.earlier_job import read_result, starting_from
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.space import Range
 from rolltune.tuners.spec import Objective, Spec
@@ -23,7 +24,10 @@ def build_spec(file: Path | None, flags: dict[str, Any], objective: dict[str, An
     if isinstance(stored, dict) and _given(objective):
         spec["objective"] = _override(stored, _given(objective))
         _forget_default_ranges(spec.get("space"), stored)
-    return Spec.parse(spec)
+    parsed = Spec.parse(spec)
+    if parsed.start_from is None:
+        return parsed
+    return starting_from(parsed, read_result(Path(parsed.start_from)))
 
 
 def _given(flags: dict[str, Any]) -> dict[str, Any]:

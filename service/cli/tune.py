@@ -30,7 +30,11 @@ def tune(
         str | None, Option(metavar="NAME,NAME", help="Default: roll,roll-linear,cslr.")
     ] = None,
     searcher: Annotated[
-        str | None, Option(metavar="NAME", help="dfo-tr (the default), optuna, nevergrad, random.")
+        str | None,
+        Option(
+            metavar="NAME",
+            help="dfo-tr (the default), optuna, optuna-gp, optuna-cmaes, nevergrad or random.",
+        ),
     ] = None,
     trials: Annotated[int | None, Option(help="Configurations per method. Default: 48.")] = None,
     test: Annotated[
@@ -41,6 +45,9 @@ def tune(
     ] = None,
     spec: Annotated[
         Path | None, Option(metavar="FILE", help="A spec in YAML or JSON. Flags override it.")
+    ] = None,
+    start_from: Annotated[
+        str | None, Option(metavar="DIR", help="An earlier job's output. Its best is tried first.")
     ] = None,
     seed: Annotated[int | None, Option(help="Default: 0.")] = None,
     time_limit: Annotated[
@@ -69,6 +76,7 @@ def tune(
         "searcher": searcher,
         "trials": trials,
         "ignore": _names(ignore),
+        "start_from": start_from,
         "seed": seed,
         "time_limit_s": time_limit,
     }

@@ -8,12 +8,13 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, HTTPException, Response
 from pydantic import BaseModel
 
-from rolltune.roll.errors import suggest
+from rolltune.roll.errors import InputError, suggest
 from rolltune.service.context import Context
 from rolltune.service.routes.paging import Page, Paging
 from rolltune.service.store.jobs import new_job_id
 from rolltune.service.store.schema import JobRow, JobState, Origin
 from rolltune.service.tracking.links import mlflow_link
+from rolltune.tuners.earlier_job import starting_from
 from rolltune.tuners.output_folder import MODELS
 from rolltune.tuners.results import Result, Trial
 from rolltune.tuners.spec import Spec
@@ -60,6 +61,11 @@ def _result(job: JobRow) -> Result:
 @router.post("", status_code=202)
 def submit_job(spec: Spec, context: Context, response: Response) -> Job:
     """Queue a job. A spec that cannot run on its data set is refused at once."""
+    if spec.start_from is not None:
+        earlier = context.jobs.find(spec.start_from)
+        if earlier is None or earlier.origin != Origin.SERVER or earlier.result is None:
+            raise InputError(f"start_from: No job with the id {spec.start_from!r} has succeeded.")
+        spec = starting_from(spec, _result(earlier))
     job_id = new_job_id()
     context.jobs.add(
         job_id,

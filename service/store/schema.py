@@ -4,7 +4,17 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import JSON, DateTime, ForeignKey, Index, Text, UniqueConstraint, func, select
+from sqlalchemy import (
+    JSON,
+    DateTime,
+    Double,
+    ForeignKey,
+    Index,
+    Text,
+    UniqueConstraint,
+    func,
+    select,
+)
 from sqlalchemy.orm import DeclarativeBase, Mapped, column_property, mapped_column
 from sqlalchemy.types import TypeDecorator
 
@@ -18,6 +28,13 @@ class JobState(StrEnum):
 
 
 UNFINISHED = (JobState.QUEUED, JobState.RUNNING)
+
+
+class StudyTrialState(StrEnum):
+    PENDING = "pending"
+    SUCCEEDED = "succeeded"
+    FAILED = "failed"
+    EXPIRED = "expired"
 
 
 class Origin(StrEnum):
@@ -97,3 +114,36 @@ class JobRow(Base):
     trials_done: Mapped[int] = column_property(
         select(func.count()).where(TrialRow.job_id == id).scalar_subquery()
     )
+
+
+class StudyRow(Base):
+    """`changes` counts the transactions that have written to its trials."""
+
+    __tablename__ = "studies"
+
+    serial: Mapped[int] = mapped_column(primary_key=True)
+    id: Mapped[str] = mapped_column(unique=True)
+    spec: Mapped[dict[str, Any]] = mapped_column(JSON)
+    changes: Mapped[int]
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class StudyTrialRow(Base):
+    """`change` is the study's count when the row was last written."""
+
+    __tablename__ = "study_trials"
+    __table_args__ = (
+        Index("study_trials_by_change", "study_id", "change"),
+        Index("study_trials_by_state", "study_id", "state", "value"),
+        Index("study_trials_by_repeats", "study_id", "repeats"),
+    )
+
+    study_id: Mapped[str] = mapped_column(ForeignKey("studies.id"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    params: Mapped[dict[str, Any]] = mapped_column(JSON)
+    state: Mapped[str]
+    value: Mapped[float | None] = mapped_column(Double)
+    error: Mapped[str | None]
+    repeats: Mapped[int | None]
+    change: Mapped[int]
+    expires_at: Mapped[datetime]

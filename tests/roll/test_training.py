@@ -9,9 +9,10 @@ from rolltune.roll.fitting import roll as fitting
 from rolltune.roll.fold import Fold
 from rolltune.roll.losses.cross_entropy import balanced_cross_entropy
 from rolltune.roll.losses.logistic import logistic_sums
+from rolltune.roll.losses.pairwise import PackPairwise
 from rolltune.roll.losses.roll import PackROLL
 from rolltune.roll.metrics import tpr_at_fpr
-from rolltune.roll.scorers import ScorerPack, grow_network
+from rolltune.roll.scorers import ScorerPack, grow_network, network_scores
 from rolltune.roll.target import Target
 from rolltune.roll.trainer import train_pack, train_weights
 
@@ -131,13 +132,21 @@ def test_every_batch_holds_both_classes_and_every_row_is_used():
     assert len(np.unique(batches.rows)) == 10_000
 
 
-def test_training_stays_on_the_given_device_and_reads_nothing_back():
+@pytest.mark.parametrize(
+    "loss",
+    [
+        lambda: PackROLL("fpr", 40, tail=np.ones(2) / 20, scale=np.ones(2), silverman=np.ones(2)),
+        lambda: PackPairwise(["hinge", "sigmoid"], "meta"),
+    ],
+)
+def test_training_stays_on_the_given_device_and_reads_nothing_back(loss):
     """Meta tensors hold no values, so any copy to the host, or a stray CPU tensor, raises."""
     features, positive = gaussians(300)
     ones, on_device = np.ones(2), torch.tensor(features, device="meta")
     trained = train_weights(
-        grow_network(linear(1.0, 0.0, 0.0), units=32, seed=0).repeated(2),
-        PackROLL("fpr", 40, tail=ones / 20, scale=ones, silverman=ones),
+        grow_network(linear(1.0, 0.0, 0.0), units=32, seed=0).repeated(2).weights,
+        network_scores,
+        loss(),
         on_device,
         draw_batches(positive, negatives=32, positives=8, steps=2, seed=0),
         learning_rates=ones / 10,

@@ -151,3 +151,17 @@ def test_jobs_reuse_warm_workers_with_their_own_rows_and_outlive_the_loss_of_one
     for worker in workers:
         worker.kill()
     assert trials_of(other) == expected
+
+
+def test_a_job_starts_from_an_earlier_one_by_its_id_and_never_by_a_path(
+    server, small_job, local_run
+):
+    spec = small_job | {"methods": ["cslr"]}
+    earlier = server.finish(server.submit(spec))["id"]
+    later = server.finish(server.submit(spec | {"start_from": earlier, "trials": 1}))["id"]
+    best = [
+        server.get(job, "/result")["methods"]["cslr"]["best_params"] for job in (earlier, later)
+    ]
+    assert best[0] == best[1]
+    refused = server.api.post("/v1/jobs", json=spec | {"start_from": str(local_run)})
+    assert refused.status_code == 422 and "No job with the id" in refused.json()["detail"]

@@ -98,3 +98,17 @@ def test_both_workers_last_to_the_final_round(monkeypatch):
     tune_payments(executor="ray", fpr=0.05, methods=["roll"], trials=24)
     assert len(workers) == 6 + 1
     assert len(set(workers[-5:])) == 2
+
+
+def test_a_job_starts_from_given_points_and_from_an_earlier_best(tmp_path):
+    first = tune_payments(methods=["cslr"], start={"cslr": [{"c_pos": 7, "l2": 1e-6}]}, trials=1)
+    assert first.methods["cslr"].best_params == {"c_pos": 7, "c_neg": 1, "l2": 1e-6}
+    first.save(tmp_path)
+    narrower = {"cslr": {"l2": {"low": 0.01, "high": 1}}}
+    for earlier in (first, tmp_path):
+        second = tune_payments(methods=["cslr"], start_from=earlier, space=narrower)
+        assert second.trials[0].params == {"c_pos": 7, "c_neg": 1, "l2": 0.01}
+    with pytest.raises(InputError, match=r"^start.cslr.0: l2 cannot be 1e-06"):
+        tune_payments(start=first.spec.start, space=narrower)
+    with pytest.raises(InputError, match="none of these methods, only cslr"):
+        tune_payments(methods=["roll"], start_from=first)

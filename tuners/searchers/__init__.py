@@ -1,20 +1,39 @@
 """The searchers. Each is imported only when it is used."""
 
+from collections.abc import Sequence
 from pkgutil import resolve_name
 
-from rolltune.tuners.searchers.base import Budget, Searcher
+from rolltune.tuners.searchers.base import Budget
 from rolltune.tuners.searchers.distinct import DistinctSearcher
-from rolltune.tuners.space import Space
+from rolltune.tuners.space import Params, Space
 
 SEARCHERS = {
     "dfo-tr": "dfo_tr.searcher:TrustRegionSearcher",
-    "optuna": "optuna:OptunaSearcher",
+    "optuna": "optuna:TPESearcher",
+    "optuna-gp": "optuna:GPSearcher",
+    "optuna-cmaes": "optuna:CMASearcher",
     "nevergrad": "nevergrad:NevergradSearcher",
     "random": "random:RandomSearcher",
 }
+# Nevergrad has hundreds. These work in batches and start no threads, and the tests run each.
+NEVERGRAD_OPTIMISERS = (
+    "NGOpt",
+    "CMA",
+    "DiagonalCMA",
+    "TwoPointsDE",
+    "OnePlusOne",
+    "PSO",
+    "TBPSA",
+    "MetaModel",
+)
+SEARCHER_NAMES = (*SEARCHERS, *(f"nevergrad:{name}" for name in NEVERGRAD_OPTIMISERS))
 
 
-def make_searcher(name: str, space: Space, budget: Budget, seed: int) -> Searcher:
+def make_searcher(
+    name: str, space: Space, budget: Budget, seed: int, start: Sequence[Params] = ()
+) -> DistinctSearcher:
+    """The configurations of `start` are asked for first."""
     # A space of one configuration has no axis, which only the random searcher can work with.
-    searcher_class = resolve_name(f"{__name__}.{SEARCHERS[name if space.free else 'random']}")
-    return DistinctSearcher(searcher_class(space, budget, seed), space, seed)
+    family, *variant = (name if space.free else "random").split(":")
+    searcher = resolve_name(f"{__name__}.{SEARCHERS[family]}")(space, budget, seed, *variant)
+    return DistinctSearcher(searcher, space, seed, start)

@@ -1,5 +1,6 @@
 """What a searcher is: it proposes configurations in batches, and hears their losses."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -9,15 +10,19 @@ from rolltune.tuners.space import Params
 
 @dataclass(frozen=True)
 class Budget:
-    """How many configurations will be asked for in all, and how many at a time."""
+    """How many configurations will be asked for in all and at a time, and if losses are noisy."""
 
-    trials: int
-    batch: int
+    trials: float = math.inf
+    batch: int = 1
+    noisy: bool = False
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """`handle` is the searcher's own, for it to know the candidate again when told."""
+    """`handle` is the searcher's own, for it to know the candidate again when told.
+
+    It is None for a configuration that the searcher did not propose, which it may learn from too.
+    """
 
     params: Params
     handle: Any = None

@@ -1,6 +1,7 @@
 """No configuration is tried twice, whichever searcher proposes it."""
 
 import math
+from collections import deque
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,41 +19,66 @@ def _key(params: Params) -> _Key:
 
 
 class DistinctSearcher:
-    """A repeated proposal is answered with its known loss, and an untried point takes its turn."""
+    """A repeated proposal is answered with its known loss, and an untried point takes its turn.
 
-    def __init__(self, searcher: Searcher, space: Space, seed: int) -> None:
+    Candidates are known by their values, so it can be told of any configuration of the space.
+    """
+
+    def __init__(
+        self, searcher: Searcher, space: Space, seed: int, start: Sequence[Params] = ()
+    ) -> None:
         self._searcher = searcher
         self._space = space
         self._rng = np.random.default_rng([seed, 1])
-        self._asked: set[_Key] = set()
+        self._start = deque(map(space.nearest, start))
+        self._taken: set[_Key] = set()
         self._losses: dict[_Key, float | None] = {}
-        self._unanswered: list[Candidate] = []
+        self._unanswered: dict[_Key, list[Candidate]] = {}
 
     def ask(self, count: int) -> list[Candidate]:
         """Fewer than `count` only where a finite space has run out."""
-        count = int(min(count, self._space.size - len(self._asked)))
-        candidates = []
-        for proposed in self._searcher.ask(count) if count else []:
-            self._unanswered.append(proposed)
-            params = self._untried() if _key(proposed.params) in self._asked else proposed.params
-            self._asked.add(_key(params))
+        count = int(min(count, self._space.size - len(self._taken)))
+        candidates: list[Candidate] = []
+        while self._start and len(candidates) < count:
+            if _key(params := self._start.popleft()) not in self._taken:
+                self.reserve(params)
+                candidates.append(Candidate(params))
+        known = []
+        for proposed in (
+            self._searcher.ask(count - len(candidates)) if count > len(candidates) else []
+        ):
+            if (key := _key(proposed.params)) in self._losses:
+                known.append(Observation(proposed, self._losses[key]))
+            else:
+                self._unanswered.setdefault(key, []).append(proposed)
+            params = self._untried() if key in self._taken else proposed.params
+            self.reserve(params)
             candidates.append(Candidate(params))
+        if known:
+            self._searcher.tell(known)
         return candidates
 
     def tell(self, observations: Sequence[Observation]) -> None:
+        answers = []
         for observation in observations:
-            failed = observation.loss is None or not math.isfinite(observation.loss)
-            self._losses[_key(observation.candidate.params)] = None if failed else observation.loss
-        known = [c for c in self._unanswered if _key(c.params) in self._losses]
-        self._unanswered = [c for c in self._unanswered if _key(c.params) not in self._losses]
-        if known:
-            self._searcher.tell([Observation(c, self._losses[_key(c.params)]) for c in known])
+            params, loss = observation.candidate.params, observation.loss
+            loss = loss if loss is not None and math.isfinite(loss) else None
+            self.reserve(params)
+            self._losses[_key(params)] = loss
+            asked = self._unanswered.pop(_key(params), [Candidate(params)])
+            answers += [Observation(candidate, loss) for candidate in asked]
+        if answers:
+            self._searcher.tell(answers)
+
+    def reserve(self, params: Params) -> None:
+        """Never hand this configuration out."""
+        self._taken.add(_key(params))
 
     def _untried(self) -> Params:
         for _ in range(_RANDOM_ATTEMPTS):
             params = self._space.at(self._rng.random(len(self._space)))
-            if _key(params) not in self._asked:
+            if _key(params) not in self._taken:
                 return params
         # A range a few floats wide cannot be listed, and has nothing new to offer.
         grid = self._space.grid() if math.isfinite(self._space.size) else ()
-        return next((p for p in grid if _key(p) not in self._asked), params)
+        return next((p for p in grid if _key(p) not in self._taken), params)

@@ -1,6 +1,7 @@
-"""Optuna's tree-structured Parzen estimator."""
+"""Optuna's samplers: the tree-structured Parzen estimator, a Gaussian process, and CMA-ES."""
 
 import math
+import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,77 +11,134 @@ import optuna
 from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution
 from optuna.trial import FrozenTrial, TrialState, create_trial
 
+from rolltune.roll.threads import torch_threads
 from rolltune.tuners.searchers.base import Budget, Candidate, Observation
-from rolltune.tuners.space import Choices, Space
+from rolltune.tuners.space import Choices, Params, Space
 
-# An ask takes time in proportion to the study, so TPE is shown only this much of a long history.
-# It models its best 25 trials as the good ones, and weighs the others by how recent they are.
-_BEST_SHOWN, _RECENT_SHOWN, _PENDING_SHOWN = 25, 225, 32
+_BEST_SHOWN, _PENDING_SHOWN = 25, 32
 _ASKS_PER_STUDY = 64
+# Optuna's own 10 would leave a second round of 8 to chance too.
+_RANDOM_TRIALS = 8
 
 
-class OptunaSearcher:
-    def __init__(self, space: Space, budget: Budget, seed: int) -> None:
+class _OptunaSearcher:
+    """An ask takes longer as a study grows, so the sampler sees only its best and latest trials."""
+
+    _recent_shown = 225
+    _knows_choices = True
+
+    def __init__(self, space: Space, sampler: optuna.samplers.BaseSampler) -> None:
         self._space = space
+        self._sampler = sampler
         self._distributions: dict[str, BaseDistribution] = {
-            name: CategoricalDistribution(range(len(domain.choices)))
-            if isinstance(domain, Choices)
+            name: CategoricalDistribution(domain.choices)
+            if isinstance(domain, Choices) and self._knows_choices
             else FloatDistribution(0, 1)
             for name, domain in space.free.items()
         }
-        # The liar counts a batch's earlier points as poor, which spreads the batch out.
-        self._sampler = optuna.samplers.TPESampler(seed=seed, multivariate=True, constant_liar=True)
         self._serials = count_up()
         self._pending: dict[int, FrozenTrial] = {}
         self._best: list[tuple[float, int, FrozenTrial]] = []
-        self._recent: deque[tuple[float, int, FrozenTrial]] = deque(maxlen=_RECENT_SHOWN)
+        self._recent: deque[tuple[float, int, FrozenTrial]] = deque(maxlen=self._recent_shown)
 
     def ask(self, count: int) -> list[Candidate]:
         candidates = []
-        for asked in range(count):
-            if asked % _ASKS_PER_STUDY == 0:
-                study = self._study()
-            params, serial = study.ask(self._distributions).params, next(self._serials)
-            self._pending[serial] = self._trial(params, TrialState.RUNNING)
-            candidates.append(Candidate(self._space.at(self._point(params)), serial))
+        with _quiet():
+            for asked in range(count):
+                if asked % _ASKS_PER_STUDY == 0:
+                    study = self._study()
+                study.ask(self._distributions)
+                serial, trial = next(self._serials), study.get_trials(deepcopy=False)[-1]
+                self._pending[serial] = trial
+                candidates.append(Candidate(self._space.at(self._point(trial)), serial))
         return candidates
 
     def tell(self, observations: Sequence[Observation]) -> None:
         for observation in observations:
             serial, loss = observation.candidate.handle, observation.loss
-            # TPE ignores failed trials, and would return to them. Pruned ones rank last.
-            state = TrialState.PRUNED if loss is None else TrialState.COMPLETE
-            trial = self._trial(self._pending.pop(serial).params, state, loss)
+            if serial is None:
+                serial, trial = next(self._serials), self._trial_at(observation.candidate.params)
+            else:
+                trial = self._pending.pop(serial)
             self._recent.append((math.inf if loss is None else loss, serial, trial))
             self._best = sorted([*self._best, self._recent[-1]])[:_BEST_SHOWN]
 
     def _study(self) -> optuna.Study:
-        told = {serial: trial for _, serial, trial in (*self._best, *self._recent)}
-        with _quiet():
-            study = optuna.create_study(sampler=self._sampler)
-        study.add_trials(told[serial] for serial in sorted(told))
+        told = {serial: (loss, trial) for loss, serial, trial in (*self._best, *self._recent)}
+        losses = [loss for loss, _ in told.values() if loss < math.inf] or [0]
+        # Samplers ignore failed trials, and would return to them, so those count as the worst.
+        penalty = max(losses) + ((max(losses) - min(losses)) / 10 or 1)
+        study = optuna.create_study(sampler=self._sampler)
+        study.add_trials(
+            create_trial(
+                value=min(loss, penalty),
+                params=trial.params,
+                distributions=self._distributions,
+                system_attrs=trial.system_attrs,
+            )
+            for _, (loss, trial) in sorted(told.items())
+        )
         study.add_trials(list(self._pending.values())[-_PENDING_SHOWN:])
         return study
 
-    def _trial(
-        self, params: dict[str, float], state: TrialState, loss: float | None = None
-    ) -> FrozenTrial:
+    def _trial_at(self, params: Params) -> FrozenTrial:
+        axes = zip(self._distributions.items(), self._space.locate(params), strict=True)
+        values = {
+            name: params[name] if isinstance(distribution, CategoricalDistribution) else unit
+            for (name, distribution), unit in axes
+        }
         return create_trial(
-            state=state, value=loss, params=params, distributions=self._distributions
+            state=TrialState.RUNNING, params=values, distributions=self._distributions
         )
 
-    def _point(self, params: dict[str, float]) -> list[float]:
+    def _point(self, trial: FrozenTrial) -> list[float]:
         return [
-            (params[name] + 0.5) / domain.size if isinstance(domain, Choices) else params[name]
-            for name, domain in self._space.free.items()
+            self._space.free[name].locate(trial.params[name])
+            if isinstance(distribution, CategoricalDistribution)
+            else trial.params[name]
+            for name, distribution in self._distributions.items()
         ]
+
+
+class TPESearcher(_OptunaSearcher):
+    def __init__(self, space: Space, budget: Budget, seed: int) -> None:
+        # The liar counts a batch's earlier points as poor, which spreads the batch out.
+        sampler = optuna.samplers.TPESampler(
+            seed=seed, n_startup_trials=_RANDOM_TRIALS, multivariate=True, constant_liar=True
+        )
+        super().__init__(space, sampler)
+
+
+class GPSearcher(_OptunaSearcher):
+    _recent_shown = 100
+
+    def __init__(self, space: Space, budget: Budget, seed: int) -> None:
+        with _quiet():
+            sampler = optuna.samplers.GPSampler(seed=seed, n_startup_trials=_RANDOM_TRIALS)
+        super().__init__(space, sampler)
+
+    def ask(self, count: int) -> list[Candidate]:
+        with torch_threads(1):
+            return super().ask(count)
+
+
+class CMASearcher(_OptunaSearcher):
+    """The sampler keeps its state in the latest trials. It takes choices as cells of an axis."""
+
+    _knows_choices = False
+
+    def __init__(self, space: Space, budget: Budget, seed: int) -> None:
+        usual = 4 + int(3 * math.log(len(space)))
+        population = max(usual, min(budget.batch, self._recent_shown) // 2)
+        super().__init__(space, optuna.samplers.CmaEsSampler(seed=seed, popsize=population))
 
 
 @contextmanager
 def _quiet() -> Iterator[None]:
     before = optuna.logging.get_verbosity()
-    optuna.logging.set_verbosity(optuna.logging.WARNING)
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
     try:
-        yield
+        with warnings.catch_warnings(action="ignore"):
+            yield
     finally:
         optuna.logging.set_verbosity(before)

@@ -1,15 +1,17 @@
 """What every searcher must do. A new one is tested by being in the table."""
 
 import math
+import threading
 
 import numpy as np
 import pytest
 
-from rolltune.tuners.searchers import SEARCHERS, make_searcher
-from rolltune.tuners.searchers.base import Budget, Observation
+from rolltune.tuners.searchers import SEARCHER_NAMES, make_searcher
+from rolltune.tuners.searchers.base import Budget, Candidate, Observation
 from rolltune.tuners.space import Choices, Range, Space
+from support.searches import search
 
-pytestmark = pytest.mark.parametrize("name", SEARCHERS)
+pytestmark = pytest.mark.parametrize("name", SEARCHER_NAMES)
 
 PLANE = {"x": Range(low=-1, high=1), "y": Range(low=1e-4, high=1, log=True)}
 
@@ -18,18 +20,11 @@ def bowl(params):
     return (params["x"] - 0.4) ** 2 + (math.log10(params["y"]) + 1.3) ** 2 / 4
 
 
-def search(name, domains, objective, trials=48, batch=8, seed=0):
-    searcher, history = make_searcher(name, Space(domains), Budget(trials, batch), seed), []
-    for _ in range(trials // batch):
-        observations = [Observation(c, objective(c.params)) for c in searcher.ask(batch)]
-        searcher.tell(observations)
-        history += observations
-    return [o.candidate.params for o in history], [o.loss for o in history]
-
-
 @pytest.mark.parametrize("batch", [1, 8])
 def test_a_seed_fixes_distinct_points_within_the_bounds(name, batch):
+    threads = threading.active_count()
     points, _ = search(name, PLANE, bowl, 24, batch)
+    assert threading.active_count() == threads
     np.random.seed(1)
     assert search(name, PLANE, bowl, 24, batch)[0] == points
     assert search(name, PLANE, bowl, 24, batch, seed=1)[0] != points
@@ -75,3 +70,34 @@ def test_an_objective_that_says_nothing_does_not_stall_the_search(name, loss):
     points, _ = search(name, PLANE, lambda p: loss)
     assert len({tuple(p.values()) for p in points}) == 48
     assert np.ptp([p["x"] for p in points]) > 1
+
+
+def test_a_step_function_that_is_flat_at_first_is_descended(name):
+    _, losses = search(
+        name, PLANE, lambda p: min(math.floor(8 * bowl(p | {"x": -p["x"] - 0.3})), 2)
+    )
+    assert min(losses) == 0
+
+
+def test_integers_are_integers_and_reach_their_upper_end(name):
+    points, _ = search(name, {"n": Range(low=1, high=5, step=1)}, lambda p: p["n"], 8, 1)
+    assert sorted(repr(p["n"]) for p in points) == list("12345")
+
+
+def test_given_points_come_first_and_once(name):
+    start = [{"x": 0.123, "y": 0.5}, {"x": -1}, {"x": 0.123, "y": 0.5}]
+    points, _ = search(name, PLANE, bowl, 16, start=start)
+    assert points[:2] == [start[0], {"x": -1, "y": pytest.approx(0.01)}]
+    assert len({tuple(p.values()) for p in points}) == 16
+
+
+def test_it_can_be_told_of_points_that_it_never_proposed_and_in_any_order(name):
+    domains = PLANE | {"kind": Choices(choices=["a", "b"])}
+    searcher = make_searcher(name, Space(domains), Budget(24, 4), seed=0)
+    known = search("random", domains, bowl, 8)[0]
+    searcher.tell([Observation(Candidate(params), bowl(params)) for params in known])
+    out = searcher.ask(3) + searcher.ask(3)
+    for candidate in out[::-2]:
+        searcher.tell([Observation(candidate, bowl(candidate.params))])
+    asked = [candidate.params for candidate in out + searcher.ask(2)]
+    assert len({tuple(p.values()) for p in known + asked}) == 16

@@ -1,29 +1,62 @@
 """Where to sample so that the next model is well determined, or so that nowhere is left unseen."""
 
 import numpy as np
-from scipy.spatial import KDTree
+from scipy.linalg import solve_triangular
+from scipy.spatial.distance import cdist
 
-from rolltune.tuners.searchers.dfo_tr.model import monomials
-
-_RIDGE = 1e-4
+_FREE_PLANE = 100.0
+_REMAINDER = 0.1
 _LEAST_SPREAD = 0.01
 
 
-def most_informative(options: np.ndarray, known: np.ndarray) -> int:
-    """The option at which a quadratic fitted to the known steps is least determined.
+def poisedness(steps: np.ndarray, reach: float) -> tuple[float, np.ndarray]:
+    """How well steps (points, axes) fix the gradient in the worst direction, and that direction.
 
-    Adding it raises the determinant of the fit's normal matrix the most. Both: (points, axes).
+    It is 1 for a step along each axis, and 0 for steps in a plane. Beyond `reach` a step's weight
+    falls with the square of its length, as curvature then clouds what it says.
     """
-    design, rows = monomials(known), monomials(options)
-    normal = design.T @ design + _RIDGE * np.eye(design.shape[1])
-    return int(np.argmax((rows * np.linalg.solve(normal, rows.T).T).sum(axis=1)))
+    squares = (steps**2).sum(axis=1) + 1e-300
+    weights = np.minimum(1, reach**2 / squares) ** 2 * np.minimum(1, squares * reach**4) / squares
+    spreads, directions = np.linalg.eigh((steps.T * weights) @ steps)
+    return float(spreads[0]), directions[:, 0]
 
 
-def most_remote(options: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """Of each set of options, (sets, options, axes), the farthest from all known points."""
-    flat = options.reshape(-1, options.shape[2])
-    gaps = KDTree(known).query(flat)[0].reshape(options.shape[:2])
-    return options[np.arange(len(options)), gaps.argmax(axis=1)]
+def most_informative(options: np.ndarray, known: np.ndarray, count: int) -> list[int]:
+    """Up to `count` options, each where a quadratic is least determined by the steps before it.
+
+    Both are (points, axes). Each choice raises the determinant of the model's system the most.
+    """
+
+    def covariance(these: np.ndarray, those: np.ndarray) -> np.ndarray:
+        products = these @ those.T
+        return _FREE_PLANE * (1 + products) + products**2
+
+    remainder = _REMAINDER * (known**2).sum(axis=1) ** 3 + 1e-6
+    factor = np.linalg.cholesky(covariance(known, known) + np.diag(remainder))
+    explained = solve_triangular(factor, covariance(known, options), lower=True, check_finite=False)
+    left = covariance(options, options) - explained.T @ explained
+    chosen: list[int] = []
+    for _ in range(min(count, len(options))):
+        variances = left.diagonal().copy()
+        variances[chosen] = -np.inf
+        chosen.append(best := int(variances.argmax()))
+        left -= np.outer(left[best], left[best]) / (abs(left[best, best]) + _REMAINDER)
+    return chosen
+
+
+def most_remote(options: np.ndarray, known: np.ndarray, count: int) -> list[int]:
+    """`count` options, each the farthest from the known points and from those before it."""
+    gaps = cdist(options, known).min(axis=1, initial=np.inf)
+    chosen = []
+    for _ in range(count):
+        chosen.append(best := int(gaps.argmax()))
+        gaps = np.minimum(gaps, np.linalg.norm(options - options[best], axis=1))
+    return chosen
+
+
+def latin_hypercube(count: int, axes: int, rng: np.random.Generator) -> np.ndarray:
+    """Points of the unit cube, one in each of `count` slices of every axis."""
+    return (rng.random((count, axes)).argsort(axis=0) + rng.random((count, axes))) / count
 
 
 def scatter_around(best: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
@@ -35,6 +68,4 @@ def scatter_around(best: np.ndarray, count: int, rng: np.random.Generator) -> np
     parents = best[(len(best) * rng.random(count) ** 2).astype(int)]
     spread = best.std(axis=0) + _LEAST_SPREAD
     reach = spread * 30 ** -rng.random((count, 1))
-    points = parents + reach * rng.standard_normal(parents.shape)
-    # Reflected, not clipped, or many would coincide on the cube's faces.
-    return 1 - np.abs(1 - np.abs(points))
+    return parents + reach * rng.standard_normal(parents.shape)

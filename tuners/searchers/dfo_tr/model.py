@@ -1,10 +1,25 @@
-"""Quadratic models of sampled values (Conn, Scheinberg and Vicente, 2009)."""
+"""Quadratic models of sampled values.
 
+The plain case is the least-Frobenius-norm interpolant of Conn, Scheinberg and Vicente (2009). It is
+also the best linear estimate when the Hessian's entries are independent random variables. Giving
+terms of higher order and noise a variance too turns it into a weighted regression, in which far
+points inform the model without bending it, and lets the data's likelihood choose between the two.
+"""
+
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
+from scipy.linalg import lapack
 
-_RANK_TOLERANCE = 1e-9
+# How much likelier than any other a Hessian is that is diagonal, or a multiple of the identity.
+_DIAGONAL, _ISOTROPIC = 1.0, 1.0
+_JITTER = 1e-11
+_USUAL_BEND = -1
+_BENDS = range(-7, 2)
+_NOISES = range(-8, 5)
 
 
 @dataclass(frozen=True)
@@ -21,46 +36,128 @@ class Quadratic:
     def slope(self, step: np.ndarray) -> np.ndarray:
         return self.gradient + self.hessian @ step
 
+    def along(self, axes: np.ndarray, through: np.ndarray) -> "Quadratic":
+        """The model of the masked axes alone, with the others held as they are in `through`."""
+        held = np.where(axes, 0, through)
+        return Quadratic(self(held), self.slope(held)[axes], self.hessian[axes][:, axes])
 
-def coefficient_count(axes: int) -> int:
-    return (axes + 1) * (axes + 2) // 2
 
+@dataclass(frozen=True)
+class Misfit:
+    """The variances of what no quadratic explains, over that of the curvature, at a unit step.
 
-def monomials(steps: np.ndarray) -> np.ndarray:
-    """The constant, linear and quadratic terms of steps (points, axes).
-
-    The quadratic terms are scaled so that their coefficients' norm is the Hessian's Frobenius norm.
+    `bend` is that of the terms of third order and above.
     """
-    rows, columns, scales = _quadratic_terms(steps.shape[1])
-    quadratic = steps[:, rows] * steps[:, columns] * scales
-    return np.hstack([np.ones((len(steps), 1)), steps, quadratic])
+
+    bend: float = 0.0
+    noise: float = 0.0
 
 
-def fit_quadratic(steps: np.ndarray, values: np.ndarray, weights: np.ndarray) -> Quadratic:
-    """Among the best weighted least-squares fits, the one whose Hessian has the least norm.
+@dataclass(frozen=True)
+class Fit:
+    """`smoothed` holds the values less their estimated noise, whose deviation is `noise`."""
 
-    With too few points to fix a quadratic, that is the least-Frobenius-norm interpolant.
-    steps: (points, axes). values and weights: (points,).
-    """
-    axes = steps.shape[1]
-    design, wanted = monomials(steps) * weights[:, None], values * weights
-    linear, quadratic = design[:, : axes + 1], design[:, axes + 1 :]
-    # The linear part is free, so the Hessian need only explain what no linear function can.
-    to_linear = np.linalg.pinv(linear, rcond=_RANK_TOLERANCE)
-    unexplained = quadratic - linear @ (to_linear @ quadratic)
-    left, singular, right = np.linalg.svd(unexplained, full_matrices=False)
-    # The cut-off is relative to the design: `unexplained` may be nothing but rounding.
-    kept = singular > _RANK_TOLERANCE * np.linalg.norm(design)
-    residual = wanted - linear @ (to_linear @ wanted)
-    curvature = right[kept].T @ (left[:, kept].T @ residual / singular[kept])
-    plane = to_linear @ (wanted - quadratic @ curvature)
-
-    rows, columns, scales = _quadratic_terms(axes)
-    upper = np.zeros((axes, axes))
-    upper[rows, columns] = curvature * scales
-    return Quadratic(float(plane[0]), plane[1:], upper + upper.T)
+    model: Quadratic
+    misfit: Misfit
+    noise: float
+    smoothed: np.ndarray
 
 
-def _quadratic_terms(axes: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    rows, columns = np.triu_indices(axes)
-    return rows, columns, np.where(rows == columns, 0.5, np.sqrt(0.5))
+class Samples:
+    """Values, (points,), at steps from a centre, (points, axes)."""
+
+    def __init__(
+        self,
+        steps: np.ndarray,
+        values: np.ndarray,
+        diagonal: float = _DIAGONAL,
+        isotropic: float = _ISOTROPIC,
+    ) -> None:
+        self._steps, self._values = steps, values
+        self._diagonal, self._isotropic = diagonal, isotropic
+        self._products = steps @ steps.T
+        self._squares = self._products.diagonal().copy()
+        self._curvature = (
+            self._products**2
+            + diagonal * (steps**2 @ steps.T**2)
+            + isotropic * np.outer(self._squares, self._squares)
+        )
+        # Along a direction in which no point has moved, the gradient is taken as zero.
+        near = steps / np.maximum(self._squares, 1e-12)[:, None] ** 0.5
+        spread, directions = np.linalg.eigh(near.T @ near)
+        self._span = directions[:, spread > 1e-12]
+        self._plane = np.column_stack([np.ones(len(steps)), steps @ self._span])
+        self._covariance = cache(self._bent_covariance)
+
+    def fit(self, misfit: Misfit) -> Fit:
+        factor, scales, whitened = self._whiten(misfit)
+        plane = np.linalg.lstsq(whitened[:, :-1], whitened[:, -1])[0]
+        residual = whitened[:, -1] - whitened[:, :-1] @ plane
+        duals = lapack.dtrtrs(factor, residual, lower=True, trans=1)[0] * scales
+        outer = (self._steps.T * duals) @ self._steps
+        diagonal = self._diagonal * outer.diagonal() + self._isotropic * outer.trace()
+        variance = residual @ residual / max(self._freedom, 1)
+        return Fit(
+            Quadratic(plane[0], self._span @ plane[1:], 2 * (outer + np.diag(diagonal))),
+            misfit,
+            noise=math.sqrt(variance * misfit.noise),
+            smoothed=self._values - misfit.noise * duals,
+        )
+
+    def likeliest_misfit(self, start: Misfit, *, noisy: bool) -> Misfit:
+        """A local maximum of the restricted likelihood, over powers of ten."""
+        if self._freedom < 3 or np.ptp(self._values) == 0:
+            return Misfit(10.0**_USUAL_BEND, 1e-2 if noisy else 0)
+
+        def misfit(bend: int, noise: int) -> Misfit:
+            return Misfit(10.0**bend, 10.0**noise if noise > _NOISES.start else 0)
+
+        @cache
+        def cost(bend: int, noise: int) -> float:
+            is_surprise = (noise > _NOISES.start) != noisy
+            return self._deviance(misfit(bend, noise)) + abs(bend - _USUAL_BEND) + 4 * is_surprise
+
+        bend = round(math.log10(start.bend)) if start.bend else _USUAL_BEND
+        noise = round(math.log10(start.noise)) if start.noise else _NOISES.start
+        # The likelihood is flat while the noise is far too small, so a climb alone would stall.
+        noise = min((_NOISES.start, noise, -2), key=lambda n: cost(bend, n))
+        if noise > _NOISES.start:
+            noise = _descend(lambda n: cost(bend, n), noise, _NOISES)
+        return misfit(_descend(lambda b: cost(b, noise), bend, _BENDS), noise)
+
+    @property
+    def _freedom(self) -> int:
+        return self._plane.shape[0] - self._plane.shape[1]
+
+    def _deviance(self, misfit: Misfit) -> float:
+        """Minus twice the log-likelihood, but for a constant."""
+        factor, scales, whitened = self._whiten(misfit)
+        logs = np.log(np.abs(lapack.dgeqrf(whitened)[0].diagonal()) + 1e-300)
+        determinants = np.log(factor.diagonal() / scales).sum() + logs[:-1].sum()
+        return 2 * (self._freedom * logs[-1] + determinants)
+
+    def _whiten(self, misfit: Misfit) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The covariance's factor and scales, and the plane's terms and values with it undone."""
+        covariance = self._covariance(misfit.bend)
+        # A point at the centre has no variance of its own.
+        variances = covariance.diagonal() * (1 + _JITTER) + misfit.noise + 1e-14
+        scales = variances**-0.5
+        correlation = covariance * scales * scales[:, None]
+        np.fill_diagonal(correlation, 1)
+        factor = lapack.dpotrf(correlation.T, lower=True, overwrite_a=True)[0]
+        known = np.column_stack([self._plane, self._values]) * scales[:, None]
+        return factor, scales, lapack.dtrtrs(factor, known, lower=True)[0]
+
+    def _bent_covariance(self, bend: float) -> np.ndarray:
+        """Each order has `bend` times the variance of the last. The fifth is taken as noise."""
+        bent = bend * self._products
+        covariance = self._curvature * (1 + bent * (1 + bent))
+        covariance[np.diag_indices_from(bent)] += self._curvature.diagonal() * bent.diagonal() ** 3
+        return covariance
+
+
+def _descend(cost: Callable[[int], float], start: int, allowed: range) -> int:
+    for direction in (-1, 1):
+        while start + direction in allowed and cost(start + direction) < cost(start):
+            start += direction
+    return start

@@ -1,52 +1,80 @@
-"""The trust-region subproblem. The region is a box, so with the bounds it is still a box."""
+"""The trust-region subproblem: minimise a quadratic within a ball and bounds."""
 
 import numpy as np
 
 from rolltune.tuners.searchers.dfo_tr.model import Quadratic
 
-_MAX_SWEEPS = 30
+_TINY = 1e-12
 
 
-def minimise_in_box(model: Quadratic, low: np.ndarray, high: np.ndarray) -> np.ndarray:
-    """A step from `low` <= 0 to `high` >= 0 that minimises the model.
-
-    It is the minimum of a convex model, and else the best of several local minima.
-    """
-    least_curved = np.linalg.eigh(model.hessian).eigenvectors[:, 0]
-    downhill = [-model.gradient, least_curved, -least_curved]
-    starts = [np.zeros_like(low), *(np.where(direction > 0, high, low) for direction in downhill)]
-    return min((_descend(model, start, low, high) for start in starts), key=model)
-
-
-def _descend(model: Quadratic, step: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
-    """Exact moves along each axis find the active bounds; Newton's step settles the rest."""
-    for _ in range(_MAX_SWEEPS):
-        before = step
-        for direction in np.eye(len(step)):
-            step = _best_on_line(model, step, direction, low, high)
-        free = (step > low) & (step < high)
-        if free.any():
-            newton = np.zeros_like(step)
-            newton[free] = np.linalg.lstsq(model.hessian[free][:, free], -model.slope(step)[free])[
-                0
-            ]
-            step = _best_on_line(model, step, newton, low, high)
-        if np.abs(step - before).max() < 1e-10:
+def minimise_in_ball(model: Quadratic, radius: float) -> tuple[np.ndarray, float]:
+    """The global minimiser with |s| <= radius, and its multiplier (Moré and Sorensen, 1983)."""
+    curvatures, directions = np.linalg.eigh(model.hessian)
+    slopes = directions.T @ model.gradient
+    size = np.abs(curvatures).max() + np.linalg.norm(slopes) / radius
+    if size == 0:
+        return np.zeros_like(slopes), 0.0
+    least = max(0.0, -curvatures[0])
+    gaps, slopes = (curvatures + least) / size, slopes / size
+    # 1 / |s| is concave in the shift, so Newton's method rises to the root from any lower bound.
+    shift = max((np.abs(slopes) / radius - gaps).max(), _TINY)
+    for _ in range(100):
+        step = -slopes / (gaps + shift)
+        length = np.linalg.norm(step)
+        if length <= radius * (1 + _TINY):
             break
-    return step
+        shift += (length / radius - 1) * length**2 / (step @ (step / (gaps + shift)))
+    if least > _TINY * size and length < radius:
+        # The hard case: there is no slope along the direction that curves down the most.
+        step[0] = np.copysign(np.sqrt(max(radius**2 - step[1:] @ step[1:], 0)), step[0])
+    return directions @ step, least + shift * size
 
 
-def _best_on_line(
-    model: Quadratic, step: np.ndarray, direction: np.ndarray, low: np.ndarray, high: np.ndarray
+def minimise_in_region(
+    model: Quadratic, radius: float, low: np.ndarray, high: np.ndarray
 ) -> np.ndarray:
-    moving = np.abs(direction) > 1e-14
-    if not moving.any():
+    """A step with |s| <= radius, from `low` <= 0 to `high` >= 0, that minimises the model.
+
+    It is the global minimum if the model is convex, or if no bound is in the way. Otherwise that
+    problem is NP-hard, and this is the best of the minima reached from three starts.
+    """
+    step = minimise_in_ball(model, radius)[0]
+    if np.all((step >= low) & (step <= high)):
         return step
-    limits = np.array([low - step, high - step])[:, moving] / direction[moving]
-    back, forth = limits.min(axis=0).max(), limits.max(axis=0).min()
-    slope, curvature = model.slope(step) @ direction, direction @ model.hessian @ direction
-    if curvature > 0:
-        length = min(max(-slope / curvature, back), forth)
-    else:
-        length = min((0, back, forth), key=lambda t: t * (slope + t * curvature / 2))
-    return (step + length * direction).clip(low, high)
+    starts = [step.clip(low, high)]
+    curvatures, directions = np.linalg.eigh(model.hessian)
+    if curvatures[0] < 0:
+        away = -np.copysign(radius, step @ directions[:, 0]) * directions[:, 0]
+        downhill = -model.gradient * radius / (np.linalg.norm(model.gradient) + 1e-300)
+        starts += [away.clip(low, high), downhill.clip(low, high)]
+    found = [_active_set(model, radius, low, high, start) for start in starts]
+    return min([*found, np.zeros_like(step)], key=model)
+
+
+def _active_set(
+    model: Quadratic, radius: float, low: np.ndarray, high: np.ndarray, step: np.ndarray
+) -> np.ndarray:
+    """Solve for the free axes. Hold one that meets its bound, and free one that pulls inwards."""
+    best, free = step, (step > low) & (step < high)
+    for _ in range(3 * len(step) + 3):
+        room = radius**2 - step[~free] @ step[~free]
+        target, multiplier = step.copy(), 0.0
+        if free.any() and room > 0:
+            target[free], multiplier = minimise_in_ball(model.along(free, step), room**0.5)
+        allowed = target.clip(low, high)
+        if (blocked := np.flatnonzero(allowed != target)).size:
+            shares = (allowed - step)[blocked] / (target - step)[blocked]
+            step = (step + shares.min() * (target - step)).clip(low, high)
+            first = blocked[shares.argmin()]
+            step[first], free[first] = allowed[first], False
+            best = min(best, step, key=model)
+            continue
+        step, best = target, min(best, target, key=model)
+        if room <= _TINY * radius**2:
+            multiplier = max(0.0, -model.slope(step) @ step / radius**2)
+        pull = model.slope(step) + multiplier * step
+        inwards = np.where(free | (low == high), 0, np.where(step <= low, -pull, pull))
+        if inwards.max() <= _TINY * np.abs(model.slope(step)).max():
+            break
+        free[inwards.argmax()] = True
+    return best

@@ -1,0 +1,135 @@
+"""The searchers as a service, for objectives that run elsewhere."""
+
+import math
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, HTTPException, Response
+from pydantic import BaseModel, Field
+
+from rolltune.service.context import Context
+from rolltune.service.routes.paging import Page, Paging
+from rolltune.service.store.schema import StudyTrialRow, StudyTrialState
+from rolltune.service.store.studies import StudyRecord
+from rolltune.tuners.space import Params, Space
+from rolltune.tuners.spec import Text
+from rolltune.tuners.strict_model import StrictModel
+from rolltune.tuners.study_spec import StudySpec
+
+router = APIRouter(prefix="/v1/studies", tags=["studies"])
+
+
+class StudyTrial(BaseModel):
+    """`repeats` is the number of the expired trial whose configuration this one has."""
+
+    number: int
+    params: Params
+    state: StudyTrialState
+    value: float | None
+    error: str | None
+    repeats: int | None
+    expires_at: datetime
+
+
+class Study(BaseModel):
+    """`trials` counts them by state."""
+
+    id: str
+    spec: StudySpec
+    finished: bool
+    trials: dict[StudyTrialState, int]
+    best: StudyTrial | None
+    warnings: list[str]
+    created_at: datetime
+
+
+class Ask(StrictModel):
+    count: int = Field(default=1, ge=1, le=100)
+
+
+class Asked(BaseModel):
+    """With no trial and not `finished`, the last ones are out, and may yet expire."""
+
+    trials: list[StudyTrial]
+    finished: bool
+
+
+class Tell(StrictModel):
+    """A `value` that is null or not finite says that the trial failed, and `error` says why."""
+
+    number: int = Field(ge=0, lt=2**31)
+    value: Annotated[float, Field(allow_inf_nan=True)] | None
+    error: Text | None = None
+
+
+def _trial(study: StudyRecord, row: StudyTrialRow) -> StudyTrial:
+    stored = {field: getattr(row, field) for field in StudyTrial.model_fields}
+    return StudyTrial.model_validate(stored | {"state": study.state_of(row)})
+
+
+def _warnings(spec: StudySpec) -> list[str]:
+    size = Space(spec.space).size
+    is_short = spec.trials and size < spec.trials
+    return [f"The space has only {size:,.0f} configuration(s), and ends there."] if is_short else []
+
+
+@router.post("", status_code=201)
+def create_study(spec: StudySpec, context: Context, response: Response) -> Study:
+    study_id = context.studies.add(spec)
+    response.headers["Location"] = f"{router.prefix}/{study_id}"
+    return get_study(study_id, context)
+
+
+@router.get("")
+def list_studies(paging: Paging, context: Context) -> Page[Study]:
+    """Newest first."""
+    rows = context.studies.newest(paging.rows_to_fetch, before=paging.cursor)
+    return paging.page(rows, lambda row: get_study(row.id, context), key=lambda row: row.serial)
+
+
+@router.get("/{study_id}")
+def get_study(study_id: str, context: Context) -> Study:
+    with context.studies.reading(study_id) as study:
+        best = study.best()
+        return Study(
+            id=study_id,
+            spec=study.spec,
+            finished=study.is_finished(),
+            trials=study.counts(),
+            best=_trial(study, best) if best else None,
+            warnings=_warnings(study.spec),
+            created_at=study.row.created_at,
+        )
+
+
+@router.get("/{study_id}/trials")
+def list_study_trials(study_id: str, paging: Paging, context: Context) -> Page[StudyTrial]:
+    """By number."""
+    with context.studies.reading(study_id) as study:
+        rows = study.trials(paging.rows_to_fetch, after=paging.cursor)
+        return paging.page(rows, lambda row: _trial(study, row), key=lambda row: row.number)
+
+
+@router.post("/{study_id}/ask")
+def ask(study_id: str, context: Context, request: Ask | None = None) -> Asked:
+    """Trials to evaluate. One that is not told in time expires, and is handed out once more."""
+    rows = context.study_searches.of(study_id).ask((request or Ask()).count)
+    with context.studies.reading(study_id) as study:
+        return Asked(trials=[_trial(study, row) for row in rows], finished=study.is_finished())
+
+
+@router.post("/{study_id}/tell")
+def tell(study_id: str, told: Tell, context: Context) -> StudyTrial:
+    """Record a trial's value, even a late one. Telling the same again changes nothing."""
+    value = told.value if told.value is not None and math.isfinite(told.value) else None
+    with context.studies.changing(study_id) as study:
+        row = study.trial(told.number)
+        if row is None:
+            raise HTTPException(404, f"number: The study has handed out no trial {told.number}.")
+        if row.state in (StudyTrialState.PENDING, StudyTrialState.EXPIRED):
+            state = StudyTrialState.FAILED if value is None else StudyTrialState.SUCCEEDED
+            study.end(row, state, value, told.error)
+        elif row.value != value:
+            earlier = "as failed" if row.value is None else f"the value {row.value!r}"
+            raise HTTPException(409, f"value: Trial {told.number} was already told {earlier}.")
+        return _trial(study, row)

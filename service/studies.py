@@ -1,0 +1,87 @@
+"""Handing out a study's trials. Searchers are a cache: the record can always rebuild them."""
+
+import threading
+from collections import deque
+from functools import lru_cache
+
+from rolltune.service.store.schema import StudyTrialRow, StudyTrialState
+from rolltune.service.store.studies import StudyRecord, StudyStore
+from rolltune.tuners.searchers import make_searcher
+from rolltune.tuners.searchers.base import Budget, Candidate, Observation
+from rolltune.tuners.searchers.distinct import DistinctSearcher
+from rolltune.tuners.space import Params, Space
+
+_SEARCHERS_KEPT = 64
+
+
+class StudySearch:
+    def __init__(self, store: StudyStore, study_id: str) -> None:
+        self._store, self._id = store, study_id
+        self._lock = threading.Lock()
+        self._searcher: DistinctSearcher | None = None
+        self._heard = 0
+        # Proposed, but not handed out, since the record changed meanwhile.
+        self._spare: deque[Params] = deque()
+
+    def ask(self, count: int) -> list[StudyTrialRow]:
+        """Expired trials' configurations come first. Fewer than `count` if the budget is spent."""
+        with self._lock:
+            try:
+                # A searcher may take seconds, so it works before the database is locked.
+                with self._store.reading(self._id) as study:
+                    repeats = sum(trial.repeats is None for trial in study.overdue())
+                    wanted = int(min(count - repeats, study.configurations_left()))
+                    searcher = self._caught_up(study)
+                if wanted > len(self._spare):
+                    self._spare += (c.params for c in searcher.ask(wanted - len(self._spare)))
+                with self._store.changing(self._id) as study:
+                    return self._hand_out(study, count)
+            except BaseException:
+                # It may have proposed or heard what was never recorded.
+                self._searcher, self._heard, self._spare = None, 0, deque()
+                raise
+
+    def _hand_out(self, study: StudyRecord, count: int) -> list[StudyTrialRow]:
+        number, left = study.next_number(), study.configurations_left()
+        trials: list[StudyTrialRow] = []
+        for overdue in study.overdue():
+            is_first_try = overdue.repeats is None
+            if is_first_try and len(trials) == count:
+                continue
+            study.end(overdue, StudyTrialState.EXPIRED)
+            if is_first_try:
+                trials.append(study.add(number + len(trials), overdue.params, overdue.number))
+        for _ in range(int(min(count - len(trials), left, len(self._spare)))):
+            trials.append(study.add(number + len(trials), self._spare.popleft()))
+        return trials
+
+    def _caught_up(self, study: StudyRecord) -> DistinctSearcher:
+        spec, space = study.spec, Space(study.spec.space)
+        if self._searcher is None:
+            # With the first seed again, it would propose what has been tried.
+            seed = (spec.seed + 7919 * study.next_number()) % 2**32
+            budget = Budget(max(study.configurations_left(), 1), spec.workers, spec.noisy)
+            self._searcher = make_searcher(spec.searcher, space, budget, seed, spec.start)
+        observations = []
+        for trial in study.changed_since(self._heard):
+            self._heard = trial.change
+            self._searcher.reserve(params := space.nearest(trial.params))
+            # A configuration that expires twice may be what kills the program, and has failed.
+            is_repeated = trial.state == StudyTrialState.EXPIRED and trial.repeats is None
+            if trial.state != StudyTrialState.PENDING and not is_repeated:
+                loss = None if trial.value is None else spec.as_loss(trial.value)
+                observations.append(Observation(Candidate(params), loss))
+        self._searcher.tell(observations)
+        return self._searcher
+
+
+class StudySearches:
+    """The searchers of the studies that were asked most recently."""
+
+    def __init__(self, store: StudyStore) -> None:
+        self._lock = threading.Lock()
+        self._cached = lru_cache(_SEARCHERS_KEPT)(lambda study_id: StudySearch(store, study_id))
+
+    def of(self, study_id: str) -> StudySearch:
+        with self._lock:
+            return self._cached(study_id)

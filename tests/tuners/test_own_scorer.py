@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+import torch
+from torch import nn
+
+from rolltune.roll import InputError, load_model
+from rolltune.tuners import tune
+
+
+class Products(nn.Module):
+    """Defined in a file that no worker can import."""
+
+    def __init__(self, width):
+        super().__init__()
+        self.layers = nn.Sequential(
+            nn.BatchNorm1d(width**2), nn.Dropout(0.1), nn.Linear(width**2, 1)
+        )
+        self.frozen = nn.Parameter(torch.ones(1), requires_grad=False)
+        self.unused = nn.Linear(1, 1)
+
+    def forward(self, rows):
+        return self.frozen * self.layers((rows[:, :, None] * rows[:, None]).flatten(1))
+
+
+def crossed(rows=1500, seed=0):
+    x = np.random.default_rng(seed).normal(size=(rows, 2))
+    return x, x[:, 0] * x[:, 1] > 1
+
+
+def tuned(**options):
+    usual = {"fpr": 0.05, "trials": 2, "split": {"folds": 2}, "executor": "local"}
+    return tune(*crossed(), **usual | options)
+
+
+def test_it_is_trained_on_ray_as_it_is_locally_and_is_saved_without_its_code(tmp_path):
+    state = torch.get_rng_state()
+    output = tuned(scorer=Products, executor="ray")
+    assert output.trials == tuned(scorer=Products).trials
+    assert torch.equal(state, torch.get_rng_state())
+    assert output.methods["roll"].test["auc"] > 0.99 > 0.8 > output.methods["cslr"].test["auc"]
+
+    output.save(tmp_path)
+    model, new = load_model(tmp_path / "models" / "roll", scorer=Products), crossed(seed=1)[0]
+    assert model.scorer.weights["frozen"] == 1
+    np.testing.assert_array_equal(
+        model.decision_function(new), output.models["roll"].decision_function(new)
+    )
+    with pytest.raises(InputError, match="your own scorer"):
+        load_model(tmp_path / "models" / "roll")
+
+
+def test_a_module_itself_can_be_given_and_is_left_as_it_was():
+    module = nn.Linear(2, 1)
+    before = module.weight.clone()
+    output = tuned(scorer=module, methods=["pairwise"], trials=1)
+    assert output.methods["pairwise"].test["auc"] < 0.8 and torch.equal(module.weight, before)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"scorer": nn.Linear(3, 1)}, "rows of 2 encoded features"),
+        ({"scorer": nn.Linear(2, 2)}, r"3 rows gave \(3, 2\)"),
+        ({"scorer": "mlp"}, "must be a torch module"),
+        ({"scorer": Products, "methods": ["cslr"]}, "None of the methods uses it"),
+    ],
+)
+def test_one_that_cannot_work_is_refused_before_any_training(options, message):
+    with pytest.raises(InputError, match=message):
+        tuned(**options)

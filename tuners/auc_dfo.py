@@ -1,0 +1,82 @@
+"""The method `auc-dfo`: DFO-TR on the weights of a linear scorer, for the exact metric."""
+
+import math
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from rolltune.roll.fitting import Configurations
+from rolltune.roll.fold import Fold
+from rolltune.roll.metrics import METRICS
+from rolltune.roll.scorers import ScorerPack
+from rolltune.tuners.searchers.dfo_tr.cube import Cube
+from rolltune.tuners.searchers.dfo_tr.search import TrustRegionSearch
+from rolltune.tuners.searchers.dfo_tr.stochastic import descend
+
+_FEWEST_ROWS, _FIRST_SHARE = 200, 1 / 16
+# Whitening stops short of the directions that barely vary, which are mostly noise.
+_RIDGE = 1.0
+_FIRST_STEP = {"random": 2.0, "logistic": 0.4}
+
+
+def auc_dfo(fold: Fold, configurations: Configurations) -> ScorerPack:
+    found = []
+    for configuration in configurations:
+        *_, weights = islice(Ascent(fold, configuration), math.ceil(configuration["evaluations"]))
+        found.append(weights)
+    return ScorerPack("linear", {"linear": np.array(found), "bias": np.zeros(len(found))})
+
+
+class Ascent:
+    """Iterating gives the best weights after each evaluation, which `rows_scored` keeps up with."""
+
+    def __init__(self, fold: Fold, configuration: Mapping[str, Any]) -> None:
+        self.rows_scored = 0
+        self._fold, self._configuration = fold, configuration
+        self._metric = METRICS["auc" if configuration["metric"] == "auc" else fold.metric]
+        rng = np.random.default_rng(fold.seed)
+        self._classes = [
+            fold.features[rng.permutation(np.flatnonzero(rows))]
+            for rows in (~fold.positive, fold.positive)
+        ]
+        # A trust region is round, so the search is over weights of uncorrelated features.
+        covariance = np.atleast_2d(np.cov(fold.features, rowvar=False))
+        variances, directions = np.linalg.eigh(covariance)
+        ridge = _RIDGE * len(variances) / len(fold.features) + 1e-6
+        self._to_weights = directions / np.sqrt(variances.clip(0) + ridge)
+        if configuration["start"] == "random":
+            start = rng.standard_normal(len(variances))
+        else:
+            start = np.linalg.solve(self._to_weights, fold.linear_start.weights["linear"][0])
+        self._start = start / (np.linalg.norm(start) or 1)
+
+    def __iter__(self) -> Iterator[np.ndarray]:
+        unbounded = np.full(len(self._start), np.inf)
+        search = TrustRegionSearch(
+            Cube(-unbounded, unbounded),
+            self._fold.seed,
+            budget=self._configuration["evaluations"],
+            start=np.full(len(self._start), 0.5),
+        )
+        share = _FIRST_SHARE if self._configuration["sampling"] == "growing" else 1
+        return map(self._weights, descend(search, self._loss, share))
+
+    def _weights(self, point: np.ndarray) -> np.ndarray:
+        direction = self._start + _FIRST_STEP[self._configuration["start"]] * (point - 0.5)
+        return self._to_weights @ direction / (np.linalg.norm(direction) or 1)
+
+    def _loss(self, point: np.ndarray, share: float) -> float:
+        weights = self._weights(point).astype(self._fold.features.dtype)
+        fewest = [_FEWEST_ROWS, _FEWEST_ROWS]
+        if self._metric is not METRICS["auc"]:
+            # A rate at a threshold needs rows beyond that threshold.
+            fewest[self._fold.target.kind == "tpr"] += math.ceil(8 / self._fold.target.tail)
+        negatives, positives = (
+            rows[: max(math.ceil(share * len(rows)), least)] @ weights
+            for rows, least in zip(self._classes, fewest, strict=True)
+        )
+        self.rows_scored += len(negatives) + len(positives)
+        value = self._metric.measure(negatives, positives, self._fold.target.rate)
+        return -value if self._metric.higher_is_better else value

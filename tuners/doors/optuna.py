@@ -1,0 +1,156 @@
+"""DFO-TR as an Optuna sampler."""
+
+import threading
+from typing import Any
+
+import numpy as np
+from optuna import Study
+from optuna.distributions import (
+    BaseDistribution,
+    CategoricalDistribution,
+    FloatDistribution,
+    IntDistribution,
+)
+from optuna.samplers import BaseSampler, RandomSampler
+from optuna.search_space import IntersectionSearchSpace
+from optuna.study import StudyDirection
+from optuna.trial import FrozenTrial, TrialState
+
+from rolltune.tuners.doors.journal import JournalledSearch
+from rolltune.tuners.searchers.base import Budget
+from rolltune.tuners.space import Choices, Domain, Params, Range
+
+_Distributions = dict[str, BaseDistribution]
+
+
+class DFOTRSampler(BaseSampler):
+    """Quadratic models in a trust region, over the parameters that all completed trials share.
+
+    It learns from every finished trial of the study, whoever ran it, so a new sampler goes on with
+    a stored study. Pickling the sampler keeps its exact state. Failed and pruned trials are avoided.
+
+    Args:
+        seed: Fixes the search, if trials run one at a time.
+        noisy: Whether the objective is noisy or coarsely rounded.
+        independent_sampler: Draws the first trial, and parameters that only some trials have.
+            By default they are drawn at random.
+    """
+
+    def __init__(
+        self,
+        *,
+        seed: int | None = None,
+        noisy: bool = False,
+        independent_sampler: BaseSampler | None = None,
+    ) -> None:
+        self._rng = np.random.default_rng(seed)
+        self._noisy = noisy
+        self._independent = independent_sampler or RandomSampler(seed=seed)
+        self._shared_spaces: dict[str, IntersectionSearchSpace] = {}
+        self._searches: dict[str, _StudySearch] = {}
+        self._lock = threading.Lock()
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A restored study may have another id in its storage, which these would refuse.
+        return vars(self) | {"_lock": None, "_shared_spaces": {}}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.Lock())
+
+    def reseed_rng(self) -> None:
+        # Threads share one search, under the lock, so only what they draw apart needs a new seed.
+        self._rng = np.random.default_rng()
+        self._independent.reseed_rng()
+
+    def infer_relative_search_space(self, study: Study, trial: FrozenTrial) -> _Distributions:
+        self._raise_error_if_multi_objective(study)
+        with self._lock:
+            shared = self._shared_spaces.setdefault(study.study_name, IntersectionSearchSpace())
+            return {name: d for name, d in shared.calculate(study).items() if not d.single()}
+
+    def sample_relative(
+        self, study: Study, trial: FrozenTrial, search_space: _Distributions
+    ) -> dict[str, Any]:
+        if not search_space:
+            return {}
+        with self._lock:
+            search = self._searches.get(study.study_name)
+            if search is None or search.distributions != search_space:
+                # Processes that share a seed and a study start at different trials.
+                seed = int(self._rng.integers(2**31)) + trial.number
+                search = _StudySearch(search_space, seed, noisy=self._noisy)
+                self._searches[study.study_name] = search
+            return search.suggest(study, trial)
+
+    def sample_independent(
+        self,
+        study: Study,
+        trial: FrozenTrial,
+        param_name: str,
+        param_distribution: BaseDistribution,
+    ) -> Any:
+        self._raise_error_if_multi_objective(study)
+        return self._independent.sample_independent(study, trial, param_name, param_distribution)
+
+    def before_trial(self, study: Study, trial: FrozenTrial) -> None:
+        self._independent.before_trial(study, trial)
+
+    def after_trial(self, study: Study, trial: FrozenTrial, state: TrialState, values: Any) -> None:
+        self._independent.after_trial(study, trial, state, values)
+
+
+class _StudySearch:
+    """A searcher that is kept up to date with a study. A choice is known by its position."""
+
+    def __init__(self, distributions: _Distributions, seed: int, *, noisy: bool) -> None:
+        self.distributions = distributions
+        domains = {name: _domain(d) for name, d in distributions.items()}
+        self._search = JournalledSearch(domains, Budget(noisy=noisy), seed, start=[])
+        self._suggested: dict[int, Params] = {}
+        self._seen = 0
+        self._unfinished: list[int] = []
+
+    def suggest(self, study: Study, trial: FrozenTrial) -> dict[str, Any]:
+        """Nothing once a finite space is used up, which leaves the trial to chance."""
+        self._catch_up(study)
+        if (params := self._search.ask()) is None:
+            return {}
+        self._suggested[trial.number] = params
+        return {n: d.to_external_repr(float(params[n])) for n, d in self.distributions.items()}
+
+    def _catch_up(self, study: Study) -> None:
+        trials = study.get_trials(deepcopy=False)
+        sign = -1 if study.direction == StudyDirection.MAXIMIZE else 1
+        fresh = [trials[n] for n in (*self._unfinished, *range(self._seen, len(trials)))]
+        self._seen = len(trials)
+        self._unfinished = [trial.number for trial in fresh if not trial.state.is_finished()]
+        for trial in fresh:
+            params = self._params_of(trial)
+            if not trial.state.is_finished():
+                if params and trial.number not in self._suggested:
+                    self._search.reserve(params)
+                continue
+            suggested = self._suggested.pop(trial.number, None)
+            loss = sign * trial.values[0] if trial.state == TrialState.COMPLETE else None
+            if params:
+                self._search.tell(params, loss)
+            if suggested and suggested != params:
+                # The trial ended early, or had values fixed for it, and the searcher still waits.
+                self._search.tell(suggested, None)
+
+    def _params_of(self, trial: FrozenTrial) -> Params | None:
+        if any(trial.distributions.get(name) != d for name, d in self.distributions.items()):
+            return None
+        values = {n: d.to_internal_repr(trial.params[n]) for n, d in self.distributions.items()}
+        return self._search.space.nearest(values)
+
+
+def _domain(distribution: BaseDistribution) -> Domain:
+    if isinstance(distribution, CategoricalDistribution):
+        # Optuna takes equal choices, such as 1 and True, for the first of them.
+        positions = {int(distribution.to_internal_repr(c)) for c in distribution.choices}
+        return Choices(choices=[*sorted(positions)])
+    assert isinstance(distribution, FloatDistribution | IntDistribution)
+    return Range(
+        low=distribution.low, high=distribution.high, log=distribution.log, step=distribution.step
+    )

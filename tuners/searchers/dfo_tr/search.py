@@ -1,0 +1,254 @@
+"""The search as a whole: its opening, its regions, their turns, and restarts."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from rolltune.tuners.searchers.dfo_tr.cube import Cube
+from rolltune.tuners.searchers.dfo_tr.geometry import latin_hypercube, most_remote, scatter_around
+from rolltune.tuners.searchers.dfo_tr.history import History
+from rolltune.tuners.searchers.dfo_tr.region import FIRST_RADIUS, Move, Region
+
+_EXPLORED_SHARE = 0.125
+_SCATTERED_SHARE = 0.5
+_MOST_REGIONS = 3
+_LEADERS = 24
+# A region has settled when its last few points gained less than this share of the whole descent.
+_SETTLED = 1e-5
+_SETTLED_ASIDE = 1e-3
+_LAST_SHARE = 0.1
+_APART = 0.1
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A point that was not asked for is told as `Proposal(Move(point))`."""
+
+    move: Move
+    serial: int | None = None
+    region: Region | None = None
+
+    @property
+    def point(self) -> np.ndarray:
+        return self.move.point
+
+
+class TrustRegionSearch:
+    """Ask for points of the cube, and tell their losses in any order. A failure's is infinite.
+
+    The leading region refines the best point. Once it has settled, most turns go to scouting for
+    another basin and descending that. A large batch runs several regions at once.
+    """
+
+    def __init__(
+        self,
+        cube: Cube,
+        seed: int | None,
+        *,
+        budget: float = math.inf,
+        noisy: bool = False,
+        start: np.ndarray | None = None,
+    ) -> None:
+        self.history = History(cube.axes)
+        self.regions: list[Region] = []
+        # That of the region that found the best point.
+        self.finest_radius = FIRST_RADIUS
+        self._cube, self._budget, self._noisy = cube, budget, noisy
+        self._rng = np.random.default_rng(seed)
+        self._asked = 0
+        self._first_loss = math.inf
+        self._best = math.inf
+        self._opening = [] if start is None else self._stencil(start)
+        self._scouts: list[tuple[float, np.ndarray]] = []
+        self._scouts_due = 0 if self._opening else 2 * cube.axes + 1
+        self._visited: list[np.ndarray] = []
+        self._restarts = 0
+
+    def ask(self, count: int) -> list[Proposal]:
+        # Threads would slow these small matrices down, and their number would change the last bits.
+        with _blas().limit(limits=1):
+            proposals = [self._propose(Move(point)) for point in self._opening[:count]]
+            del self._opening[:count]
+            if count + len(self.history.pending) - len(proposals) > 1:
+                proposals += self._batch(count - len(proposals))
+            elif not proposals:
+                proposals = self._turn()
+            return proposals + self._scout(count - len(proposals))
+
+    def tell(self, outcomes: Sequence[tuple[Proposal, float]]) -> None:
+        points = np.array([proposal.point for proposal, _ in outcomes])
+        losses = np.array([loss for _, loss in outcomes])
+        self.history.add(points, losses)
+        for proposal, loss in outcomes:
+            if proposal.serial is not None:
+                del self.history.pending[proposal.serial]
+            if proposal.region is None and math.isfinite(loss):
+                self._scouts.append((loss, proposal.point))
+            if proposal.serial is None:
+                self._scouts_due = max(0, self._scouts_due - 1)
+            if self._first_loss == math.inf:
+                self._first_loss = loss
+        self._scouts = sorted(self._scouts, key=lambda scout: scout[0])[:_LEADERS]
+        with _blas().limit(limits=1):
+            for region in self.regions:
+                if own := [(p.move, loss) for p, loss in outcomes if p.region is region]:
+                    region.hear(own)
+        self._best = min(self._best, losses.min())
+        stray = [(p.point, loss) for p, loss in outcomes if p.region not in self.regions]
+        if stray and self.regions:
+            self._follow(*min(stray, key=lambda outcome: outcome[1]))
+        self._retire()
+
+    @property
+    def best_point(self) -> np.ndarray:
+        return self.history.points[self.history.losses.argmin()]
+
+    def rescore_best(self, loss: float) -> None:
+        """The best point has been measured anew. The others keep their distances from its loss."""
+        shift = loss - self._best
+        self.history.losses += shift
+        self._scouts = [(old + shift, point) for old, point in self._scouts]
+        self._first_loss += shift
+        self._best += shift
+        for region in self.regions:
+            region.shift(shift)
+
+    def _turn(self) -> list[Proposal]:
+        """One point, with none out."""
+        leader = self.regions[0] if self.regions else None
+        is_late = self._asked >= (1 - _LAST_SHARE) * self._budget
+        if leader and (not self._has_settled(leader) or is_late or self._asked % 4 == 0):
+            return self._from(leader, 1)
+        if len(self.regions) <= bool(leader) and not self._open_region():
+            return []
+        return self._from(self.regions[-1], 1)
+
+    def _batch(self, count: int) -> list[Proposal]:
+        if not count or not (self.regions or self._open_region()):
+            return []
+        leader, appetite = self.regions[0], max(8, 2 * self._cube.axes + 4)
+        is_rough = leader.is_rough and not self._noisy
+        local = count - self._share(count, _EXPLORED_SHARE)
+        modelled = local - self._share(local, _SCATTERED_SHARE if is_rough else 0)
+        wanted = min(modelled // appetite + self._has_settled(leader), _MOST_REGIONS)
+        while len(self.regions) < wanted and self._open_region():
+            pass
+        proposals: list[Proposal] = []
+        # A leader that has settled needs little, so the others go first.
+        in_turn = self.regions[:: -1 if self._has_settled(leader) else 1]
+        for region in in_turn:
+            room = modelled - len(proposals) - (region is not leader and leader is in_turn[-1])
+            if room > 0:
+                proposals += self._from(region, min(room, appetite))
+        return proposals + self._scatter(local - len(proposals))
+
+    def _share(self, count: int, share: float) -> int:
+        """Rounded at random, so that it holds for points that are asked for one at a time too."""
+        return int(count * share + self._rng.random())
+
+    def _from(self, region: Region, count: int) -> list[Proposal]:
+        return [self._propose(move, region) for move in region.propose(count)]
+
+    def _open_region(self) -> bool:
+        """Start one at the best scout that is away from where regions have been."""
+        if self._scouts_due > 0:
+            return False
+        scales = np.full(self._cube.axes, _APART)
+        centres = [*self._visited, *(region.centre for region in self.regions)]
+        for loss, point in self._scouts:
+            if not centres or self._cube.distances(np.array(centres), point, scales).min() >= 1:
+                self._visited.append(point)
+                self.regions.append(self._region(point, loss))
+                return True
+        return False
+
+    def _follow(self, point: np.ndarray, loss: float) -> None:
+        """The leader moves to a better point, whoever found it."""
+        leader = self.regions[0]
+        if loss < leader.loss and loss <= self._best and not self._noisy:
+            if not leader.holds(point, 2 * leader.radius):
+                distance = float(np.linalg.norm(point - leader.centre))
+                self.regions[0] = self._region(point, loss, min(distance / 2, FIRST_RADIUS))
+            leader.offer(point, loss)
+
+    def _retire(self) -> None:
+        """Drop regions that are spent, that have settled for less, or that trail a better one."""
+        self.regions.sort(key=lambda region: region.loss)
+        if self.regions and self.regions[0].loss <= self._best:
+            self.finest_radius = self.regions[0].radius
+        for region in list(self.regions):
+            ahead = [other.centre for other in self.regions if other.loss < region.loss]
+            is_behind = bool(ahead) or (region.loss > self._best and not self._noisy)
+            trails = any(region.holds(centre, _APART / 2) for centre in ahead)
+            if region.is_spent or trails or (is_behind and self._is_hopeless(region)):
+                self.regions.remove(region)
+                self._visited = [*self._visited[-_LEADERS:], region.centre]
+                self._restarts += 1
+                self._scouts_due = self._cube.axes // 2 + 2
+
+    def _has_settled(self, region: Region) -> bool:
+        return not self._noisy and region.recent_gain <= _SETTLED * (self._first_loss - self._best)
+
+    def _is_hopeless(self, region: Region) -> bool:
+        return (
+            region.recent_gain <= 0.05 * (region.loss - self._best) and region.radius < _APART / 2
+        )
+
+    def _scout(self, count: int) -> list[Proposal]:
+        """Points away from all others. The first is the middle."""
+        if not count:
+            return []
+        self._scouts_due = max(0, self._scouts_due - count)
+        cube, taken = self._cube, self.history.taken()
+        if len(taken) < 2 * cube.axes + 1 and count > 1:
+            points = latin_hypercube(count, cube.axes, self._rng)
+        else:
+            options = self._rng.random((4 * count + 4, cube.axes))
+            ranking = self.history.ranking()
+            if self._restarts % 2 and len(ranking):
+                # Good minima are often found near each other.
+                options = self.history.points[ranking[0]] + (options - 0.5) * 2 * FIRST_RADIUS
+            # Along an axis with no bounds, the reach grows for as long as nothing is found.
+            is_open = (cube.high - cube.low > 1.5) & (self._best >= self._first_loss)
+            options += is_open * (options - 0.5) * self.history.told / (cube.axes + 1)
+            options = cube.reflect(options)
+            points = options[most_remote(options, taken, count)]
+        if not len(taken):
+            points[0] = 0.5
+        return [self._propose(Move(point)) for point in cube.snap(points)]
+
+    def _scatter(self, count: int) -> list[Proposal]:
+        if count <= 0:
+            return []
+        leaders = self.history.points[
+            self.history.ranking()[: min(_LEADERS, 2 + self.history.told // 8)]
+        ]
+        points = self._cube.reflect(scatter_around(leaders, count, self._rng))
+        return [self._propose(Move(point)) for point in points]
+
+    def _stencil(self, start: np.ndarray) -> list[np.ndarray]:
+        """The start, and a step along each axis, away from the nearer bound."""
+        steps = np.diag(
+            np.where(start + FIRST_RADIUS > self._cube.high, -1, np.where(start > 0.5, -1, 1))
+            * FIRST_RADIUS
+        )
+        return [start, *self._cube.snap(start + steps)]
+
+    def _region(self, point: np.ndarray, loss: float, radius: float = FIRST_RADIUS) -> Region:
+        return Region(
+            self._cube, self.history, self._rng, point, loss, noisy=self._noisy, radius=radius
+        )
+
+    def _propose(self, move: Move, region: Region | None = None) -> Proposal:
+        self.history.pending[self._asked] = move.point
+        self._asked += 1
+        return Proposal(move, self._asked - 1, region)
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
