@@ -32,10 +32,16 @@ class _Description(BaseModel):
     confidence: float
     scorer: str
     preprocessor: Preprocessor
+    # For a user's own scorer: its seed, and its scores of `_probe_rows`, to know it again by.
+    scorer_seed: int = 0
+    probe_scores: list[float] = []
 
 
 def save_model(model: Model, folder: Path) -> None:
     fields = vars(model) | {"format_version": FORMAT_VERSION, "scorer": model.scorer.kind}
+    if own := getattr(model.scorer, "own", None):
+        probed = model.scorer.scores(_probe_rows(model.preprocessor.width))[0]
+        fields |= {"scorer_seed": own.seed, "probe_scores": np.nan_to_num(probed).tolist()}
     folder.mkdir(parents=True)
     (folder / _DESCRIPTION).write_text(_Description(**fields).model_dump_json(indent=2), "utf-8")
     (folder / _WEIGHTS).write_bytes(safetensors.numpy.save(model.scorer.weights))
@@ -73,16 +79,32 @@ def _load(folder: Path, own_scorer: Any) -> Model:
     description = _Description.model_validate(stored)
     scorer = ScorerPack(description.scorer, safetensors.numpy.load_file(folder / _WEIGHTS))
     if scorer.kind == OWN_SCORER:
-        if own_scorer is None:
-            raise InputError(
-                f"The model in {folder} was tuned with your own scorer. Load it in Python, "
-                "with load_model(folder, scorer=...)."
-            )
-        from rolltune.roll.own_scorer import ModulePack, OwnScorer
-
-        scorer = ModulePack(scorer.kind, scorer.weights, OwnScorer(own_scorer, seed=0))
+        scorer = _with_code(scorer, own_scorer, description, folder)
     # Weights that do not fit the description should fail here, not at the first prediction.
     scorer.scores(np.zeros((1, description.preprocessor.width)))
     fields: dict[str, Any] = dict(description) | {"scorer": scorer}
-    del fields["format_version"]
+    del fields["format_version"], fields["scorer_seed"], fields["probe_scores"]
     return Model(**fields)
+
+
+def _with_code(saved: ScorerPack, given: Any, description: _Description, folder: Path) -> ScorerPack:
+    if given is None:
+        raise InputError(
+            f"The model in {folder} was tuned with your own scorer. Load it in Python, "
+            "with load_model(folder, scorer=...)."
+        )
+    from rolltune.roll.own_scorer import ModulePack, OwnScorer
+
+    scorer = ModulePack(saved.kind, saved.weights, OwnScorer(given, description.scorer_seed))
+    mismatch = f"scorer: It is not the one that the model in {folder} was tuned with."
+    try:
+        probed = np.nan_to_num(scorer.scores(_probe_rows(description.preprocessor.width))[0])
+    except RuntimeError as error:
+        raise InputError(f"{mismatch} {error}") from error
+    if not np.allclose(probed, description.probe_scores, atol=1e-3 * np.abs(probed).max()):
+        raise InputError(f"{mismatch} With the saved weights it gives other scores.")
+    return scorer
+
+
+def _probe_rows(width: int) -> np.ndarray:
+    return np.sin(np.arange(8.0 * width)).reshape(8, width)

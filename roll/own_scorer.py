@@ -1,8 +1,6 @@
 """A user's torch module as the scorer. Any module works, so each is trained by itself."""
 
 import copy
-import sys
-import sysconfig
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -16,6 +14,7 @@ from torch.func import functional_call
 
 from rolltune.roll.batches import Batches
 from rolltune.roll.errors import InputError
+from rolltune.roll.local_code import dumps_with_local_code
 from rolltune.roll.scorers import OWN_SCORER, ScorerPack, Weights
 from rolltune.roll.trainer import PackLoss, train_weights
 
@@ -32,19 +31,7 @@ class OwnScorer:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Workers do not have the user's own files, so code from there travels with the job."""
-        parts = self._given.modules() if isinstance(self._given, torch.nn.Module) else [self._given]
-        homes = {sys.modules.get(getattr(part, "__module__", "")) for part in parts}
-        already = cloudpickle.list_registry_pickle_by_value()
-        local = [
-            home for home in homes if home and _is_local(home) and home.__name__ not in already
-        ]
-        for home in local:
-            cloudpickle.register_pickle_by_value(home)
-        try:
-            return _unpickled, (cloudpickle.dumps(self._given), self.seed)
-        finally:
-            for home in local:
-                cloudpickle.unregister_pickle_by_value(home)
+        return _unpickled, (dumps_with_local_code(self._given), self.seed)
 
     def build(self, width: int) -> torch.nn.Module:
         """A new module on the CPU, the same each time, which is known to score rows."""
@@ -128,12 +115,6 @@ def train_module(
 
 def _weights_of(module: torch.nn.Module) -> dict[str, np.ndarray]:
     return {name: t.numpy(force=True)[None].copy() for name, t in module.state_dict().items()}
-
-
-def _is_local(home: Any) -> bool:
-    file = getattr(home, "__file__", None) or ""
-    installed = file.startswith(sysconfig.get_path("stdlib")) or "-packages" in file
-    return bool(file) and not installed and not home.__name__.startswith(("torch.", "__main__"))
 
 
 def _unpickled(given: bytes, seed: int) -> OwnScorer:

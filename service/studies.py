@@ -16,7 +16,8 @@ _SEARCHERS_KEPT = 64
 
 class StudySearch:
     def __init__(self, store: StudyStore, study_id: str) -> None:
-        self._store, self._id = store, study_id
+        with store.reading(study_id) as study:
+            self._store, self._id = store, study.row.id
         self._lock = threading.Lock()
         self._searcher: DistinctSearcher | None = None
         self._heard = 0
@@ -27,19 +28,27 @@ class StudySearch:
         """Expired trials' configurations come first. Fewer than `count` if the budget is spent."""
         with self._lock:
             try:
-                # A searcher may take seconds, so it works before the database is locked.
-                with self._store.reading(self._id) as study:
-                    repeats = sum(trial.repeats is None for trial in study.overdue())
-                    wanted = int(min(count - repeats, study.configurations_left()))
-                    searcher = self._caught_up(study)
-                if wanted > len(self._spare):
-                    self._spare += (c.params for c in searcher.ask(wanted - len(self._spare)))
-                with self._store.changing(self._id) as study:
-                    return self._hand_out(study, count)
+                while True:
+                    expected = self._propose(count)
+                    with self._store.changing(self._id) as study:
+                        # Otherwise another server has handed out trials, perhaps these very ones.
+                        if study.next_number() == expected:
+                            return self._hand_out(study, count)
             except BaseException:
                 # It may have proposed or heard what was never recorded.
                 self._searcher, self._heard, self._spare = None, 0, deque()
                 raise
+
+    def _propose(self, count: int) -> int:
+        """Slow, so the database is not locked for it. It gives the next trial's number."""
+        with self._store.reading(self._id) as study:
+            number = study.next_number()
+            repeats = sum(trial.repeats is None for trial in study.overdue())
+            wanted = int(min(count - repeats, study.configurations_left()))
+            searcher = self._caught_up(study)
+        if wanted > len(self._spare):
+            self._spare += (c.params for c in searcher.ask(wanted - len(self._spare)))
+        return number
 
     def _hand_out(self, study: StudyRecord, count: int) -> list[StudyTrialRow]:
         number, left = study.next_number(), study.configurations_left()
@@ -66,6 +75,8 @@ class StudySearch:
         for trial in study.changed_since(self._heard):
             self._heard = trial.change
             self._searcher.reserve(params := space.nearest(trial.params))
+            if params in self._spare:
+                self._spare.remove(params)
             # A configuration that expires twice may be what kills the program, and has failed.
             is_repeated = trial.state == StudyTrialState.EXPIRED and trial.repeats is None
             if trial.state != StudyTrialState.PENDING and not is_repeated:

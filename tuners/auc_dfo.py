@@ -51,20 +51,23 @@ class Ascent:
         else:
             start = np.linalg.solve(self._to_weights, fold.linear_start.weights["linear"][0])
         self._start = start / (np.linalg.norm(start) or 1)
+        # The first model costs an evaluation an axis, so a wide table has only its main ones moved.
+        self._axes = int(np.clip(configuration["evaluations"] // 4, 1, len(start)))
 
     def __iter__(self) -> Iterator[np.ndarray]:
-        unbounded = np.full(len(self._start), np.inf)
+        unbounded = np.full(self._axes, np.inf)
         search = TrustRegionSearch(
             Cube(-unbounded, unbounded),
             self._fold.seed,
             budget=self._configuration["evaluations"],
-            start=np.full(len(self._start), 0.5),
+            start=np.full(self._axes, 0.5),
         )
         share = _FIRST_SHARE if self._configuration["sampling"] == "growing" else 1
         return map(self._weights, descend(search, self._loss, share))
 
     def _weights(self, point: np.ndarray) -> np.ndarray:
-        direction = self._start + _FIRST_STEP[self._configuration["start"]] * (point - 0.5)
+        direction = self._start.copy()
+        direction[-self._axes :] += _FIRST_STEP[self._configuration["start"]] * (point - 0.5)
         return self._to_weights @ direction / (np.linalg.norm(direction) or 1)
 
     def _loss(self, point: np.ndarray, share: float) -> float:

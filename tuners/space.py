@@ -15,6 +15,7 @@ Value = bool | int | float | str
 Params = dict[str, Value]
 
 _LARGEST = 1e300
+MOST_STEPS, MOST_CHOICES = 1e12, 1000
 
 
 class Range(StrictModel):
@@ -34,7 +35,7 @@ class Range(StrictModel):
             raise ValueError(f"low ({self.low:g}) is above high ({self.high:g}).")
         if self.log and self.low <= 0:
             raise ValueError(f"A log range needs low above 0, not {self.low:g}.")
-        if self.step and (self.high - self.low) / self.step > 1e12:
+        if self.step and (self.high - self.low) / self.step > MOST_STEPS:
             raise ValueError(f"step ({self.step:g}) is too fine for the range. Leave it out.")
         return self
 
@@ -72,7 +73,7 @@ class Range(StrictModel):
         return self.locate(value) - self.locate(value - self.step)
 
     def nearest(self, value: Value) -> Value:
-        if isinstance(value, str) or not math.isfinite(value):
+        if isinstance(value, str) or not -math.inf < value < math.inf:
             return self.at(0.5)
         within = min(max(value, self.low), self.high)
         return self.at(self.locate(within)) if self.step else float(within)
@@ -103,7 +104,7 @@ class Range(StrictModel):
 class Choices(StrictModel):
     """Values that have no order."""
 
-    choices: list[Value] = Field(min_length=1, max_length=1000)
+    choices: list[Value] = Field(min_length=1, max_length=MOST_CHOICES)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -128,7 +129,12 @@ class Choices(StrictModel):
         return 1 / self.size
 
     def nearest(self, value: Value) -> Value:
-        return self.choices[self.choices.index(value) if value in self.choices else 0]
+        if value in self.choices:
+            return self.choices[self.choices.index(value)]
+        numbers = [choice for choice in self.choices if not isinstance(choice, str)]
+        if isinstance(value, str) or not numbers or not -_LARGEST < value < _LARGEST:
+            return self.choices[0]
+        return min(numbers, key=lambda number: abs(number - value))
 
     def values(self) -> Iterator[Value]:
         return iter(self.choices)
@@ -168,6 +174,8 @@ class Space:
         }
         self.free = {name: domain for name, domain in self._every.items() if domain.size > 1}
         self.size = math.prod(float(domain.size) for domain in self.free.values())
+        # For an axis of choices their number, and for an ordered one 0.
+        self.levels = np.array([len(getattr(d, "choices", ())) for d in self.free.values()], int)
         self._middle = {name: domain.at(0.5) for name, domain in self._every.items()}
 
     def __len__(self) -> int:

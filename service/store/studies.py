@@ -33,9 +33,7 @@ class StudyRecord:
 
     def counts(self) -> dict[StudyTrialState, int]:
         query = select(StudyTrialRow.state, func.count()).where(self._own)
-        stored = {
-            state: n for state, n in self._session.execute(query.group_by(StudyTrialRow.state))
-        }
+        stored = dict(self._session.execute(query.group_by(StudyTrialRow.state)).tuples().all())
         counts = {state: stored.get(state, 0) for state in StudyTrialState}
         overdue = self._count(self._is_expired)
         counts[StudyTrialState.PENDING] -= overdue

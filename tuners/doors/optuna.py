@@ -18,7 +18,7 @@ from optuna.trial import FrozenTrial, TrialState
 
 from rolltune.tuners.doors.journal import JournalledSearch
 from rolltune.tuners.searchers.base import Budget
-from rolltune.tuners.space import Choices, Domain, Params, Range
+from rolltune.tuners.space import MOST_CHOICES, MOST_STEPS, Choices, Domain, Params, Range
 
 _Distributions = dict[str, BaseDistribution]
 
@@ -27,7 +27,7 @@ class DFOTRSampler(BaseSampler):
     """Quadratic models in a trust region, over the parameters that all completed trials share.
 
     It learns from every finished trial of the study, whoever ran it, so a new sampler goes on with
-    a stored study. Pickling the sampler keeps its exact state. Failed and pruned trials are avoided.
+    a stored study. Pickling it keeps its exact state. Failed and pruned trials are avoided.
 
     Args:
         seed: Fixes the search, if trials run one at a time.
@@ -65,8 +65,8 @@ class DFOTRSampler(BaseSampler):
     def infer_relative_search_space(self, study: Study, trial: FrozenTrial) -> _Distributions:
         self._raise_error_if_multi_objective(study)
         with self._lock:
-            shared = self._shared_spaces.setdefault(study.study_name, IntersectionSearchSpace())
-            return {name: d for name, d in shared.calculate(study).items() if not d.single()}
+            shared = self._shared_spaces.setdefault(_identity(study), IntersectionSearchSpace())
+            return {n: d for n, d in shared.calculate(study).items() if _is_searchable(d)}
 
     def sample_relative(
         self, study: Study, trial: FrozenTrial, search_space: _Distributions
@@ -74,12 +74,12 @@ class DFOTRSampler(BaseSampler):
         if not search_space:
             return {}
         with self._lock:
-            search = self._searches.get(study.study_name)
+            search = self._searches.get(_identity(study))
             if search is None or search.distributions != search_space:
                 # Processes that share a seed and a study start at different trials.
                 seed = int(self._rng.integers(2**31)) + trial.number
                 search = _StudySearch(search_space, seed, noisy=self._noisy)
-                self._searches[study.study_name] = search
+                self._searches[_identity(study)] = search
             return search.suggest(study, trial)
 
     def sample_independent(
@@ -119,7 +119,7 @@ class _StudySearch:
         return {n: d.to_external_repr(float(params[n])) for n, d in self.distributions.items()}
 
     def _catch_up(self, study: Study) -> None:
-        trials = study.get_trials(deepcopy=False)
+        trials = _every_trial(study)
         sign = -1 if study.direction == StudyDirection.MAXIMIZE else 1
         fresh = [trials[n] for n in (*self._unfinished, *range(self._seen, len(trials)))]
         self._seen = len(trials)
@@ -143,6 +143,26 @@ class _StudySearch:
             return None
         values = {n: d.to_internal_repr(trial.params[n]) for n, d in self.distributions.items()}
         return self._search.space.nearest(values)
+
+
+def _every_trial(study: Study) -> list[FrozenTrial]:
+    # Under the Hyperband pruner, `get_trials` shows a sampler only the current bracket.
+    return study._get_trials(deepcopy=False)
+
+
+def _identity(study: Study) -> str:
+    """A study that is made again under the same name is another one."""
+    first = _every_trial(study)[:1]
+    return f"{study.study_name} {[trial.datetime_start for trial in first]}"
+
+
+def _is_searchable(distribution: BaseDistribution) -> bool:
+    """The rest, such as a seed of 62 bits, are left to the independent sampler."""
+    if isinstance(distribution, CategoricalDistribution):
+        return 1 < len(distribution.choices) <= MOST_CHOICES
+    assert isinstance(distribution, FloatDistribution | IntDistribution)
+    width, step = distribution.high - distribution.low, distribution.step
+    return not distribution.single() and not (step and width / step > MOST_STEPS)
 
 
 def _domain(distribution: BaseDistribution) -> Domain:

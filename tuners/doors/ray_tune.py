@@ -11,10 +11,10 @@ from ray.tune.search import UNDEFINED_METRIC_MODE, UNDEFINED_SEARCH_SPACE, Searc
 from ray.tune.search.variant_generator import assign_value, parse_spec_vars
 from ray.tune.utils import flatten_dict
 
-from rolltune.roll.errors import InputError
+from rolltune.roll.errors import InputError, suggest
 from rolltune.tuners.doors.journal import JournalledSearch
 from rolltune.tuners.searchers.base import Budget
-from rolltune.tuners.space import Choices, Domain, Params, Range
+from rolltune.tuners.space import MOST_STEPS, Choices, Domain, Params, Range
 
 # A normal distribution is searched this many deviations each way.
 _DEVIATIONS = 3
@@ -100,6 +100,10 @@ class DFOTRSearch(Searcher):
     def _set_up(self, config: dict[str, Any], samples: int | None = None) -> None:
         self._space = _TuneSpace(config)
         budget = Budget(samples if samples and samples > 0 else math.inf, noisy=self._noisy)
+        known = flatten_dict(config)
+        for name in (name for point in self._first_points for name in flatten_dict(point)):
+            if not any(f"{name}/".startswith(f"{key}/") for key in known):
+                raise InputError(f"points_to_evaluate: No key {name!r}. {suggest(name, known)}")
         start = [self._space.params(point) for point in self._first_points]
         self._search = JournalledSearch(self._space.ours, budget, self._seed, start)
 
@@ -151,7 +155,9 @@ class _TuneSpace:
             except LookupError:
                 continue
             if not domain.is_valid(value):
-                raise InputError(f"{_name(path)}: {value!r} is not in {domain.domain_str}.")
+                # The Tuner replaces choices that are not plain values before we see them.
+                hint = " Give this searcher the space itself." * ("__ref_ph" in domain.domain_str)
+                raise InputError(f"{_name(path)}: {value!r} is not in {domain.domain_str}.{hint}")
             is_choice = isinstance(domain, sample.Categorical)
             params[_name(path)] = domain.categories.index(value) if is_choice else value
         return params
@@ -173,6 +179,8 @@ def _containers_copied(config: Any) -> Any:
 def _domain(name: str, domain: sample.Domain) -> Domain:
     try:
         if isinstance(domain, sample.Categorical):
+            if any(parse_spec_vars({name: domain.categories})[1:]):
+                raise InputError("A choice holds a domain of its own. Put that beside the choice.")
             return Choices.parse({"choices": list(range(len(domain.categories)))})
         if isinstance(domain, sample.Float | sample.Integer):
             return Range.parse(_range(domain))
@@ -183,13 +191,13 @@ def _domain(name: str, domain: sample.Domain) -> Domain:
 
 def _range(domain: sample.Float | sample.Integer) -> dict[str, Any]:
     sampler, low, high, step = domain.get_sampler(), domain.lower, domain.upper, None
-    if isinstance(sampler, sample.Quantized):
-        sampler, step = sampler.sampler, sampler.q
+    if isinstance(quantized := sampler, sample.Quantized):
+        sampler, step = quantized.sampler, quantized.q
     if isinstance(sampler, sample.Normal):
         low, high = (sampler.mean + side * _DEVIATIONS * sampler.sd for side in (-1, 1))
     if isinstance(domain, sample.Integer) and step in (None, 1):
         # Tune leaves out the upper end of integers, unless they have a larger step.
-        high, step = high - 1, 1
+        high, step = high - 1, 1 if high - low <= MOST_STEPS else None
     if step:
         # Tune's steps count from zero.
         low = float(f"{math.ceil(low / step - 1e-9) * step:.15g}")

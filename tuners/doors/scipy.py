@@ -17,7 +17,9 @@ from rolltune.tuners.searchers.dfo_tr.search import TrustRegionSearch
 _EVALUATIONS_PER_VARIABLE = 100
 # Bounds wider than this many times a variable's size say nothing of its scale.
 _WIDEST = 1e6
-_STOPPED = 99
+# In such sizes. It keeps the models' powers of a step finite.
+_FARTHEST = 1e30
+_ALL_THE_SAME, _ALL_FAILED, _SHORT_OF_TOL, _STOPPED = 1, 2, 3, 99
 
 
 def minimize(
@@ -68,6 +70,8 @@ def minimize(
             return record.result("The callback raised StopIteration.", _STOPPED)
         if tol and search.finest_radius * variables.scales.max() <= tol:
             return record.result("A minimum is located to within tol.")
+    if tol:
+        return record.result(f"Used all {budget:,} evaluations before reaching tol.", _SHORT_OF_TOL)
     return record.result(f"Used all {budget:,} evaluations.")
 
 
@@ -86,7 +90,8 @@ class _Variables:
         is_bounded = high / 2 - low / 2 < _WIDEST * size
         self.scales = np.where(is_bounded, high, 2 * size) - np.where(is_bounded, low, 0)
         self.start = np.where(is_bounded, (origin - low) / self.scales, 0.5)
-        self.cube = Cube(*(self.start + (bound - origin) / self.scales for bound in (low, high)))
+        reach = ((bound - origin) / self.scales for bound in (low, high))
+        self.cube = Cube(*(self.start + way.clip(-_FARTHEST, _FARTHEST) for way in reach))
 
     def at(self, point: np.ndarray) -> np.ndarray:
         x = self.x0.copy()
@@ -162,9 +167,9 @@ class _Record:
 
     def result(self, message: str, status: int = 0) -> OptimizeResult:
         if self._failures == self._calls:
-            status, message = status or 2, "There is no value to minimise."
+            status, message = status or _ALL_FAILED, "There is no value to minimise."
         elif self._least == self._greatest and self._calls - self._failures > 1:
-            status, message = status or 1, f"{message} Every value was the same."
+            status, message = status or _ALL_THE_SAME, f"{message} Every value was the same."
         if self._failures:
             message += (
                 f" {self._failures:,} of {self._calls:,} evaluations failed."

@@ -22,7 +22,6 @@ NEVERGRAD_OPTIMISERS = (
     "DiagonalCMA",
     "TwoPointsDE",
     "OnePlusOne",
-    "PSO",
     "TBPSA",
     "MetaModel",
 )

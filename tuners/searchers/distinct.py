@@ -43,10 +43,8 @@ class DistinctSearcher:
             if _key(params := self._start.popleft()) not in self._taken:
                 self.reserve(params)
                 candidates.append(Candidate(params))
-        known = []
-        for proposed in (
-            self._searcher.ask(count - len(candidates)) if count > len(candidates) else []
-        ):
+        known, wanted = [], count - len(candidates)
+        for proposed in self._searcher.ask(wanted) if wanted else []:
             if (key := _key(proposed.params)) in self._losses:
                 known.append(Observation(proposed, self._losses[key]))
             else:
@@ -63,6 +61,9 @@ class DistinctSearcher:
         for observation in observations:
             params, loss = observation.candidate.params, observation.loss
             loss = loss if loss is not None and math.isfinite(loss) else None
+            if loss is None and self._losses.get(_key(params)) is not None:
+                # A configuration that has worked once is not at fault.
+                continue
             self.reserve(params)
             self._losses[_key(params)] = loss
             asked = self._unanswered.pop(_key(params), [Candidate(params)])

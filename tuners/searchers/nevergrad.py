@@ -4,38 +4,34 @@ import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import Any
 
 import nevergrad as ng
 import numpy as np
 
 from rolltune.tuners.searchers.base import Budget, Candidate, Observation
-from rolltune.tuners.space import Choices, Range, Space
+from rolltune.tuners.searchers.warm_start import warm_start
+from rolltune.tuners.space import Space
 
 # Nevergrad must be told of some budget.
 _OPEN_BUDGET = 1000
+# With its own step of a sixth, small budgets never leave the middle of the range.
+_FIRST_STEP = 0.5
 _GLOBAL_GENERATOR = threading.Lock()
 
 
 class NevergradSearcher:
     def __init__(self, space: Space, budget: Budget, seed: int, optimiser: str = "NGOpt") -> None:
-        self._space = space
+        self._space, self._budget, self._seed, self._name = space, budget, seed, optimiser
+        self._levels = space.levels
         self._worst_loss: float | None = None
         self._global_state = np.random.RandomState(seed).get_state()
-        with self._isolated():
-            axes = ng.p.Tuple(*map(_axis, space.free.values()))
-            axes.random_state = np.random.RandomState(seed)
-            axes.function.deterministic = not budget.noisy
-            # For a single worker NGOpt picks solvers that run in threads, which outlive the job.
-            self._optimiser = ng.optimizers.registry[optimiser](
-                axes,
-                budget=_OPEN_BUDGET if budget.trials == np.inf else int(budget.trials),
-                num_workers=max(2, budget.batch),
-            )
+        self._optimiser: Any = None
 
     def ask(self, count: int) -> list[Candidate]:
         with self._isolated():
-            asked = [self._optimiser.ask() for _ in range(count)]
-        return [Candidate(self._space.at(point.value), point) for point in asked]
+            asked = [self._started([]).ask() for _ in range(count)]
+        return [Candidate(self._space.at(self._point(each.value)), each) for each in asked]
 
     def tell(self, observations: Sequence[Observation]) -> None:
         losses = [o.loss for o in observations if o.loss is not None]
@@ -45,14 +41,48 @@ class NevergradSearcher:
         # Nevergrad has no failed state, and an infinite loss would wreck its quadratic models.
         penalty = 1e9 if self._worst_loss is None else self._worst_loss + abs(self._worst_loss) + 1
         with self._isolated():
+            optimiser = self._started(observations)
             for observation in observations:
                 loss = penalty if observation.loss is None else observation.loss
-                point = observation.candidate.handle
-                if point is None:
-                    value = tuple(self._space.locate(observation.candidate.params).tolist())
-                    point = self._optimiser.parametrization.spawn_child(new_value=value)
+                asked = observation.candidate.handle
+                if asked is None:
+                    value = self._value(self._space.locate(observation.candidate.params))
+                    asked = optimiser.parametrization.spawn_child(new_value=value)
                 with suppress(ng.errors.TellNotAskedNotSupportedError):
-                    self._optimiser.tell(point, loss)
+                    optimiser.tell(asked, loss)
+
+    def _started(self, known: Sequence[Observation]) -> Any:
+        if self._optimiser is None:
+            centre, spread = warm_start(self._space, known, _FIRST_STEP)
+            ordered = self._value(centre)[: int(not self._levels.all())]
+            axes = ng.p.Tuple(
+                *(ng.p.Array(init=o).set_bounds(0, 1).set_mutation(sigma=spread) for o in ordered),
+                *(ng.p.Choice(range(levels)) for levels in self._levels if levels),
+            )
+            axes.random_state = np.random.RandomState(self._seed)
+            axes.function.deterministic = not self._budget.noisy
+            trials = self._budget.trials
+            self._optimiser = ng.optimizers.registry[self._name](
+                axes,
+                budget=_OPEN_BUDGET if trials == np.inf else int(trials),
+                # For a single worker NGOpt picks solvers that run in threads and outlive the job.
+                num_workers=max(2, self._budget.batch),
+            )
+        return self._optimiser
+
+    def _value(self, point: np.ndarray) -> tuple[Any, ...]:
+        """The ordered axes as one array, if there are any, and then each choice's position."""
+        ordered = point[self._levels == 0]
+        # Its CMA cannot work on a single number, so that gets a second one, which is ignored.
+        arrays = [np.resize(ordered, max(2, len(ordered)))] if len(ordered) else []
+        return *arrays, *(point * self._levels)[self._levels > 0].astype(int).tolist()
+
+    def _point(self, value: tuple[Any, ...]) -> np.ndarray:
+        point, is_choice = np.empty(len(self._levels)), self._levels > 0
+        if not is_choice.all():
+            point[~is_choice], value = value[0][: np.sum(~is_choice)], value[1:]
+        point[is_choice] = (np.array(value) + 0.5) / self._levels[is_choice]
+        return point
 
     @contextmanager
     def _isolated(self) -> Iterator[None]:
@@ -65,10 +95,3 @@ class NevergradSearcher:
             finally:
                 self._global_state = np.random.get_state()
                 np.random.set_state(outer)
-
-
-def _axis(domain: Range | Choices) -> ng.p.Parameter:
-    if isinstance(domain, Choices):
-        return ng.p.Choice([(index + 0.5) / domain.size for index in range(len(domain.choices))])
-    # With Nevergrad's own step of a sixth, small budgets never leave the middle of the range.
-    return ng.p.Scalar(init=0.5).set_bounds(0.0, 1.0).set_mutation(sigma=0.5)

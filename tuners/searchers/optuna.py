@@ -5,6 +5,7 @@ import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import count as count_up
 
 import optuna
@@ -13,12 +14,14 @@ from optuna.trial import FrozenTrial, TrialState, create_trial
 
 from rolltune.roll.threads import torch_threads
 from rolltune.tuners.searchers.base import Budget, Candidate, Observation
+from rolltune.tuners.searchers.warm_start import warm_start
 from rolltune.tuners.space import Choices, Params, Space
 
 _BEST_SHOWN, _PENDING_SHOWN = 25, 32
 _ASKS_PER_STUDY = 64
 # Optuna's own 10 would leave a second round of 8 to chance too.
 _RANDOM_TRIALS = 8
+_CMA_FIRST_STEP = 1 / 6
 
 
 class _OptunaSearcher:
@@ -130,7 +133,16 @@ class CMASearcher(_OptunaSearcher):
     def __init__(self, space: Space, budget: Budget, seed: int) -> None:
         usual = 4 + int(3 * math.log(len(space)))
         population = max(usual, min(budget.batch, self._recent_shown) // 2)
-        super().__init__(space, optuna.samplers.CmaEsSampler(seed=seed, popsize=population))
+        self._new_sampler = partial(optuna.samplers.CmaEsSampler, seed=seed, popsize=population)
+        super().__init__(space, self._new_sampler())
+
+    def tell(self, observations: Sequence[Observation]) -> None:
+        if not self._pending and not self._recent:
+            centre, spread = warm_start(self._space, observations, _CMA_FIRST_STEP)
+            with _quiet():
+                first = dict(zip(self._distributions, centre.tolist(), strict=True))
+                self._sampler = self._new_sampler(x0=first, sigma0=spread)
+        super().tell(observations)
 
 
 @contextmanager

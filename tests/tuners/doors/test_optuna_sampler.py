@@ -27,7 +27,7 @@ def points(study):
 
 def test_every_kind_of_distribution_is_searched_in_the_studys_direction():
     def objective(trial):
-        n, step = trial.suggest_int("n", 1, 10, 3), trial.suggest_float("step", 0, 1, step=0.1)
+        n, step = trial.suggest_int("n", 1, 10, step=3), trial.suggest_float("step", 0, 1, step=0.1)
         wide = trial.suggest_int("wide", 1, 100, log=True)
         kind = trial.suggest_categorical("kind", [None, "a", 2.5, True])
         trial.suggest_float("fixed", 2, 2)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rolltune.tuners.space import Choices, Space
+from rolltune.tuners.space import Space
 
 
 class Cube:
@@ -54,7 +54,7 @@ class SpaceCube(Cube):
     def __init__(self, space: Space) -> None:
         super().__init__(np.zeros(len(space)), np.ones(len(space)))
         self._space = space
-        self.levels[:] = [d.size if isinstance(d, Choices) else 0 for d in space.free.values()]
+        self.levels = space.levels
 
     def snap(self, points: np.ndarray) -> np.ndarray:
         return self._space.snap(points)

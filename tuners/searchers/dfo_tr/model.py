@@ -73,7 +73,8 @@ class Samples:
         diagonal: float = _DIAGONAL,
         isotropic: float = _ISOTROPIC,
     ) -> None:
-        self._steps, self._values = steps, values
+        # Values near the largest float would overflow in the fit.
+        self._steps, self._values = steps, values.clip(-1e100, 1e100)
         self._diagonal, self._isotropic = diagonal, isotropic
         self._products = steps @ steps.T
         self._squares = self._products.diagonal().copy()

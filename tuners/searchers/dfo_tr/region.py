@@ -14,16 +14,17 @@ from rolltune.tuners.searchers.dfo_tr.subproblem import minimise_in_region
 FIRST_RADIUS = 0.25
 _SMALLEST_RADIUS = 1e-10
 _POOR_RATIO, _GOOD_RATIO = 0.1, 0.6
-_GROWTH, _SHRINKAGE, _FASTEST_SHRINKAGE = 2.0, 0.5, 0.1
+_GROWTH, _SHRINKAGE, _FASTEST_SHRINKAGE = 2.0, 0.5, 0.4
 # The model's minimisers at these multiples of the radius lead a batch.
 _STEP_RADII = (1.0, 2.5, 0.4)
 # Points within this many radii of the centre count as the region's own.
 _REACH = 3.0
 _POISED = 0.1
-_REPAIR_LENGTH = 1.0
+_SHORTEST_REPAIR = 0.1
 _OPTIONS = 32
-_MODEL_POINTS, _MOST_MODEL_POINTS = 1.5, 110
-_NOISY_MODEL_POINTS = 150
+# A model takes this many points for each of its terms, up to a limit.
+_MODEL_POINTS, _NOISY_MODEL_POINTS = (1.5, 110), (2.25, 150)
+# With noise, repairs go where the loss should have risen by this many deviations.
 _SIGNAL = 8.0
 _NOISY_REPAIRS = 2
 
@@ -60,9 +61,10 @@ class Region:
         self.is_spent = False
         self._cube, self._history, self._rng, self._noisy = cube, history, rng, noisy
         self._misfit = Misfit()
-        self._noise = 0.0
+        self.noise = 0.0
         self._repairs_due = 0
-        self._recent_losses: deque[float] = deque(maxlen=cube.axes + 4)
+        self._heard_at_radius = 0
+        self._recent_losses: deque[float] = deque(maxlen=4 * (cube.axes + 1) if noisy else cube.axes + 4)
 
     @property
     def recent_gain(self) -> float:
@@ -91,7 +93,7 @@ class Region:
                 moves = self._steps(fit, count=(count + 2) // 3)
             is_stuck = wants_steps and not moves and not self._history.pending
             if is_stuck and not self._noisy and self._is_poised():
-                self._shrink(_FASTEST_SHRINKAGE**0.5 * self.radius)
+                self._shrink(_FASTEST_SHRINKAGE * self.radius)
                 continue
             moves += self._polls((count - len(moves) + 2) // 3, moves)
             moves += self._repairs(count - len(moves), moves, fit)
@@ -103,6 +105,7 @@ class Region:
         """Move the centre, and resize the region by how well the best step kept its promise."""
         steps = [(move, loss) for move, loss in outcomes if move.promised]
         before = self.loss
+        self._heard_at_radius += len(outcomes)
         if not self._noisy:
             self.offer(*min(((move.point, loss) for move, loss in outcomes), key=lambda o: o[1]))
         if steps:
@@ -123,8 +126,8 @@ class Region:
     def _resize(self, step: Move, loss: float) -> None:
         ratio = (step.base - loss) / step.promised
         if self._noisy:
-            self._repairs_due = _NOISY_REPAIRS if abs(step.base - loss) < 3 * self._noise else 0
-            if max(abs(step.base - loss), step.promised) < 3 * self._noise:
+            self._repairs_due = _NOISY_REPAIRS if abs(step.base - loss) < 3 * self.noise else 0
+            if max(abs(step.base - loss), step.promised) < 3 * self.noise:
                 return
         if ratio >= _POOR_RATIO:
             self._repairs_due = 0
@@ -132,14 +135,18 @@ class Region:
             self.radius = max(_SHRINKAGE * step.radius, growth * step.length)
             diagonal = np.linalg.norm((self._cube.high - self._cube.low).clip(max=1e30))
             self.radius = min(self.radius, float(diagonal) / 2)
-        elif self._is_poised() or not np.isfinite(loss):
+        elif self._is_radius_at_fault() or not np.isfinite(loss):
             wanted = min(_SHRINKAGE * step.radius, step.length)
             self._shrink(max(wanted, _FASTEST_SHRINKAGE * step.radius))
         else:
-            # The model may be at fault, and not the radius.
             self._repairs_due = max(self._repairs_due, 1)
 
+    def _is_radius_at_fault(self) -> bool:
+        """The model gets its chance first. Shrinking in haste leads into the nearest ripple."""
+        return self._heard_at_radius > self._cube.axes and self._is_poised()
+
     def _shrink(self, radius: float) -> None:
+        self._heard_at_radius = 0
         self.radius = min(self.radius, radius)
         widths = self._cube.cell_widths(self.centre)
         self.is_spent |= self.radius < max(_SMALLEST_RADIUS, widths.min() / 4)
@@ -165,16 +172,14 @@ class Region:
         history, axes = self._history, self._cube.axes
         distances = np.where(np.isfinite(history.losses), self._distances(history.points), np.inf)
         nearest = np.argsort(distances, kind="stable")[: np.isfinite(distances).sum()]
-        wanted = min(_MODEL_POINTS * (axes + 1) * (axes + 2) / 2 + 6, _MOST_MODEL_POINTS)
-        wanted = _NOISY_MODEL_POINTS if self._noisy else wanted
+        factor, most = _NOISY_MODEL_POINTS if self._noisy else _MODEL_POINTS
+        wanted = min(factor * ((axes + 1) * (axes + 2) / 2 + 4), most)
         nearest = nearest[: max(int(wanted), 3 * axes)]
         points, values = history.points[nearest], history.losses[nearest] - self.loss
-        # Losses near the largest float would overflow in the fit.
-        values = values.clip(-1e100, 1e100)
         samples = Samples(self._embed(points), values)
         self._misfit = samples.likeliest_misfit(self._misfit, noisy=self._noisy)
         fit = samples.fit(self._misfit)
-        self._noise = fit.noise
+        self.noise = fit.noise
         if self._noisy:
             best = np.where(distances[nearest] <= _REACH, fit.smoothed, np.inf).argmin()
             self.loss += fit.smoothed[best]
@@ -241,10 +246,10 @@ class Region:
             return []
         taken = np.vstack([self._history.taken(), *(move.point for move in planned)])
         known = self._own_steps(taken)
-        middle, length = np.zeros(known.shape[1]), _REPAIR_LENGTH
+        middle, length = np.zeros(known.shape[1]), 1.0
         if planned and planned[0].promised:
             middle = self._own_steps(planned[0].point[None])[0]
-            length *= np.clip(np.linalg.norm(middle), _FASTEST_SHRINKAGE, 1) * _SHRINKAGE
+            length *= np.clip(np.linalg.norm(middle), _SHORTEST_REPAIR, 1) * _SHRINKAGE
         known = (known - middle) / length
         known = known[np.argsort((known**2).sum(axis=1))[: 4 * len(middle) + 8]]
         neglected = poisedness(known, _REACH)[1]
@@ -263,7 +268,7 @@ class Region:
         return [Move(point) for point in options[is_new][chosen]]
 
     def _repair_shape(self, fit: Fit | None, length: float) -> np.ndarray:
-        """With noise, a point says little unless it is far enough out for the loss to have risen."""
+        """With noise, a point says little unless the loss has clearly risen there."""
         axes = self._cube.ordered.sum()
         if not (self._noisy and fit):
             return length * np.eye(axes)

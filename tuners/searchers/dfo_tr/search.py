@@ -12,16 +12,19 @@ from rolltune.tuners.searchers.dfo_tr.cube import Cube
 from rolltune.tuners.searchers.dfo_tr.geometry import latin_hypercube, most_remote, scatter_around
 from rolltune.tuners.searchers.dfo_tr.history import History
 from rolltune.tuners.searchers.dfo_tr.region import FIRST_RADIUS, Move, Region
+from rolltune.tuners.searchers.dfo_tr.trend import SPACING, trend_minimum
 
 _EXPLORED_SHARE = 0.125
 _SCATTERED_SHARE = 0.5
 _MOST_REGIONS = 3
 _LEADERS = 24
 # A region has settled when its last few points gained less than this share of the whole descent.
-_SETTLED = 1e-5
-_SETTLED_ASIDE = 1e-3
+_SETTLED = 1e-4
+# One that is behind is given up when they made up less than this share of its lag.
+_HOPE = 0.1
 _LAST_SHARE = 0.1
 _APART = 0.1
+_SHARE_OF_GAP = 0.3
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,8 @@ class TrustRegionSearch:
         self._scouts_due = 0 if self._opening else 2 * cube.axes + 1
         self._visited: list[np.ndarray] = []
         self._restarts = 0
+        self._is_trend_due = True
+        self._trend: Proposal | None = None
 
     def ask(self, count: int) -> list[Proposal]:
         # Threads would slow these small matrices down, and their number would change the last bits.
@@ -101,6 +106,9 @@ class TrustRegionSearch:
         stray = [(p.point, loss) for p, loss in outcomes if p.region not in self.regions]
         if stray and self.regions:
             self._follow(*min(stray, key=lambda outcome: outcome[1]))
+        for proposal, loss in outcomes:
+            if proposal is self._trend and self._best < loss < math.inf:
+                self._open_at(proposal.point, loss)
         self._retire()
 
     @property
@@ -121,8 +129,10 @@ class TrustRegionSearch:
         """One point, with none out."""
         leader = self.regions[0] if self.regions else None
         is_late = self._asked >= (1 - _LAST_SHARE) * self._budget
-        if leader and (not self._has_settled(leader) or is_late or self._asked % 4 == 0):
+        if leader and (not self._has_settled(leader) or is_late or self._asked % (2 if self._noisy else 4) == 0):
             return self._from(leader, 1)
+        if len(self.regions) == 1 and (trend := self._try_trend()):
+            return trend
         if len(self.regions) <= bool(leader) and not self._open_region():
             return []
         return self._from(self.regions[-1], 1)
@@ -146,6 +156,17 @@ class TrustRegionSearch:
                 proposals += self._from(region, min(room, appetite))
         return proposals + self._scatter(local - len(proposals))
 
+    def _try_trend(self) -> list[Proposal]:
+        """Once after each restart. A region is opened there when its loss is told."""
+        if not (self._is_trend_due and self.regions and self._cube.ordered.any()):
+            return []
+        self._is_trend_due = False
+        point = trend_minimum(self._cube, self.history, FIRST_RADIUS)
+        if self._gap(point) < SPACING / 2:
+            return []
+        self._trend = self._propose(Move(point))
+        return [self._trend]
+
     def _share(self, count: int, share: float) -> int:
         """Rounded at random, so that it holds for points that are asked for one at a time too."""
         return int(count * share + self._rng.random())
@@ -157,14 +178,23 @@ class TrustRegionSearch:
         """Start one at the best scout that is away from where regions have been."""
         if self._scouts_due > 0:
             return False
-        scales = np.full(self._cube.axes, _APART)
-        centres = [*self._visited, *(region.centre for region in self.regions)]
         for loss, point in self._scouts:
-            if not centres or self._cube.distances(np.array(centres), point, scales).min() >= 1:
-                self._visited.append(point)
-                self.regions.append(self._region(point, loss))
+            if self._gap(point) >= _APART:
+                self._open_at(point, loss)
                 return True
         return False
+
+    def _open_at(self, point: np.ndarray, loss: float) -> None:
+        # A wider one would be drawn into a basin that is known.
+        radius = min(FIRST_RADIUS, _SHARE_OF_GAP * self._gap(point))
+        self._visited.append(point)
+        self.regions.append(self._region(point, loss, radius))
+
+    def _gap(self, point: np.ndarray) -> float:
+        """The distance to the nearest place where a region is, began or ended."""
+        centres = [*self._visited, *(region.centre for region in self.regions)]
+        places, scales = np.reshape(centres, (-1, self._cube.axes)), np.ones(self._cube.axes)
+        return float(self._cube.distances(places, point, scales).min(initial=np.inf))
 
     def _follow(self, point: np.ndarray, loss: float) -> None:
         """The leader moves to a better point, whoever found it."""
@@ -188,14 +218,17 @@ class TrustRegionSearch:
                 self.regions.remove(region)
                 self._visited = [*self._visited[-_LEADERS:], region.centre]
                 self._restarts += 1
+                self._is_trend_due = True
                 self._scouts_due = self._cube.axes // 2 + 2
 
     def _has_settled(self, region: Region) -> bool:
-        return not self._noisy and region.recent_gain <= _SETTLED * (self._first_loss - self._best)
+        if self._noisy:
+            return region.recent_gain <= region.noise / 2
+        return region.recent_gain <= _SETTLED * (self._first_loss - self._best)
 
     def _is_hopeless(self, region: Region) -> bool:
-        return (
-            region.recent_gain <= 0.05 * (region.loss - self._best) and region.radius < _APART / 2
+        return region.recent_gain <= _HOPE * (region.loss - self._best) and (
+            region.radius < _APART / 2 or self._noisy
         )
 
     def _scout(self, count: int) -> list[Proposal]:
@@ -232,11 +265,8 @@ class TrustRegionSearch:
 
     def _stencil(self, start: np.ndarray) -> list[np.ndarray]:
         """The start, and a step along each axis, away from the nearer bound."""
-        steps = np.diag(
-            np.where(start + FIRST_RADIUS > self._cube.high, -1, np.where(start > 0.5, -1, 1))
-            * FIRST_RADIUS
-        )
-        return [start, *self._cube.snap(start + steps)]
+        steps = np.diag(np.where(start - self._cube.low > self._cube.high - start, -1, 1))
+        return [start, *self._cube.snap(start + FIRST_RADIUS * steps)]
 
     def _region(self, point: np.ndarray, loss: float, radius: float = FIRST_RADIUS) -> Region:
         return Region(

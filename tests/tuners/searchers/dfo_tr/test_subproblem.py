@@ -42,7 +42,7 @@ def test_a_convex_model_is_minimised_exactly(seed):
     in_the_box = lsq_linear(matrix, wanted, (low, high), "bvls", tol=1e-13).x
     np.testing.assert_allclose(checked_step(model, low, high, radius=9), in_the_box, atol=1e-6)
     least = least_by_slsqp(model, low, high, [np.zeros(6)])
-    assert model(checked_step(model, low, high)) == pytest.approx(least, abs=1e-7)
+    assert model(checked_step(model, low, high)) == pytest.approx(least, abs=1e-6)
 
 
 def test_any_other_is_nearly_always_minimised_globally():

@@ -1,0 +1,33 @@
+"""The bottom of the valley that the minima found so far lie in."""
+
+import numpy as np
+
+from rolltune.tuners.searchers.dfo_tr.cube import Cube
+from rolltune.tuners.searchers.dfo_tr.history import History
+from rolltune.tuners.searchers.dfo_tr.model import Misfit, Samples
+from rolltune.tuners.searchers.dfo_tr.subproblem import minimise_in_region
+
+SPACING = 0.03
+_MOST_POINTS = 100
+_ROUNDNESS = 10.0
+
+
+def trend_minimum(cube: Cube, history: History, radius: float) -> np.ndarray:
+    """Near the best point, by a regression that takes small basins as noise.
+
+    Only the best of each cluster counts, or the basins that were descended would outweigh the rest.
+    """
+    left, kept, scales = history.ranking(), [], np.full(cube.axes, SPACING)
+    while len(left) and len(kept) < _MOST_POINTS:
+        kept.append(left[0])
+        left = left[cube.distances(history.points[left], history.points[left[0]], scales) > 1]
+    point, ordered = history.points[kept[0]].copy(), cube.ordered
+    samples = Samples(
+        (history.points[kept] - point)[:, ordered] / radius,
+        history.losses[kept] - history.losses[kept[0]],
+        isotropic=_ROUNDNESS,
+    )
+    model = samples.fit(samples.likeliest_misfit(Misfit(), noisy=True)).model
+    low, high = ((bound - point)[ordered] / radius for bound in (cube.low, cube.high))
+    point[ordered] += radius * minimise_in_region(model, 1, low, high)
+    return cube.snap(point)
