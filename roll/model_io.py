@@ -87,7 +87,9 @@ def _load(folder: Path, own_scorer: Any) -> Model:
     return Model(**fields)
 
 
-def _with_code(saved: ScorerPack, given: Any, description: _Description, folder: Path) -> ScorerPack:
+def _with_code(
+    saved: ScorerPack, given: Any, description: _Description, folder: Path
+) -> ScorerPack:
     if given is None:
         raise InputError(
             f"The model in {folder} was tuned with your own scorer. Load it in Python, "

@@ -6,7 +6,6 @@ from scipy.spatial.distance import cdist
 
 _FREE_PLANE = 100.0
 _REMAINDER = 0.1
-_LEAST_SPREAD = 0.01
 
 
 def poisedness(steps: np.ndarray, reach: float) -> tuple[float, np.ndarray]:
@@ -57,15 +56,3 @@ def most_remote(options: np.ndarray, known: np.ndarray, count: int) -> list[int]
 def latin_hypercube(count: int, axes: int, rng: np.random.Generator) -> np.ndarray:
     """Points of the unit cube, one in each of `count` slices of every axis."""
     return (rng.random((count, axes)).argsort(axis=0) + rng.random((count, axes))) / count
-
-
-def scatter_around(best: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-    """Points near the best ones, (points, axes) in order of merit, and most near the first.
-
-    They reach as far as those are spread, or less by up to a factor of 30, since a rate is a step
-    function with steps of every size.
-    """
-    parents = best[(len(best) * rng.random(count) ** 2).astype(int)]
-    spread = best.std(axis=0) + _LEAST_SPREAD
-    reach = spread * 30 ** -rng.random((count, 1))
-    return parents + reach * rng.standard_normal(parents.shape)

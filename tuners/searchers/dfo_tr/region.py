@@ -62,9 +62,12 @@ class Region:
         self._cube, self._history, self._rng, self._noisy = cube, history, rng, noisy
         self._misfit = Misfit()
         self.noise = 0.0
+        self._has_failed = True
         self._repairs_due = 0
         self._heard_at_radius = 0
-        self._recent_losses: deque[float] = deque(maxlen=4 * (cube.axes + 1) if noisy else cube.axes + 4)
+        self._recent_losses: deque[float] = deque(
+            maxlen=4 * (cube.axes + 1) if noisy else cube.axes + 4
+        )
 
     @property
     def recent_gain(self) -> float:
@@ -74,7 +77,9 @@ class Region:
 
     @property
     def is_rough(self) -> bool:
-        return self._misfit.noise > 0
+        """Whether the losses look noisy, or come in steps, or no step has just succeeded."""
+        losses = self._history.losses[np.isfinite(self._history.losses)][-32:]
+        return self._has_failed or self._misfit.noise > 0 or len(np.unique(losses)) < len(losses)
 
     def holds(self, point: np.ndarray, reach: float) -> bool:
         scales = np.full(self._cube.axes, reach)
@@ -125,6 +130,7 @@ class Region:
 
     def _resize(self, step: Move, loss: float) -> None:
         ratio = (step.base - loss) / step.promised
+        self._has_failed = ratio < _POOR_RATIO
         if self._noisy:
             self._repairs_due = _NOISY_REPAIRS if abs(step.base - loss) < 3 * self.noise else 0
             if max(abs(step.base - loss), step.promised) < 3 * self.noise:

@@ -9,13 +9,14 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from rolltune.tuners.searchers.dfo_tr.cube import Cube
-from rolltune.tuners.searchers.dfo_tr.geometry import latin_hypercube, most_remote, scatter_around
+from rolltune.tuners.searchers.dfo_tr.geometry import latin_hypercube, most_remote
 from rolltune.tuners.searchers.dfo_tr.history import History
 from rolltune.tuners.searchers.dfo_tr.region import FIRST_RADIUS, Move, Region
+from rolltune.tuners.searchers.dfo_tr.scatter import scatter
 from rolltune.tuners.searchers.dfo_tr.trend import SPACING, trend_minimum
 
-_EXPLORED_SHARE = 0.125
-_SCATTERED_SHARE = 0.5
+# Of a batch: scouts at first, fewer until none at two thirds of the budget; and then of the rest.
+_SCOUTED_SHARE, _SCATTERED_SHARE = 0.3, 0.75
 _MOST_REGIONS = 3
 _LEADERS = 24
 # A region has settled when its last few points gained less than this share of the whole descent.
@@ -128,8 +129,10 @@ class TrustRegionSearch:
     def _turn(self) -> list[Proposal]:
         """One point, with none out."""
         leader = self.regions[0] if self.regions else None
-        is_late = self._asked >= (1 - _LAST_SHARE) * self._budget
-        if leader and (not self._has_settled(leader) or is_late or self._asked % (2 if self._noisy else 4) == 0):
+        is_late = self._progress >= 1 - _LAST_SHARE
+        if leader and (
+            not self._has_settled(leader) or is_late or self._asked % (2 if self._noisy else 4) == 0
+        ):
             return self._from(leader, 1)
         if len(self.regions) == 1 and (trend := self._try_trend()):
             return trend
@@ -142,7 +145,7 @@ class TrustRegionSearch:
             return []
         leader, appetite = self.regions[0], max(8, 2 * self._cube.axes + 4)
         is_rough = leader.is_rough and not self._noisy
-        local = count - self._share(count, _EXPLORED_SHARE)
+        local = count - self._share(count, _SCOUTED_SHARE * max(0, 1 - 1.5 * self._progress))
         modelled = local - self._share(local, _SCATTERED_SHARE if is_rough else 0)
         wanted = min(modelled // appetite + self._has_settled(leader), _MOST_REGIONS)
         while len(self.regions) < wanted and self._open_region():
@@ -166,6 +169,11 @@ class TrustRegionSearch:
             return []
         self._trend = self._propose(Move(point))
         return [self._trend]
+
+    @property
+    def _progress(self) -> float:
+        """The share of the budget that is used. Without one, the search is always halfway."""
+        return min(self._asked / self._budget, 1) if self._budget < math.inf else 0.5
 
     def _share(self, count: int, share: float) -> int:
         """Rounded at random, so that it holds for points that are asked for one at a time too."""
@@ -257,10 +265,7 @@ class TrustRegionSearch:
     def _scatter(self, count: int) -> list[Proposal]:
         if count <= 0:
             return []
-        leaders = self.history.points[
-            self.history.ranking()[: min(_LEADERS, 2 + self.history.told // 8)]
-        ]
-        points = self._cube.reflect(scatter_around(leaders, count, self._rng))
+        points = scatter(self._cube, self.history, count, self._progress, self._rng)
         return [self._propose(Move(point)) for point in points]
 
     def _stencil(self, start: np.ndarray) -> list[np.ndarray]:
