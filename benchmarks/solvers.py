@@ -82,7 +82,6 @@ def _cobyqa(f: Objective) -> None:
     """It has no restarts, so it is run again from a random point for as long as there is budget."""
     start, rng = f.start, np.random.default_rng(f.seed)
     options = {"initial_tr_radius": 0.25, "final_tr_radius": 1e-4}
-    f(start)
     while True:
         bounds = [(0, 1)] * len(start)
         scipy.optimize.minimize(f, start, method="COBYQA", bounds=bounds, options=options)

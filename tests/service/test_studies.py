@@ -6,7 +6,12 @@ import pytest
 
 from rolltune.roll import InputError, RolltuneError
 from rolltune.service import Client, client
+from rolltune.service.settings import Settings
+from rolltune.service.store.database import open_database
+from rolltune.service.store.studies import StudyStore
+from rolltune.service.studies import StudySearch
 from rolltune.tuners.searchers import SEARCHERS
+from rolltune.tuners.study_spec import StudySpec
 from support.product import Server
 
 PLANE = {"x": {"low": -3, "high": 3}, "rate": {"low": 1e-5, "high": 1, "log": True}}
@@ -122,3 +127,19 @@ def test_a_study_outlives_a_killed_server(home, monkeypatch):
         assert len({str(trial["params"]) for trial in api.study_trials(study)}) == 16
         with Client(server.url) as stranger, pytest.raises(InputError, match="token"):
             stranger.study(study)
+
+
+def test_two_servers_on_one_database_hand_out_different_configurations(home, monkeypatch):
+    store = StudyStore(open_database(Settings(home=home)))
+    study = store.add(StudySpec.parse({"space": {"n": {"low": 1, "high": 3, "step": 1}}}))
+    first, second, handed = StudySearch(store, study), StudySearch(store, study), []
+    propose = first._propose
+
+    def overtaken(count):
+        number = propose(count)
+        handed.extend([] if handed else second.ask(1))
+        return number
+
+    monkeypatch.setattr(first, "_propose", overtaken)
+    mine = first.ask(2)
+    assert sorted(trial.params["n"] for trial in mine + handed) == [1, 2, 3]

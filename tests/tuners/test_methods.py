@@ -100,7 +100,7 @@ def test_pairwise_losses_and_gradients_stay_finite(score):
 def test_every_surrogate_reaches_the_best_auc_from_a_poor_start():
     fold = gaussians()
     fold.linear_start = ScorerPack("linear", {"linear": np.eye(4)[3:] / 4, "bias": np.zeros(1)})
-    found = pairwise.pairwise_linear(fold, [{"surrogate": name, "lr": 0.1} for name in SURROGATES])
+    found = pairwise.pairwise_linear(fold, [{"surrogate": name, "lr": 0.3} for name in SURROGATES])
     assert min(map(true_auc, found.weights["linear"])) > BEST_AUC - 0.01
 
 
@@ -116,3 +116,12 @@ def test_auc_dfo_can_climb_the_jobs_own_metric():
     fold = gaussians(metric="tpr_at_fpr")
     for_auc, for_tpr = auc_dfo(fold, [SEARCH, SEARCH | {"metric": "objective"}]).weights["linear"]
     assert true_tpr(for_tpr) > true_tpr(for_auc) + 0.1
+
+
+def test_auc_dfo_makes_headway_with_more_features_than_evaluations():
+    rng = np.random.default_rng(0)
+    cause = rng.normal(size=2000)
+    features = np.outer(cause, rng.normal(size=100)) + rng.normal(size=(2000, 100))
+    fold = Fold(features.astype(np.float32), cause > 1, target=Target("fpr", 0.02), seed=0)
+    (weights,) = auc_dfo(fold, [SEARCH | {"evaluations": 80}]).weights["linear"]
+    assert np.corrcoef(features @ weights, cause)[0, 1] > 0.8

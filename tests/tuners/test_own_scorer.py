@@ -1,9 +1,15 @@
+import subprocess
+import sys
+from functools import partial
+from importlib import import_module
+
 import numpy as np
 import pytest
 import torch
 from torch import nn
 
 from rolltune.roll import InputError, load_model
+from rolltune.roll.local_code import dumps_with_local_code
 from rolltune.tuners import tune
 
 
@@ -68,3 +74,35 @@ def test_a_module_itself_can_be_given_and_is_left_as_it_was():
 def test_one_that_cannot_work_is_refused_before_any_training(options, message):
     with pytest.raises(InputError, match=message):
         tuned(**options)
+
+
+class RandomFeatures(nn.Module):
+    def __init__(self, width):
+        super().__init__()
+        self.turn, self.last = torch.randn(width, 16), nn.Linear(16, 1)
+
+    def forward(self, rows):
+        return self.last((rows @ self.turn).cos())
+
+
+def test_random_state_outside_the_weights_is_restored_and_other_code_is_noticed(tmp_path):
+    output, new = tuned(scorer=RandomFeatures, seed=3, methods=["roll"]), crossed(seed=1)[0]
+    output.save(tmp_path)
+    model = load_model(folder := tmp_path / "models" / "roll", scorer=RandomFeatures)
+    np.testing.assert_array_equal(
+        model.decision_function(new), output.models["roll"].decision_function(new)
+    )
+    for other in (RandomFeatures(2), Products):
+        with pytest.raises(InputError, match="not the one"):
+            load_model(folder, scorer=other)
+
+
+def test_local_code_that_is_only_reached_through_a_factory_travels_too(tmp_path, monkeypatch):
+    (tmp_path / "own_helper.py").write_text("def twice(x):\n    return 2 * x")
+    (tmp_path / "own_net.py").write_text(
+        "import own_helper\ndef net(a, b):\n    return own_helper.twice(a + b)"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    pickled = dumps_with_local_code(partial(import_module("own_net").net, b=1))
+    load = "import pickle, sys; sys.exit(pickle.load(sys.stdin.buffer)(2))"
+    assert subprocess.run([sys.executable, "-c", load], input=pickled, check=False).returncode == 6

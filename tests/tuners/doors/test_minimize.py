@@ -104,3 +104,8 @@ def test_equal_bounds_fix_a_variable():
 def test_bad_input_is_named(changes, message):
     with pytest.raises(InputError, match=message):
         minimize(**{"fun": bowl, "x0": [0, 0]} | changes)
+
+
+def test_a_tolerance_that_is_not_reached_is_no_success():
+    found = minimize(rosen, [-1.2, 1], tol=1e-8, max_evals=8)
+    assert not found.success and "before reaching tol" in found.message

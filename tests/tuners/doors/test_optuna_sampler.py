@@ -38,8 +38,8 @@ def test_every_kind_of_distribution_is_searched_in_the_studys_direction():
 
     study = optuna.create_study(sampler=DFOTRSampler(seed=0), direction="maximize")
     best = studied(objective, 150, study).best_params
-    wanted = {"n": 7, "step": 0.3, "wide": 5, "kind": None, "fixed": 2, "x": 1, "rate": 1e-3}
-    assert best == pytest.approx(wanted, rel=0.05)
+    wanted = {"n": 7, "step": 0.3, "wide": 5, "fixed": 2, "x": 1, "rate": 1e-3}
+    assert best.pop("kind") is None and best == pytest.approx(wanted, rel=0.05)
 
 
 def test_a_pickled_sampler_goes_on_exactly_and_a_new_one_learns_from_the_storage(tmp_path):
@@ -89,3 +89,27 @@ def test_several_objectives_are_refused():
     study = optuna.create_study(sampler=DFOTRSampler(), directions=["minimize"] * 2)
     with pytest.raises(ValueError, match="multi-objective"):
         studied(lambda trial: (bowl(trial), 0), 1, study)
+
+
+def test_it_works_under_the_hyperband_pruner():
+    def reporting(trial):
+        trial.report(value := bowl(trial), 1)
+        if trial.should_prune():
+            raise optuna.TrialPruned
+        return value
+
+    pruner = optuna.pruners.HyperbandPruner(1, 10)
+    study = optuna.create_study(study_name="a", sampler=DFOTRSampler(seed=0), pruner=pruner)
+    assert studied(reporting, 60, study).best_value < 0.1
+
+
+def test_a_study_that_is_made_again_under_its_name_is_searched_afresh():
+    sampler = DFOTRSampler(seed=0)
+    for _ in range(2):
+        study = optuna.create_study(study_name="a", sampler=sampler)
+        assert studied(bowl, 30, study).best_value < 1e-6
+
+
+def test_a_parameter_with_too_many_values_is_drawn_at_random():
+    study = studied(lambda trial: bowl(trial) + 0 * trial.suggest_int("seed", 0, 2**62), 30)
+    assert study.best_value < 1e-6 and len({p["seed"] for p in points(study)}) == 30

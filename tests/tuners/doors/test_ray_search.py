@@ -98,9 +98,15 @@ def test_a_finite_domain_gives_what_tune_draws_and_then_finishes(domain):
         ({"a": 1}, "nothing to search"),
         ({"a": {"b": tune.grid_search([1, 2])}}, "^a/b: Use tune.choice"),
         ({"a": tune.sample_from(lambda _: 1)}, "^a: DFO-TR cannot search"),
+        ({"a": tune.choice([{"b": tune.uniform(0, 1)}])}, "^a: A choice holds a domain"),
         ({"a": tune.uniform(2, 1)}, r"^a: low \(2\) is above high"),
     ],
 )
 def test_a_space_that_cannot_be_searched_is_named(space, message):
     with pytest.raises(InputError, match=message):
         searcher_of(space)
+
+
+def test_a_misspelt_key_of_a_first_point_is_named():
+    with pytest.raises(InputError, match="No key 'rte'"):
+        DFOTRSearch({"rate": tune.uniform(0, 1)}, points_to_evaluate=[{"rte": 0.5}])

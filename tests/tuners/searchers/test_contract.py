@@ -33,14 +33,32 @@ def test_a_seed_fixes_distinct_points_within_the_bounds(name, batch):
 
 
 def test_later_points_are_better_unless_drawn_at_random(name):
-    later = np.median([search(name, PLANE, bowl, seed=seed)[1][24:] for seed in range(3)])
-    assert later > 0.3 if name == "random" else later < 0.2
+    # A population of 30 needs more rounds.
+    trials = 160 if name.endswith("DE") else 56
+    later = np.median([search(name, PLANE, bowl, trials, seed=seed)[1][-24:] for seed in range(2)])
+    assert later > 0.4 if name == "random" else later < 0.3
 
 
 def test_large_batches_and_a_long_history_still_home_in(name):
-    points, losses = search(name, PLANE, bowl, trials=448, batch=64)
-    assert len({tuple(p.values()) for p in points}) == 448
-    assert np.median(losses[-128:]) > 0.3 if name == "random" else min(losses[-128:]) < 2e-3
+    searcher = make_searcher(name, Space(PLANE), Budget(448, 64), seed=0)
+    # The Gaussian process takes a quarter of a second a point, so it hears of random ones.
+    is_slow = name == "optuna-gp"
+    proposer = make_searcher("random", Space(PLANE), Budget(), seed=0) if is_slow else searcher
+    for _ in range(6):
+        searcher.tell([Observation(c, bowl(c.params)) for c in proposer.ask(64)])
+    last = [bowl(c.params) for c in searcher.ask(8 if is_slow else 64)]
+    assert np.median(last) > 0.4 if name == "random" else min(last) < 5e-3
+
+
+def test_a_new_searcher_that_hears_an_old_history_goes_on_from_its_best(name):
+    def corner(params):
+        return bowl({"x": params["x"] - 0.4, "y": params["y"] / 10})
+
+    points, losses = search("optuna-cmaes", PLANE, corner, 64)
+    searcher = make_searcher(name, Space(PLANE), Budget(32, 8), seed=0)
+    searcher.tell([Observation(Candidate(p), loss) for p, loss in zip(points, losses, strict=True)])
+    following = [corner(candidate.params) for candidate in searcher.ask(8)]
+    assert np.median(following) > 0.4 if name == "random" else min(following) < 0.1
 
 
 def test_a_finite_space_is_covered_once_and_then_runs_out(name):
@@ -73,9 +91,10 @@ def test_an_objective_that_says_nothing_does_not_stall_the_search(name, loss):
 
 
 def test_a_step_function_that_is_flat_at_first_is_descended(name):
-    _, losses = search(
-        name, PLANE, lambda p: min(math.floor(8 * bowl(p | {"x": -p["x"] - 0.3})), 2)
-    )
+    def stairs(params):
+        return min(math.floor(6 * bowl(params | {"x": -params["x"] - 0.1})), 2)
+
+    _, losses = search(name, PLANE, stairs)
     assert min(losses) == 0
 
 

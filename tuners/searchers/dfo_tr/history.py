@@ -33,3 +33,9 @@ class History:
         """Every point that is evaluated or out."""
         out = np.array(list(self.pending.values())[-_LATEST_KEPT:])
         return np.vstack([self.points, out]) if len(out) else self.points
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether no two points that succeeded differ."""
+        found = self.losses[np.isfinite(self.losses)]
+        return bool(np.all(found == found[:1]))

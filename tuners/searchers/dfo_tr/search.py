@@ -184,7 +184,7 @@ class TrustRegionSearch:
 
     def _open_region(self) -> bool:
         """Start one at the best scout that is away from where regions have been."""
-        if self._scouts_due > 0:
+        if self._scouts_due > 0 or self.history.is_flat:
             return False
         for loss, point in self._scouts:
             if self._gap(point) >= _APART:
@@ -249,13 +249,15 @@ class TrustRegionSearch:
             points = latin_hypercube(count, cube.axes, self._rng)
         else:
             options = self._rng.random((4 * count + 4, cube.axes))
-            ranking = self.history.ranking()
-            if self._restarts % 2 and len(ranking):
+            best = self.best_point if self.history.told else 0.5
+            if self._restarts % 2 and not self.history.is_flat:
                 # Good minima are often found near each other.
-                options = self.history.points[ranking[0]] + (options - 0.5) * 2 * FIRST_RADIUS
-            # Along an axis with no bounds, the reach grows for as long as nothing is found.
-            is_open = (cube.high - cube.low > 1.5) & (self._best >= self._first_loss)
-            options += is_open * (options - 0.5) * self.history.told / (cube.axes + 1)
+                options = best + (options - 0.5) * 2 * FIRST_RADIUS
+            if (is_open := cube.high - cube.low > 1.5).any():
+                # With no bounds the scale is unknown, so the farthest reach grows with time.
+                reach = (1 + self.history.told / (cube.axes + 1)) ** self._rng.random()
+                steps = reach * (self._rng.random(options.shape) - 0.5)
+                options = np.where(is_open, best + steps, options)
             options = cube.reflect(options)
             points = options[most_remote(options, taken, count)]
         if not len(taken):
