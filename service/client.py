@@ -61,7 +61,7 @@ class Client:
         return self._pages(f"{_study(study_id)}/trials")
 
     def ask(self, study_id: str, count: int = 1) -> list[dict[str, Any]]:
-        """Trials, each with its `number` and `params`. None once the budget is handed out."""
+        """Trials, each with its `number` and `params`. It is empty once the budget is out."""
         # The trials of an answer that is lost expire, and are handed out again.
         return self._send("POST", f"{_study(study_id)}/ask", json={"count": count})["trials"]
 

@@ -8,6 +8,7 @@ from rolltune.service.cli.spec_file import build_spec
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.searchers import SEARCHERS
 from rolltune.tuners.spec import Spec
+from support.product import Server
 from support.tables import CHECKOUT
 
 
@@ -25,6 +26,16 @@ def test_the_python_example_runs(tmp_path, monkeypatch):
     exec(example("usage", "python"), names)
     assert names["flags"][names["y"]].mean() > 0.15
     assert names["scorer"].weight.grad.abs().sum() > 0
+
+
+def test_the_search_examples_run(home):
+    names = {}
+    function, sampler, study = re.findall("```python\n(.*?)```", page("search"), re.DOTALL)
+    exec(function + sampler, names)
+    assert max(names["found"].fun, names["same"].fun, names["study"].best_value) < 1e-6
+    with Server(home) as server:
+        exec(study.replace("http://127.0.0.1:8000", server.url), names)
+    assert names["best"]["params"] == pytest.approx({"x": 2, "n": 3}, abs=1e-3)
 
 
 def test_the_example_spec_is_valid(tmp_path):

@@ -17,7 +17,8 @@ def trend_minimum(cube: Cube, history: History, radius: float) -> np.ndarray:
 
     Only the best of each cluster counts, or the basins that were descended would outweigh the rest.
     """
-    left, kept, scales = history.ranking(), [], np.full(cube.axes, SPACING)
+    left, scales = history.ranking(), np.full(cube.axes, SPACING)
+    kept: list[int] = []
     while len(left) and len(kept) < _MOST_POINTS:
         kept.append(left[0])
         left = left[cube.distances(history.points[left], history.points[left[0]], scales) > 1]
