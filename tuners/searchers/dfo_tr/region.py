@@ -4,6 +4,7 @@ from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from rolltune.tuners.searchers.dfo_tr.cube import Cube
 from rolltune.tuners.searchers.dfo_tr.geometry import most_informative, poisedness
@@ -269,7 +270,7 @@ class Region:
             steps, known = (s @ np.linalg.inv(shape) for s in (steps, known * length))
         else:
             steps /= length
-        is_new = np.array([np.abs(taken - option).max(axis=1).min() > 0 for option in options])
+        is_new = cdist(options, taken, "chebyshev").min(axis=1) > 0
         chosen = most_informative(steps[is_new], known, count)
         return [Move(point) for point in options[is_new][chosen]]
 
