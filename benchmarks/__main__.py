@@ -11,6 +11,7 @@ from benchmarks.record import Record, Unavailable
 GROUPS = {
     "speed": ("loss", "latency", "sweeps", "cores", "growth", "halving", "cuda"),
     "search": ("profiles", "batches", "tuning", "slides"),
+    "learning": ("quality", "noise", "promises"),
 }
 PARTS = [part for parts in GROUPS.values() for part in parts]
 

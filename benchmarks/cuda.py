@@ -8,17 +8,18 @@ import torch
 
 from benchmarks.record import AtLeast, Figure, Record, Unavailable
 from benchmarks.tables import made_up_rows
-from rolltune.roll.fitting import roll
+from rolltune.roll.fitting.roll import roll
 from rolltune.roll.fold import Fold
 from rolltune.roll.target import Target
 
 _PACK, _LOOPED = 256, 16
+_USUAL = {"kernel": "logistic", "bandwidth_rule": "silverman", "cross_entropy": 0}
 
 
 def run(record: Record) -> Iterator[Figure]:
     if not torch.cuda.is_available():
         raise Unavailable("There is no CUDA device.")
-    for fit in ("roll_linear", "roll_network"):
+    for fit in ("linear", "network"):
         seconds = record.once(pack_and_loop, fit, "cuda")
         yield Figure(
             f"{torch.cuda.get_device_name()}, {fit}: a pack of {_PACK} against a loop",
@@ -34,7 +35,7 @@ def pack_and_loop(fit_name: str, device: str) -> dict[str, float]:
     fold = Fold(*made_up_rows(100_000), target=Target("fpr", 0.01), seed=0, device=device)
     ranges = np.log([[0.05, 0.0025, 1e-4], [10, 0.16, 0.3]])
     configurations = [
-        {"bandwidth_scale": scale, "train_fpr": fpr, "lr": rate, "bandwidth_rule": "silverman"}
+        _USUAL | {"bandwidth_scale": scale, "train_fpr": fpr, "lr": rate}
         for scale, fpr, rate in np.exp(np.random.default_rng(0).uniform(*ranges, (_PACK, 3)))
     ]
 

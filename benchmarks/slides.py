@@ -14,8 +14,8 @@ from rolltune.roll.data.table import table_from_data
 from rolltune.roll.metrics import auc
 from rolltune.tuners.auc_dfo import Ascent
 from rolltune.tuners.conclude import conclude
-from rolltune.tuners.evaluate import Evaluator
 from rolltune.tuners.executors.local import run_locally
+from rolltune.tuners.folds import Folds
 from rolltune.tuners.prepare import PreparedJob, prepare_job
 from rolltune.tuners.spec import Spec
 from rolltune.tuners.sweep import Sweep
@@ -119,7 +119,7 @@ def held_out_areas(table: Path, fold: int, methods: tuple[str, ...]) -> list[flo
 def ascent(table: Path, fold: int, sampling: str) -> list[list[float]]:
     """After each of 254 evaluations: the passes over the rows so far, and the test AUC."""
     job = _job(table, fold, ("auc-dfo",))
-    training = Evaluator(job.problem).whole
+    training = Folds(job.problem).whole
     features, positive = job.problem.preprocessor.transform(job.test.features), job.test.positive
     climb, passes, areas = Ascent(training, _SEARCH | {"sampling": sampling}), [], []
     for weights in islice(climb, 254):

@@ -16,7 +16,7 @@ from benchmarks.by_hand_objective import HandFold, Search
 from benchmarks.product import environment, timed_command, warm_server
 from benchmarks.record import AtLeast, Figure, Record
 from rolltune.roll.data.readers import read_table
-from rolltune.tuners.evaluate import Evaluator
+from rolltune.tuners.folds import Folds
 from rolltune.tuners.prepare import Problem, prepare_job
 from rolltune.tuners.space import Range
 from rolltune.tuners.spec import Spec
@@ -102,7 +102,7 @@ def _by_hand(table: Path, method: str, way: str, trials: int) -> dict[str, Any]:
 
 def same_search(problem: Problem, method: str, trials: int) -> Search:
     folds = []
-    for validation in map(Evaluator(problem).validation, range(problem.spec.split.folds)):
+    for validation in map(Folds(problem).validation, range(problem.spec.split.folds)):
         fold = validation.training
         start = fold.network_start if method == "roll" else fold.linear_start
         folds.append(

@@ -1,19 +1,29 @@
-"""Learning: the ROLL loss, and the models that rolltune saves."""
+"""Learning: the ROLL loss, scikit-learn estimators, and the models that rolltune saves."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from rolltune.roll.errors import InputError, RolltuneError
-    from rolltune.roll.losses.roll import ROLLLoss
+    from rolltune.roll.estimators import CostSensitiveLR, ROLLClassifier
+    from rolltune.roll.losses.roll_module import ROLLLoss
     from rolltune.roll.model_io import load_model
 
-__all__ = ["InputError", "ROLLLoss", "RolltuneError", "load_model"]
+__all__ = [
+    "CostSensitiveLR",
+    "InputError",
+    "ROLLClassifier",
+    "ROLLLoss",
+    "RolltuneError",
+    "load_model",
+]
 
 # Loaded on first use, so that importing the package does not import torch.
 _MODULES = {
+    "CostSensitiveLR": "estimators",
     "InputError": "errors",
-    "ROLLLoss": "losses.roll",
+    "ROLLClassifier": "estimators",
+    "ROLLLoss": "losses.roll_module",
     "RolltuneError": "errors",
     "load_model": "model_io",
 }

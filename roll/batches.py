@@ -19,8 +19,10 @@ class Batches:
 
 def batch_limits(target: Target) -> tuple[int, int]:
     """The most negatives and positives in a batch."""
-    # A batch should hold several rows of the limited class beyond the threshold.
-    limited, other = min(max(math.ceil(8 / target.tail), 512), 4096), 256
+    # A batch should hold several rows of the limited class beyond the threshold. Where that makes
+    # it slow, two will do.
+    several, two = min(math.ceil(8 / target.tail), 4096), min(math.ceil(2 / target.tail), 32_768)
+    limited, other = max(several, two, 512), 256
     return (limited, other) if target.kind == "fpr" else (other, limited)
 
 

@@ -1,5 +1,6 @@
 """A fold's training rows, with what all configurations trained on them have in common."""
 
+import sys
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 _HIDDEN_UNITS = 32
 _TRAINING_STEPS = 150
-_WARM_UP_STEPS = 400
+_WARM_UP_STEPS, _WARM_UP_ROWS = 400, 4096
 # A module of the user's may be deep, which calls for shorter steps.
 _WARM_UP_RATE, _OWN_WARM_UP_RATE = 0.02, 0.01
 # Each warm start's penalty is this over the size of the rarer class, so it fades as a prior does.
@@ -40,20 +41,20 @@ class Fold:
         seed: int,
         device: str = "cpu",
         threads: int = 1,
-        metric: str = "auc",
+        metric: str | None = None,
         own_scorer: "OwnScorer | None" = None,
     ) -> None:
         self.features = features
         self.positive = positive
         self.target = target
-        self.metric = metric
+        self.metric = metric or ("tpr_at_fpr" if target.kind == "fpr" else "fpr_at_tpr")
         self.seed = seed
         self._own_scorer = own_scorer
         self._device = device
-        self._threads = threads
-        self._positives = int(positive.sum())
-        self._negatives = len(positive) - self._positives
-        self._rarer = min(self._positives, self._negatives)
+        self.threads = threads
+        self.positives = int(positive.sum())
+        self.negatives = len(positive) - self.positives
+        self._rarer = min(self.positives, self.negatives)
 
     @cached_property
     def device_features(self) -> "Tensor":
@@ -73,7 +74,7 @@ class Fold:
     def balanced_cslr(self, l2: np.ndarray) -> ScorerPack:
         """CSLR with half the weight on each class."""
         half = np.full(len(l2), len(self.positive) / 2)
-        return self.cslr(c_pos=half / self._positives, c_neg=half / self._negatives, l2=l2)
+        return self.cslr(c_pos=half / self.positives, c_neg=half / self.negatives, l2=l2)
 
     def take(self, rows: np.ndarray) -> "Fold":
         """A fold of these rows, for a linear model."""
@@ -83,7 +84,7 @@ class Fold:
             target=self.target,
             seed=self.seed,
             device=self._device,
-            threads=self._threads,
+            threads=self.threads,
         )
 
     @cached_property
@@ -93,24 +94,29 @@ class Fold:
     @cached_property
     def network_start(self) -> ScorerPack:
         """The user's module, or a network grown from the linear start, trained by cross-entropy."""
-        from rolltune.roll.losses.cross_entropy import balanced_cross_entropy
-        from rolltune.roll.own_scorer import train_module
-        from rolltune.roll.trainer import train_pack
+        return self._warm_network(self.seed)
 
-        batches, l2 = self._draw(_WARM_UP_STEPS, self.seed + 1), _NETWORK_PRIOR / self._rarer
-        task = balanced_cross_entropy, self.device_features, batches
+    @cached_property
+    def peer_start(self) -> ScorerPack:
+        """As `network_start`, from other first weights and batches."""
+        return self._warm_network(self.seed + 2)
+
+    def _warm_network(self, seed: int) -> ScorerPack:
+        from rolltune.roll.losses.pointwise import balanced_cross_entropy
+        from rolltune.roll.own_scorer import train_module
+        from rolltune.roll.trainer import Adam, Recipe, on_scores, train_pack
+
+        adam = Adam(np.array([_OWN_WARM_UP_RATE if self._own_scorer else _WARM_UP_RATE]))
+        recipe = Recipe(on_scores(balanced_cross_entropy), adam, l2=_NETWORK_PRIOR / self._rarer)
+        task = recipe, self.device_features, self._draw(_WARM_UP_STEPS, seed + 1, _WARM_UP_ROWS)
         if self._own_scorer:
-            module = self._own_scorer.start(self.features.shape[1])
-            return train_module(module, *task, rate=_OWN_WARM_UP_RATE, l2=l2)
-        network = grow_network(self.linear_start, _HIDDEN_UNITS, self.seed)
-        return train_pack(network, *task, learning_rates=np.array([_WARM_UP_RATE]), l2=l2)
+            return train_module(self._own_scorer.start(self.features.shape[1]), *task)
+        return train_pack(grow_network(self.linear_start, _HIDDEN_UNITS, seed), *task)
 
     @cached_property
     def _logistic_terms(self) -> LogisticTerms:
         if self._device == "cpu" and self.features.dtype == np.float32 and fused.available():
-            return partial(
-                fused.logistic_terms, self.features, self.positive, threads=self._threads
-            )
+            return partial(fused.logistic_terms, self.features, self.positive, threads=self.threads)
         import torch
 
         from rolltune.roll.losses.logistic import logistic_terms
@@ -118,8 +124,8 @@ class Fold:
         positive = torch.tensor(self.positive, device=self._device)
         return partial(logistic_terms, self.device_features, positive)
 
-    def _draw(self, steps: int, seed: int) -> Batches:
-        negatives, positives = batch_limits(self.target)
+    def _draw(self, steps: int, seed: int, most: int = sys.maxsize) -> Batches:
+        negatives, positives = (min(limit, most) for limit in batch_limits(self.target))
         return draw_batches(
             self.positive, negatives=negatives, positives=positives, steps=steps, seed=seed
         )

@@ -36,6 +36,9 @@ class Model:
     columns: list[str]
     label: str
     positive_label: str
+    classes: list[str]
+    group: str | None
+    dataset: str | None
     threshold: float
     guaranteed: bool
     target: Target

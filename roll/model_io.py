@@ -9,6 +9,7 @@ import numpy as np
 import safetensors.numpy
 from pydantic import BaseModel
 
+from rolltune.roll.blend import restore_pack
 from rolltune.roll.data.preprocessing import Preprocessor
 from rolltune.roll.errors import InputError
 from rolltune.roll.model import Model
@@ -26,6 +27,9 @@ class _Description(BaseModel):
     columns: list[str]
     label: str
     positive_label: str
+    classes: list[str]
+    group: str | None
+    dataset: str | None
     threshold: float
     guaranteed: bool
     target: Target
@@ -42,7 +46,7 @@ def save_model(model: Model, folder: Path) -> None:
     if own := getattr(model.scorer, "own", None):
         probed = model.scorer.scores(_probe_rows(model.preprocessor.width))[0]
         fields |= {"scorer_seed": own.seed, "probe_scores": np.nan_to_num(probed).tolist()}
-    folder.mkdir(parents=True)
+    folder.mkdir(parents=True, exist_ok=True)
     (folder / _DESCRIPTION).write_text(_Description(**fields).model_dump_json(indent=2), "utf-8")
     (folder / _WEIGHTS).write_bytes(safetensors.numpy.save(model.scorer.weights))
 
@@ -77,7 +81,7 @@ def _load(folder: Path, own_scorer: Any) -> Model:
             f"reads up to format {FORMAT_VERSION}. Upgrade rolltune."
         )
     description = _Description.model_validate(stored)
-    scorer = ScorerPack(description.scorer, safetensors.numpy.load_file(folder / _WEIGHTS))
+    scorer = restore_pack(description.scorer, safetensors.numpy.load_file(folder / _WEIGHTS))
     if scorer.kind == OWN_SCORER:
         scorer = _with_code(scorer, own_scorer, description, folder)
     # Weights that do not fit the description should fail here, not at the first prediction.

@@ -16,7 +16,7 @@ from rolltune.roll.batches import Batches
 from rolltune.roll.errors import InputError
 from rolltune.roll.local_code import dumps_with_local_code
 from rolltune.roll.scorers import OWN_SCORER, ScorerPack, Weights
-from rolltune.roll.trainer import PackLoss, train_weights
+from rolltune.roll.trainer import Recipe, train_weights
 
 _SCORED_AT_ONCE = 8192
 
@@ -87,13 +87,7 @@ class ModulePack(ScorerPack):
 
 
 def train_module(
-    start: ModulePack,
-    loss: PackLoss,
-    features: Tensor,
-    batches: Batches,
-    *,
-    rate: float,
-    l2: float = 0.0,
+    start: ModulePack, recipe: Recipe, features: Tensor, batches: Batches
 ) -> ModulePack:
     """`train_weights` for the single module `start`."""
     module = start.module(0, features.shape[1]).to(features.device).train()
@@ -105,9 +99,7 @@ def train_module(
 
     with start.own.seeded():
         first = {name: start.weights[name] for name in trained}
-        found = train_weights(
-            first, score, loss, features, batches, learning_rates=np.array([rate]), l2=l2
-        )
+        found = train_weights(first, score, recipe, features, batches)
     for name, parameter in trained.items():
         parameter.data = found[name][0]
     return replace(start, weights=_weights_of(module))

@@ -64,6 +64,9 @@ class ScorerPack:
         """A pack of `models` copies of this single model."""
         return ScorerPack(self.kind, {n: w.repeat(models, axis=0) for n, w in self.weights.items()})
 
+    def first(self, models: int) -> "ScorerPack":
+        return replace(self, weights={n: w[:models] for n, w in self.weights.items()})
+
     @np.errstate(all="ignore")
     def scores(self, features: np.ndarray) -> np.ndarray:
         """Final scores in float32, (models, rows).

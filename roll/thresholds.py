@@ -29,15 +29,21 @@ def guaranteed_rank(rows: int, tail: float, confidence: float) -> int | None:
     return 1 + int(np.sum(risks > 1 - confidence))
 
 
-def calibrate(scores: np.ndarray, target: Target, confidence: float) -> Threshold:
+def calibrate(
+    scores: np.ndarray, target: Target, confidence: float, groups: np.ndarray | None = None
+) -> Threshold:
     """Set a threshold from the scores of unseen rows of the target's limited class.
 
-    With too few rows for the guarantee, it is their plain quantile.
+    The guarantee needs independent rows, so it takes one of each group. With too few for it, the
+    threshold is the plain quantile of all the rows.
     """
-    ordered = np.sort(scores).astype(np.float64)
-    rows = len(ordered)
-    safe_rank = guaranteed_rank(rows, target.tail, confidence)
-    rank = safe_rank or rows - errors_allowed(rows, target.tail)
+    independent = scores
+    if groups is not None:
+        shuffled = np.random.default_rng(0).permutation(len(scores))
+        independent = scores[shuffled[np.unique(groups[shuffled], return_index=True)[1]]]
+    safe_rank = guaranteed_rank(len(independent), target.tail, confidence)
+    ordered = np.sort(independent if safe_rank else scores).astype(np.float64)
+    rank = safe_rank or len(scores) - errors_allowed(len(scores), target.tail)
     # For a TPR target the calibration row itself must be flagged, so step just below it.
     value = ordered[rank - 1] if target.kind == "fpr" else np.nextafter(ordered[-rank], -np.inf)
     return Threshold(float(value), guaranteed=safe_rank is not None)

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 import torch
@@ -9,6 +11,7 @@ from torch import Tensor
 
 from rolltune.roll.batches import Batches
 from rolltune.roll.fused.autograd import FusedHiddenLayer, can_read
+from rolltune.roll.losses import OnDevice, PackLoss
 from rolltune.roll.scorers import (
     HIDDEN_LAYER,
     SCORERS,
@@ -18,73 +21,100 @@ from rolltune.roll.scorers import (
     linear_scores,
 )
 
-# From a batch's scores, (models, rows), and the number of negatives that lead it, to (models,).
-PackLoss = Callable[[Tensor, int], Tensor]
+Scorer = Callable[[Weights, Tensor], Tensor]
 
 _MOMENTUM, _SQUARE_MOMENTUM, _EPSILON = 0.9, 0.999, 1e-8
 
 
-def train_pack(
-    start: ScorerPack,
-    loss: PackLoss,
-    features: Tensor,
-    batches: Batches,
-    *,
-    learning_rates: np.ndarray,
-    l2: float = 0.0,
-) -> ScorerPack:
+@dataclass(slots=True)
+class Step:
+    """What an objective is given: the models, and a batch whose first `negatives` rows are such."""
+
+    scorer: Scorer
+    weights: Weights
+    features: Tensor
+    negatives: int
+    number: int
+    steps: int
+
+    def scores(self) -> Tensor:
+        return self.scorer(self.weights, self.features)
+
+
+class Optimiser(Protocol):
+    def update(self, weights: Tensor, gradient: Tensor, step: int, steps: int) -> None:
+        """Move the weights, (models, parameters), in place. Steps count from 0."""
+
+
+class Adam:
+    """With a cosine schedule, and a rate for each model, which torch's optimisers lack."""
+
+    def __init__(self, learning_rates: np.ndarray) -> None:
+        self._rates = OnDevice(learning_rates[:, None])
+
+    def update(self, weights: Tensor, gradient: Tensor, step: int, steps: int) -> None:
+        if step == 0:
+            self._mean, self._square = torch.zeros_like(weights), torch.zeros_like(weights)
+        self._mean.lerp_(gradient, 1 - _MOMENTUM)
+        self._square.lerp_(gradient.square_(), 1 - _SQUARE_MOMENTUM)
+        schedule = (1 + math.cos(math.pi * step / steps)) / 2
+        unbias = math.sqrt(1 - _SQUARE_MOMENTUM ** (step + 1)) / (1 - _MOMENTUM ** (step + 1))
+        pull, spread = self._mean * self._rates.beside(weights), self._square.sqrt().add_(_EPSILON)
+        weights.addcdiv_(pull, spread, value=-schedule * unbias)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to train a pack, once. `objective` gives (models,). `l2` spares the biases."""
+
+    objective: Callable[[Step], Tensor]
+    optimiser: Optimiser
+    l2: float = 0.0
+
+
+def on_scores(loss: PackLoss) -> Callable[[Step], Tensor]:
+    """The objective of a loss that needs only the batch's scores."""
+    return lambda step: loss(step.scores(), step.negatives)
+
+
+def train_pack(start: ScorerPack, recipe: Recipe, features: Tensor, batches: Batches) -> ScorerPack:
     """`train_weights` on the features' device, with the result brought back to the host."""
-    scorer = _scorer(start, features)
-    weights = train_weights(
-        start.weights, scorer, loss, features, batches, learning_rates=learning_rates, l2=l2
-    )
+    weights = train_weights(start.weights, _scorer(start, features), recipe, features, batches)
     return ScorerPack(start.kind, {name: w.numpy(force=True).copy() for name, w in weights.items()})
 
 
 def train_weights(
-    start: dict[str, np.ndarray],
-    scorer: Callable[[Weights, Tensor], Tensor],
-    loss: PackLoss,
-    features: Tensor,
-    batches: Batches,
-    *,
-    learning_rates: np.ndarray,
-    l2: float = 0.0,
+    start: dict[str, np.ndarray], scorer: Scorer, recipe: Recipe, features: Tensor, batches: Batches
 ) -> Weights:
-    """Train each model from its start by Adam, on shared batches, with a cosine schedule.
+    """Train each model from its start, on shared batches. features: (rows, width).
 
-    features: (rows, width). learning_rates: (models,). `l2` penalises all weights but the biases.
-    No operation mixes models, so one that diverges ends with weights that are not finite and
-    leaves the others as they would be without it. Nothing passes to or from the host in a step.
+    No operation mixes configurations, so one that diverges ends with weights that are not finite
+    and leaves the others as they would be without it. After the first step, nothing passes to or
+    from the host.
     """
-    # One row of parameters per model: torch's optimisers have no rate per row.
     flat = _flatten(start).to(features)
-    penalised = {n: np.full(w.shape, 0 if "bias" in n else l2) for n, w in start.items()}
+    penalised = {n: np.full(w.shape, 0 if "bias" in n else recipe.l2) for n, w in start.items()}
     penalties = _flatten(penalised).to(features)
-    rates = torch.tensor(learning_rates[:, None]).to(features)
-    mean, square = torch.zeros_like(flat), torch.zeros_like(flat)
     # These are views, so they follow `flat` as it moves.
     weights = {name: w.requires_grad_() for name, w in _unflatten(flat, start).items()}
 
     steps = len(batches.rows)
-    for step, rows in enumerate(torch.from_numpy(batches.rows).to(features.device), start=1):
+    for number, rows in enumerate(torch.from_numpy(batches.rows).to(features.device)):
+        step = Step(
+            scorer, weights, features.index_select(0, rows), batches.negatives, number, steps
+        )
         with torch.enable_grad():
-            losses = loss(scorer(weights, features.index_select(0, rows)), batches.negatives)
             parts = torch.autograd.grad(
-                losses.sum(), list(weights.values()), materialize_grads=True
+                recipe.objective(step).sum(), list(weights.values()), materialize_grads=True
             )
         gradient = torch.cat([part.reshape(len(flat), -1) for part in parts], dim=1)
-        if l2:
+        if recipe.l2:
             gradient.addcmul_(penalties, flat)
-        mean.lerp_(gradient, 1 - _MOMENTUM)
-        square.lerp_(gradient.square_(), 1 - _SQUARE_MOMENTUM)
-        schedule = (1 + math.cos(math.pi * (step - 1) / steps)) / 2
-        unbias = math.sqrt(1 - _SQUARE_MOMENTUM**step) / (1 - _MOMENTUM**step)
-        flat.addcdiv_(mean * rates, square.sqrt().add_(_EPSILON), value=-schedule * unbias)
+        recipe.optimiser.update(flat, gradient, number, steps)
     return _unflatten(flat, start)
 
 
-def _scorer(start: ScorerPack, features: Tensor) -> Callable[[Weights, Tensor], Tensor]:
+def _scorer(start: ScorerPack, features: Tensor) -> Scorer:
     single_on_host = can_read(features) and features.dtype == torch.float32
     if single_on_host and has_fused_layer(start.kind, start.weights):
         return _fused_network_scores

@@ -8,7 +8,7 @@ from fastapi import FastAPI, Request, Response
 
 from rolltune.service.context import ServiceContext
 from rolltune.service.problems import answer_errors_with_problems, problem
-from rolltune.service.routes import datasets, health, jobs, studies
+from rolltune.service.routes import datasets, health, jobs, models, studies
 
 _OPEN_PATHS = ("/healthz", "/readyz")
 
@@ -17,7 +17,7 @@ def create_app(context: ServiceContext) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from another host.
     app = FastAPI(title="rolltune", version=version("rolltune"), docs_url=None, redoc_url=None)
     app.state.context = context
-    for resource in (health, datasets, jobs, studies):
+    for resource in (health, datasets, jobs, models, studies):
         app.include_router(resource.router)
     answer_errors_with_problems(app)
     if token := context.settings.api_token:

@@ -7,17 +7,18 @@ import torch
 
 from rolltune.roll import ROLLLoss
 from rolltune.roll.fitting.cslr import cslr
-from rolltune.roll.fitting.roll import roll_linear, roll_network
+from rolltune.roll.fitting.roll import roll
 from rolltune.roll.fold import Fold
-from rolltune.roll.losses.roll import PackROLL
+from rolltune.roll.losses.roll import roll_loss
 from rolltune.roll.metrics import auc
 from rolltune.roll.scorers import network_scores
 from rolltune.roll.target import Target
-from rolltune.roll.trainer import train_weights
+from rolltune.roll.trainer import Adam, Recipe, on_scores, train_weights
 
+USUAL = {"kernel": "logistic", "bandwidth_rule": "silverman", "cross_entropy": 0}
 ROLL = [
-    {"bandwidth_scale": 1, "train_fpr": 0.05, "lr": 0.02, "bandwidth_rule": "silverman"},
-    {"bandwidth_scale": 0.4, "train_fpr": 0.2, "lr": 0.003, "bandwidth_rule": "fixed"},
+    USUAL | {"bandwidth_scale": 1, "train_fpr": 0.05, "lr": 0.02},
+    USUAL | {"bandwidth_scale": 0.4, "train_fpr": 0.2, "lr": 0.003, "bandwidth_rule": "fixed"},
 ]
 CSLR = [{"c_pos": 9, "c_neg": 1, "l2": 1e-3}, {"c_pos": 0.1, "c_neg": 1, "l2": 1e-8}]
 
@@ -55,12 +56,12 @@ class TestCuda(unittest.TestCase):
         np.testing.assert_allclose(*self.both(cslr, CSLR, np.float32), rtol=1e-5, atol=1e-5)
 
     def test_roll_agrees_in_float64(self):
-        for fit in (roll_linear, roll_network):
+        for fit in (roll.linear, roll.network):
             np.testing.assert_allclose(*self.both(fit, ROLL, np.float64), rtol=1e-3, atol=1e-3)
 
     def test_roll_ranks_as_well_in_float32(self):
         positive = make_fold("cpu", np.float32).positive
-        for fit in (roll_linear, roll_network):
+        for fit in (roll.linear, roll.network):
             packs = self.both(fit, ROLL, np.float32)
             areas = [[auc(s[~positive], s[positive]) for s in pack] for pack in packs]
             np.testing.assert_allclose(*areas, atol=0.01)
@@ -68,25 +69,17 @@ class TestCuda(unittest.TestCase):
     def test_no_step_waits_for_the_device(self):
         fold = make_fold(self.device, np.float32)
         start, ones = fold.network_start, np.ones(1)
-        roll = PackROLL(
-            "fpr", fold.batches.rows.shape[1], tail=ones / 20, scale=ones, silverman=ones
-        )
+        rows, adam = fold.batches.rows.shape[1], Adam(ones / 100)
+        loss = on_scores(roll_loss("fpr", rows, tail=ones / 20, scale=ones, metric="tpr_at_fpr"))
 
-        def strict_loss(scores, negatives):
-            losses = roll(scores, negatives)
-            # The settings have now been sent. From here on, any wait is an error.
-            torch.cuda.set_sync_debug_mode("error")
-            return losses
+        def strict_loss(step):
+            # The first step sends the settings. From then on, any wait is an error.
+            torch.cuda.set_sync_debug_mode("error" if step.number else "default")
+            return loss(step)
 
         try:
-            weights = train_weights(
-                start.weights,
-                network_scores,
-                strict_loss,
-                fold.device_features,
-                fold.batches,
-                learning_rates=ones / 100,
-            )
+            recipe, task = Recipe(strict_loss, adam), (fold.device_features, fold.batches)
+            weights = train_weights(start.weights, network_scores, recipe, *task)
         finally:
             torch.cuda.set_sync_debug_mode("default")
         self.assertTrue(all(w.is_cuda and w.isfinite().all() for w in weights.values()))

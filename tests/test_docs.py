@@ -1,4 +1,5 @@
 import re
+import runpy
 
 import pytest
 
@@ -38,6 +39,11 @@ def test_the_search_examples_run(home):
     assert names["best"]["params"] == pytest.approx({"x": 2, "n": 3}, abs=1e-3)
 
 
+def test_the_example_gains_from_roll():
+    names = runpy.run_path(CHECKOUT / "examples" / "own_model.py")
+    assert names["after"] > names["before"] + 0.02
+
+
 def test_the_example_spec_is_valid(tmp_path):
     (tmp_path / "spec.yaml").write_text(example("spec", "yaml"))
     assert build_spec(tmp_path / "spec.yaml", {}, {}).space["roll"]["lr"] == 0.01
@@ -45,6 +51,7 @@ def test_the_example_spec_is_valid(tmp_path):
 
 @pytest.mark.parametrize("kind", ["fpr", "tpr"])
 def test_the_spec_page_names_everything_that_can_be_asked_for(kind):
-    parameters = [name for m in METHODS.values() for name in m.parameters(Target(kind, 0.5))]
-    names = [*Spec.model_fields, *METHODS, *SEARCHERS, *METRICS, *parameters]
+    parameters = [name for m in METHODS.values() for name in m.parameters(Target(kind, 0.5), "")]
+    methods = [name.removesuffix("-linear") for name in METHODS]
+    names = [*Spec.model_fields, *methods, *SEARCHERS, *METRICS, *parameters]
     assert [name for name in names if not re.search(f"`{name}[`.]", page("spec"))] == []

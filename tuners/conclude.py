@@ -4,62 +4,71 @@ from dataclasses import replace
 
 import numpy as np
 import safetensors.numpy
-from scipy.special import betaincinv
 
+from rolltune.roll.blend import restore_pack
 from rolltune.roll.errors import RolltuneError
-from rolltune.roll.metrics import METRICS
 from rolltune.roll.model import Model, score_features
-from rolltune.roll.scorers import OWN_SCORER, ScorerPack
+from rolltune.roll.scorers import OWN_SCORER
 from rolltune.roll.thresholds import calibrate
-from rolltune.tuners.compare import compare_to_baseline
+from rolltune.tuners import cautions
+from rolltune.tuners.choice import choose_method
+from rolltune.tuners.compare import compare_all
+from rolltune.tuners.figures import model_figures, ranking_figures
 from rolltune.tuners.method_search import MethodSearch
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.output import JobOutput, ScoredRows
 from rolltune.tuners.prepare import PreparedJob
-from rolltune.tuners.results import MethodResult, Rate, Trial
-from rolltune.tuners.rounds import ranking
+from rolltune.tuners.results import CURRENT_MODEL, MethodResult, Trial
+from rolltune.tuners.space import Space
 from rolltune.tuners.sweep import Sweep
 from rolltune.tuners.tasks import Failure, Fitted
 
-_COSTLY_MARGIN = 0.25
-
 
 def conclude(job: PreparedJob, sweep: Sweep) -> JobOutput:
-    searches = sweep.searches
+    searches, spec, target = sweep.searches, job.spec, job.spec.objective.target
     problems = [note for search in searches.values() for note in _problems(search, job)]
-    best: dict[str, Trial] = {}
-    models: dict[str, Model] = {}
-    for method, search in searches.items():
-        if isinstance(search.ending, Fitted) and (trial := search.best):
-            best[method] = trial
-            models[method] = _calibrated_model(job, trial, search.ending)
+    models = {
+        method: _calibrated_model(job, search.best, search.ending)
+        for method, search in searches.items()
+        if isinstance(search.ending, Fitted) and search.best
+    }
     if not models:
         raise RolltuneError(" ".join(problems))
+    best_method, validations = choose_method(sweep)
 
     # Every choice is made by now. Only what follows sees the test rows.
-    best_method = min(best, key=lambda m: ranking(job.spec.objective, best[m].value, best[m].auc))
     test = job.test
     scores = {
         method: score_features(model.preprocessor, model.scorer, test.features)
         for method, model in models.items()
     }
     results = {
-        method: _method_result(searches[method], best[method], model, scores[method], job)
+        method: _method_result(searches[method], validations[method], model, scores[method], job)
         for method, model in models.items()
     }
+    current = None
+    if job.current_scores is not None:
+        scores[CURRENT_MODEL] = job.current_scores
+        current = ranking_figures(job.current_scores, test, target, spec.seed)
+    for search in (searches[method] for method in models):
+        assert search.best is not None
+        problems += cautions.best_on_an_edge(spec, search.best, list(search.trials.values()))
+    problems += cautions.costly_margin(best_method, results[best_method], target, job.calibration)
     return JobOutput(
-        spec=job.spec,
+        spec=spec,
         data=job.data,
         best_method=best_method,
         methods=results,
-        comparisons=compare_to_baseline(
+        baseline_score=current,
+        comparisons=compare_all(
             scores,
             test.positive,
-            job.spec.objective,
-            seed=job.spec.seed,
+            spec.objective,
+            seed=spec.seed,
+            groups=test.groups,
             can_compare=job.can_compare,
         ),
-        warnings=job.warnings + problems + _costly_margin(best_method, results[best_method], job),
+        warnings=job.warnings + problems,
         trials=[trial for s in searches.values() for _, trial in sorted(s.trials.items())],
         models=models,
         test_scores=ScoredRows(test.numbers, test.positive, scores),
@@ -83,36 +92,26 @@ def _problems(search: MethodSearch, job: PreparedJob) -> list[str]:
             f"The time limit stopped {method} after {done} of {search.budget} trials, "
             "so the same seed may not give this result again."
         )
-    elif done < job.spec.trials and METHODS[method].is_tuned(job.spec.objective.target):
+    elif done < job.spec.trials and _is_tuned_by_default(method, job):
         notes.append(f"The space of {method} has only {done} configuration(s), all of them tried.")
     return notes
 
 
-def _costly_margin(method: str, result: MethodResult, job: PreparedJob) -> list[str]:
-    """With few calibration rows, one outlier among them can set a threshold of little use."""
-    target = job.spec.objective.target
-    rate = "tpr" if target.kind == "fpr" else "fpr"
-    delivered, possible = result.test[rate], result.test[f"{rate}_at_{target.kind}"]
-    lost = possible - delivered if rate == "tpr" else delivered - possible
-    if not result.guaranteed or lost < _COSTLY_MARGIN:
-        return []
-    return [
-        f"The guarantee is costly: on the test rows, the threshold of {method} gives "
-        f"{rate.upper()} {delivered:.2f}, where {possible:.2f} was possible at {target}. "
-        f"It rests on {len(job.calibration):,} calibration {target.limited_class}s. "
-        "More of them, or a lower threshold.confidence, would narrow the gap."
-    ]
+def _is_tuned_by_default(method: str, job: PreparedJob) -> bool:
+    objective = job.spec.objective
+    return Space(METHODS[method].domains(objective.target, objective.metric, {})).size > 1
 
 
 def _calibrated_model(job: PreparedJob, best: Trial, fitted: Fitted) -> Model:
     spec, preprocessor = job.spec, job.problem.preprocessor
-    scorer = ScorerPack(fitted.scorer, safetensors.numpy.load(fitted.weights))
+    scorer = restore_pack(fitted.scorer, safetensors.numpy.load(fitted.weights))
     if (own := job.problem.own_scorer) and scorer.kind == OWN_SCORER:
         scorer = replace(own.start(preprocessor.width), weights=scorer.weights)
     threshold = calibrate(
         score_features(preprocessor, scorer, job.calibration.features),
         spec.objective.target,
         spec.threshold.confidence,
+        job.calibration.groups,
     )
     return Model(
         method=best.method,
@@ -120,8 +119,11 @@ def _calibrated_model(job: PreparedJob, best: Trial, fitted: Fitted) -> Model:
         columns=job.columns,
         label=spec.label,
         positive_label=job.data.positive_label,
+        classes=job.classes,
+        group=spec.split.group,
+        dataset=spec.dataset,
         threshold=threshold.value,
-        guaranteed=threshold.guaranteed,
+        guaranteed=threshold.guaranteed and not spec.flips_labels,
         target=spec.objective.target,
         confidence=spec.threshold.confidence,
         preprocessor=preprocessor,
@@ -130,34 +132,15 @@ def _calibrated_model(job: PreparedJob, best: Trial, fitted: Fitted) -> Model:
 
 
 def _method_result(
-    search: MethodSearch, best: Trial, model: Model, scores: np.ndarray, job: PreparedJob
+    search: MethodSearch, validation: float, model: Model, scores: np.ndarray, job: PreparedJob
 ) -> MethodResult:
-    assert best.value is not None
-    negatives, positives = scores[~job.test.positive], scores[job.test.positive]
-    caught, false_alarms = _rate(model.flags(positives)), _rate(model.flags(negatives))
-    metrics = {
-        name: metric.measure(negatives, positives, model.target.rate)
-        for name, metric in METRICS.items()
-        if model.target.kind in metric.targets
-    }
+    spec = job.spec
     return MethodResult(
+        **dict(model_figures(model, scores, job.test, prevalence=spec.prevalence, seed=spec.seed)),
         trials=len(search.trials),
         failed_trials=sum(trial.state == "failed" for trial in search.trials.values()),
         stopped_trials=sum(trial.state == "stopped" for trial in search.trials.values()),
-        best_params=best.params,
-        validation=best.value,
-        threshold=model.threshold,
-        guaranteed=model.guaranteed,
-        test=metrics
-        | {"tpr": caught.flagged / caught.rows, "fpr": false_alarms.flagged / false_alarms.rows},
-        test_positives=caught,
-        test_negatives=false_alarms,
+        best_params=model.params,
+        validation=validation,
+        members=list(search.members) or None,
     )
-
-
-def _rate(flags: np.ndarray) -> Rate:
-    """The Clopper-Pearson interval."""
-    flagged, passed = int(flags.sum()), int(len(flags) - flags.sum())
-    low = betaincinv(flagged, passed + 1, 0.025) if flagged else 0
-    high = betaincinv(flagged + 1, passed, 0.975) if passed else 1
-    return Rate(flagged=flagged, rows=len(flags), low=low, high=high)

@@ -4,8 +4,6 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
-from functools import cached_property
 from pkgutil import resolve_name
 
 import numpy as np
@@ -13,34 +11,25 @@ import safetensors.numpy
 from threadpoolctl import ThreadpoolController
 
 from rolltune.roll import fused
-from rolltune.roll.data.preprocessing import Preprocessor
-from rolltune.roll.fold import Fold
 from rolltune.roll.metrics import auc
 from rolltune.roll.threads import torch_threads
+from rolltune.tuners.blending import BlendFolds
+from rolltune.tuners.folds import Folds
 from rolltune.tuners.methods import METHODS
-from rolltune.tuners.prepare import Problem, Rows
+from rolltune.tuners.prepare import Problem
 from rolltune.tuners.tasks import DIVERGED, Failure, Fitted, Outcome, Pack, Refit, Scores, Task
 
 logger = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Validation:
-    """A fold to train on, and the rows that check it, of which the first `negatives` are such."""
-
-    training: Fold
-    features: np.ndarray
-    negatives: int
 
 
 class Evaluator:
     """Runs a problem's tasks. Folds and their warm starts are kept from one task to the next."""
 
     def __init__(self, problem: Problem) -> None:
-        self._problem = problem
+        self._folds = Folds(problem)
+        self._blend: BlendFolds | None = None
         self._spec = problem.spec
         self._threads = problem.spec.resources.cpus
-        self._validations: dict[int, Validation] = {}
         self._blas = ThreadpoolController().select(user_api="blas")
 
     def run(self, task: Task) -> Outcome:
@@ -53,23 +42,17 @@ class Evaluator:
             logger.debug("A task of %s failed.", task.method, exc_info=True)
             return Failure(f"{type(error).__name__}: {error}", _is_out_of_memory(error))
 
-    def validation(self, number: int) -> Validation:
-        if number not in self._validations:
-            rows, held_out = self._problem.rows, self._problem.fold == number
-            training = rows.take(~held_out)
-            preprocessor = Preprocessor.fit(training.features)
-            classes = [np.flatnonzero(held_out & c) for c in (~rows.positive, rows.positive)]
-            self._validations[number] = Validation(
-                self._fold(training, preprocessor),
-                preprocessor.transform(rows.take(np.concatenate(classes)).features),
-                negatives=len(classes[0]),
-            )
-        return self._validations[number]
+    def _folds_of(self, task: Task) -> Folds | BlendFolds:
+        if not task.members:
+            return self._folds
+        if self._blend is None or self._blend.members != task.members:
+            self._blend = BlendFolds(self._folds, task.members)
+        return self._blend
 
     def _validate(self, pack: Pack) -> Scores:
         fit = resolve_name(METHODS[pack.method].fit)
         found: dict[int, list[tuple[float, float]]] = {number: [] for number in pack.configurations}
-        for fold in map(self.validation, pack.folds):
+        for fold in map(self._folds_of(pack).validation, pack.folds):
             fitted = fit(fold.training, list(pack.configurations.values()))
             all_scores = fitted.quick_scores(fold.features, self._threads)
             for measures, scores in zip(found.values(), all_scores, strict=True):
@@ -83,26 +66,13 @@ class Evaluator:
         return self._spec.objective.measure(*classes), auc(*classes)
 
     def _refit(self, refit: Refit) -> Fitted | Failure:
-        scorer = resolve_name(METHODS[refit.method].fit)(self.whole, [refit.params])
-        if not np.isfinite(scorer.quick_scores(self.whole.features, self._threads)).all():
+        folds, untuned = self._folds_of(refit), None
+        scorer = resolve_name(METHODS[refit.method].fit)(folds.whole, [refit.params])
+        if isinstance(folds, BlendFolds):
+            scorer, untuned = folds.assemble(scorer), folds.untuned_scores(scorer)
+        if not np.isfinite(scorer.quick_scores(self._folds.whole.features, self._threads)).all():
             return DIVERGED
-        return Fitted(scorer.kind, safetensors.numpy.save(scorer.weights))
-
-    @cached_property
-    def whole(self) -> Fold:
-        return self._fold(self._problem.rows, self._problem.preprocessor)
-
-    def _fold(self, rows: Rows, preprocessor: Preprocessor) -> Fold:
-        return Fold(
-            preprocessor.transform(rows.features),
-            rows.positive,
-            target=self._spec.objective.target,
-            seed=self._spec.seed,
-            device="cuda" if self._spec.resources.gpus else "cpu",
-            threads=self._threads,
-            metric=self._spec.objective.metric,
-            own_scorer=self._problem.own_scorer,
-        )
+        return Fitted(scorer.kind, safetensors.numpy.save(scorer.weights), untuned)
 
     @contextmanager
     def _limited_threads(self) -> Iterator[None]:

@@ -81,9 +81,11 @@ def tune(
 def _with_scorer(job: PreparedJob, scorer: Any) -> PreparedJob:
     from rolltune.roll.own_scorer import OwnScorer
 
-    takers = [name for name, method in METHODS.items() if method.has_network]
-    if not set(takers) & set(job.spec.methods):
-        raise InputError(f"scorer: None of the methods uses it. Add {' or '.join(takers)}.")
+    scorers = {method: METHODS[method].scorer for method in job.spec.methods}
+    if unable := [method for method, kind in scorers.items() if kind in ("network pair", "blend")]:
+        raise InputError(f"scorer: {' and '.join(unable)} cannot use a scorer of your own.")
+    if "network" not in scorers.values():
+        raise InputError("scorer: None of the methods has a network. Add one, such as roll.")
     own = OwnScorer(scorer, job.spec.seed)
     own.build(job.problem.preprocessor.width)
     return replace(job, problem=replace(job.problem, own_scorer=own))

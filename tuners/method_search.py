@@ -3,6 +3,7 @@
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from rolltune.tuners.rounds import Round, ranking, searcher_losses
 from rolltune.tuners.searchers import make_searcher
 from rolltune.tuners.searchers.base import Budget, Candidate, Observation
 from rolltune.tuners.sizing import PackSizer, round_size, rounds_at_once, trial_budget
-from rolltune.tuners.space import Space
+from rolltune.tuners.space import Params, Space
 from rolltune.tuners.tasks import Failure, Fitted, Pack, Refit, Scores, Task
 
 TrialListener = Callable[[list[Trial]], None]
@@ -37,6 +38,7 @@ class MethodSearch:
         self.trials: dict[int, Trial] = {}
         self.ending: Fitted | Failure | None = None
         self.sizer = PackSizer(problem, method)
+        self.members: dict[str, Params] = {}
         self._spec = problem.spec
         self._on_trials = on_trials
         self._recorded = {trial.number: trial for trial in recorded if trial.method == method}
@@ -65,7 +67,7 @@ class MethodSearch:
         if task is None and not (self._running or self.ending):
             task = self._refit()
         self._running += task is not None
-        return task
+        return task and replace(task, members=self.members)
 
     def record_pack(self, pack: Pack, outcome: Scores | Failure) -> None:
         self._running -= 1

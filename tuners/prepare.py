@@ -1,42 +1,29 @@
 """Check a spec against its tables and divide the rows. Whatever can be refused is refused here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from rolltune.roll import fused
-from rolltune.roll.data.columns import Kind, infer_kinds, read_features
-from rolltune.roll.data.labels import Labels, read_labels, read_test_labels
+from rolltune.roll.data.cells import read_numbers
+from rolltune.roll.data.columns import infer_kinds
+from rolltune.roll.data.group_splits import split_groups
+from rolltune.roll.data.label_noise import flip_labels
+from rolltune.roll.data.labels import read_labels, read_test_labels
 from rolltune.roll.data.preprocessing import Preprocessor
-from rolltune.roll.data.splits import SplitPlan
+from rolltune.roll.data.rows import Rows, read_rows, unlabelled_notices
+from rolltune.roll.data.splits import SplitPlan, Splits
 from rolltune.roll.data.table import Table
 from rolltune.roll.errors import InputError
-from rolltune.roll.target import Target
-from rolltune.roll.thresholds import calibration_minimum
+from rolltune.roll.metrics import auc
+from rolltune.tuners import cautions
+from rolltune.tuners.methods import BLEND
 from rolltune.tuners.results import DataSummary
 from rolltune.tuners.spec import Spec
 
 if TYPE_CHECKING:
     from rolltune.roll.own_scorer import OwnScorer
-
-
-@dataclass(frozen=True)
-class Rows:
-    """Labelled rows, with their numbers in their table, counted from 1."""
-
-    features: pd.DataFrame
-    positive: np.ndarray
-    numbers: np.ndarray
-
-    def __len__(self) -> int:
-        return len(self.positive)
-
-    def take(self, selection: np.ndarray) -> "Rows":
-        return Rows(
-            self.features.iloc[selection], self.positive[selection], self.numbers[selection]
-        )
 
 
 @dataclass(frozen=True)
@@ -55,12 +42,17 @@ class Problem:
 
 @dataclass(frozen=True)
 class PreparedJob:
-    """`can_compare` says whether the test rows are enough for an interval to hold."""
+    """`can_compare` says whether the test rows are enough for an interval to hold.
+
+    `current_scores` are those of the test rows in the column `baseline_score`.
+    """
 
     problem: Problem
     columns: list[str]
+    classes: list[str]
     calibration: Rows
     test: Rows
+    current_scores: np.ndarray | None
     can_compare: bool
     data: DataSummary
     warnings: list[str]
@@ -72,97 +64,150 @@ class PreparedJob:
 
 
 def prepare_job(spec: Spec, table: Table, test_table: Table | None = None) -> PreparedJob:
-    label = table.find(spec.label, "label")
-    ignored = [table.find(name, "ignore") for name in spec.ignore]
-    labels = read_labels(table, label, spec.positive)
+    spec = _filled_in(spec, table, test_table)
+    labels = read_labels(table, spec.label, spec.positive)
+    spec = spec.model_copy(update={"positive": labels.positive_label})
+    no_features = spec.label, spec.split.group, spec.baseline_score, *spec.ignore
+    kinds, warnings = infer_kinds(table, [c for c in table.columns if c not in no_features])
+    if not kinds:
+        raise InputError(" ".join([f"{table.name} has no column to learn from.", *warnings]))
+    by = spec.by if test_table is None else None
+    rows = read_rows(table, kinds, labels, group=spec.split.group, by=by)
+    warnings += unlabelled_notices(table, labels)
+
     plan = SplitPlan(
         target=spec.objective.target,
         confidence=spec.threshold.confidence,
         test_fraction=spec.split.test_fraction if test_table is None else 0,
         calibration_fraction=spec.split.calibration_fraction,
-        folds=spec.split.folds,
+        folds=spec.split.folds + (BLEND in spec.methods),
     )
-    splits = plan.split(labels.positive, spec.seed)
-
-    kinds, warnings = infer_kinds(table, [c for c in table.columns if c not in (label, *ignored)])
-    if not kinds:
-        raise InputError(" ".join([f"{table.name} has no column to learn from.", *warnings]))
-    rows = _labelled_rows(table, kinds, labels, warnings)
+    splits = _split(plan, rows, spec.seed)
     if test_table is None:
         test = rows.take(splits.test)
     else:
-        test_labels = read_test_labels(test_table, test_table.find(label, "label"), labels)
-        test = _labelled_rows(test_table, kinds, test_labels, warnings)
+        test_labels = read_test_labels(test_table, test_table.find(spec.label, "label"), labels)
+        test = read_rows(test_table, kinds, test_labels, group=spec.split.group, by=spec.by)
+        warnings += unlabelled_notices(test_table, test_labels)
+    given = rows
+    if spec.flips_labels:
+        given = _with_noise(spec, rows.take(np.setdiff1d(np.arange(len(rows)), splits.test)))
+        splits = _split(replace(plan, test_fraction=0), given, spec.seed)
+    tuning, calibration = given.take(splits.tuning), given.take(splits.calibration)
 
-    if len(splits.calibration) < plan.calibration_minimum:
-        shortfall = _guarantee_shortfall(plan, rows)
-        if spec.threshold.require_guarantee:
-            raise InputError(f"threshold.require_guarantee: {shortfall}")
-        warnings.append(f"{shortfall} The threshold is a plain quantile, with no guarantee.")
-    untestable = None if spec.objective.metric == "auc" else _test_shortfall(plan.target, test)
-    if untestable:
-        warnings.append(untestable)
-    if not fused.available() and not spec.resources.gpus:
-        warnings.append(fused.MISSING)
-
-    filled_in = {
-        # These are the ids that an upload gives, so a stored spec can be posted to a server.
-        "dataset": table.file_hash,
-        "test_dataset": None if test_table is None else test_table.file_hash,
-        "label": label,
-        "positive": labels.positive_label,
-        "ignore": ignored,
-        "space": {method: spec.domains(method) for method in spec.methods},
-    }
-    tuning = rows.take(splits.tuning)
+    warnings += _guarantee_warnings(spec, plan, rows, calibration)
+    shortfall = cautions.interval_shortfall(plan.target, test)
+    can_compare = shortfall is None or spec.objective.metric == "auc"
+    if shortfall:
+        warnings.append(shortfall + " No winner is claimed." * (not can_compare))
     preprocessor = Preprocessor.fit(tuning.features)
     warnings += [f"Test rows: {notice}" for notice in preprocessor.surprises(test.features)]
+    warnings += cautions.few_test_rows(test)
+    warnings += [*cautions.repeated_rows(tuning, test), *cautions.giveaway_columns(tuning)]
+    if not fused.available() and not spec.resources.gpus:
+        warnings.append(fused.MISSING)
     return PreparedJob(
-        problem=Problem(spec.model_copy(update=filled_in), tuning, splits.fold, preprocessor),
-        columns=[column for column in table.columns if column != label],
-        calibration=rows.take(splits.calibration),
+        problem=Problem(spec, tuning, splits.fold, preprocessor),
+        columns=[column for column in table.columns if column != spec.label],
+        classes=sorted(labels.classes),
+        calibration=calibration,
         test=test,
-        can_compare=untestable is None,
+        current_scores=_current_scores(spec, test_table or table, test, warnings),
+        can_compare=can_compare,
         data=DataSummary(
             rows=len(rows),
             features=len(table.columns) - 1,
             positives=int(rows.positive.sum()),
             positive_label=labels.positive_label,
-            tuning_rows=len(splits.tuning),
-            calibration_rows=len(splits.calibration),
+            tuning_rows=len(tuning),
+            calibration_rows=len(calibration),
             test_rows=len(test),
         ),
         warnings=warnings,
     )
 
 
-def _labelled_rows(
-    table: Table, kinds: dict[str, Kind], labels: Labels, warnings: list[str]
-) -> Rows:
-    if unlabelled := len(table) - len(labels.rows):
-        warnings.append(f"Left out {unlabelled:,} row(s) of {table.name} that have no label.")
-    return Rows(read_features(table, kinds).iloc[labels.rows], labels.positive, labels.rows + 1)
+def _filled_in(spec: Spec, table: Table, test_table: Table | None) -> Spec:
+    """The spec with its ranges spelt out, and its columns under their own names."""
+    label = table.find(spec.label, "label")
+
+    def column(reference: str | None, field: str, *, is_for_the_test: bool = False) -> str | None:
+        if reference is None:
+            return None
+        source = table
+        if is_for_the_test and test_table and not table.match(reference):
+            source = test_table if test_table.match(reference) else table
+        name = source.find(reference, field)
+        if name == label:
+            raise InputError(f"{field}: {name!r} is the label. Name another column.")
+        return name
+
+    filled_in = {
+        # These are the ids that an upload gives, so a stored spec can be posted to a server.
+        "dataset": table.file_hash,
+        "test_dataset": None if test_table is None else test_table.file_hash,
+        "label": label,
+        "ignore": [table.find(name, "ignore") for name in spec.ignore],
+        "split": spec.split.model_copy(update={"group": column(spec.split.group, "split.group")}),
+        "baseline_score": column(spec.baseline_score, "baseline_score", is_for_the_test=True),
+        "by": column(spec.by, "by", is_for_the_test=True),
+        "space": {method: spec.domains(method) for method in spec.methods},
+    }
+    return spec.model_copy(update=filled_in)
 
 
-def _limited_count(target: Target, rows: Rows) -> int:
-    return int(np.sum(rows.positive == (target.limited_class == "positive")))
+def _split(plan: SplitPlan, rows: Rows, seed: int) -> Splits:
+    if rows.groups is None:
+        return plan.split(rows.positive, seed)
+    return split_groups(plan, rows.positive, rows.groups, seed)
 
 
-def _guarantee_shortfall(plan: SplitPlan, rows: Rows) -> str:
-    name = plan.target.limited_class
-    return (
+def _with_noise(spec: Spec, rows: Rows) -> Rows:
+    assert spec.label_noise is not None
+    positive_rate, negative_rate = spec.label_noise.rates
+    flipped = flip_labels(
+        rows.features,
+        rows.positive,
+        positive_rate=positive_rate,
+        negative_rate=negative_rate,
+        by_instance=spec.label_noise.kind == "instance",
+        seed=spec.seed,
+    )
+    return replace(rows, positive=flipped)
+
+
+def _guarantee_warnings(spec: Spec, plan: SplitPlan, rows: Rows, calibration: Rows) -> list[str]:
+    if spec.flips_labels:
+        return ["label_noise flips labels outside the test, so the threshold has no guarantee."]
+    limited = plan.target.limited_class == "positive"
+    if calibration.units(limited) >= plan.calibration_minimum:
+        return []
+    name = cautions.class_name(limited, rows)
+    shortfall = (
         f"To guarantee {plan.target} with {plan.confidence * 100:g}% confidence takes "
-        f"{plan.calibration_minimum:,} calibration {name}s, and so {plan.rows_for_guarantee():,} "
-        f"{name}s in all; the table has {_limited_count(plan.target, rows):,}."
+        f"{plan.calibration_minimum:,} calibration {name}, and so {plan.rows_for_guarantee():,} "
+        f"{name} in all; the table has {rows.units(limited):,}."
     )
+    if rows.units(limited) >= plan.rows_for_guarantee():
+        shortfall += " Setting so many aside would leave too little to train on."
+    if spec.threshold.require_guarantee:
+        raise InputError(f"threshold.require_guarantee: {shortfall}")
+    return [f"{shortfall} The threshold is a plain quantile, with no guarantee."]
 
 
-def _test_shortfall(target: Target, test: Rows) -> str | None:
-    # With fewer rows, none at all may lie beyond the true threshold, more than 2.5% of the time.
-    needed, count = calibration_minimum(target.tail, 0.975), _limited_count(target, test)
-    if count >= needed:
+def _current_scores(spec: Spec, table: Table, test: Rows, warnings: list[str]) -> np.ndarray | None:
+    if spec.baseline_score is None:
         return None
-    return (
-        f"The test has {count:,} {target.limited_class}s, and an interval at {target} needs "
-        f"{needed:,}. The intervals are not reliable, and no winner is claimed."
-    )
+    name = table.find(spec.baseline_score, "baseline_score")
+    scores = read_numbers(table.columns[name], table.decimal_mark).values[test.numbers - 1]
+    if len(faults := test.numbers[~np.isfinite(scores)]):
+        raise InputError(
+            f"baseline_score: {table.name}, row {faults[0]:,}: column {name!r} has no finite "
+            f"number ({len(faults):,} such test row(s)). The comparison needs a score for each."
+        )
+    if auc(scores[~test.positive], scores[test.positive]) < 0.4:
+        warnings.append(
+            f"Column {name!r} is mostly lower for positives, and higher must mean positive. "
+            "If it runs the other way, negate it."
+        )
+    return scores

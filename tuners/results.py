@@ -4,10 +4,14 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from rolltune.roll.target import Target
 from rolltune.tuners.space import Params
 from rolltune.tuners.spec import Spec
 
 Verdict = Literal["better", "worse", "no_detectable_difference"]
+
+# The name, among the methods, of the scores that the user's present model gave.
+CURRENT_MODEL = "baseline-score"
 
 
 class _Record(BaseModel):
@@ -49,17 +53,68 @@ class Rate(_Record):
     high: float
 
 
-class MethodResult(_Record):
+class Interval(_Record):
+    low: float
+    high: float
+
+
+class Slice(_Record):
+    """The rows with one value of the `by` column. A rate is null with no row of its class."""
+
+    value: str
+    tpr: float | None
+    fpr: float | None
+    positives: Rate
+    negatives: Rate
+
+
+class AtPrevalence(_Record):
+    """`precision` is null if no row was flagged. The intervals span those of the two rates."""
+
+    prevalence: float
+    precision: float | None
+    precision_interval: Interval
+    alerts_per_1000: float
+    alerts_interval: Interval
+
+
+class RankingFigures(_Record):
+    test: dict[str, float]
+    test_intervals: dict[str, Interval]
+
+
+class Figures(RankingFigures):
+    """The metrics, and what the threshold does."""
+
+    threshold: float
+    guaranteed: bool
+    test_positives: Rate
+    test_negatives: Rate
+    at_prevalence: AtPrevalence | None = None
+    by: list[Slice] | None = None
+
+
+class MethodResult(Figures):
+    """`members` are the methods that a blend combines."""
+
     trials: int
     failed_trials: int
     stopped_trials: int = 0
     best_params: Params
     validation: float
-    threshold: float
-    guaranteed: bool
-    test: dict[str, float]
-    test_positives: Rate
-    test_negatives: Rate
+    members: list[str] | None = None
+
+
+class Evaluation(Figures):
+    """A saved model on new rows. `keeps_target` goes by the interval of the limited rate."""
+
+    format_version: Literal[1] = 1
+    method: str
+    rows: int
+    positive_label: str
+    target: Target
+    keeps_target: Literal["yes", "no", "unclear"]
+    warnings: list[str]
 
 
 class Comparison(_Record):
@@ -85,6 +140,7 @@ class Result(_Record):
     data: DataSummary
     best_method: str
     methods: dict[str, MethodResult]
+    baseline_score: RankingFigures | None = None
     comparisons: list[Comparison]
     warnings: list[str]
     mlflow: MlflowLink | None = None

@@ -7,7 +7,8 @@ that a job gives the same trials on one worker or on forty.
 import math
 
 from rolltune.roll.batches import batch_limits
-from rolltune.tuners.methods import METHODS, Shape
+from rolltune.tuners.methods import METHODS
+from rolltune.tuners.methods.costs import Shape
 from rolltune.tuners.prepare import Problem
 from rolltune.tuners.space import Space
 from rolltune.tuners.spec import Spec
@@ -63,10 +64,13 @@ class PackSizer:
         gpus = spec.resources.gpus
         memory = _PACK_BYTES["gpu"] * gpus if gpus else _PACK_BYTES["cpu"]
         # A GPU takes little longer over a large pack than over a small one.
-        self._seconds = 0 if gpus else METHODS[method].seconds(shape)
-        if problem.own_scorer and METHODS[method].has_network:
+        is_on_gpu = gpus and METHODS[method].scorer != "trees"
+        self._seconds = 0 if is_on_gpu else METHODS[method].cost.seconds(shape)
+        if problem.own_scorer and METHODS[method].scorer == "network":
             self._seconds = _OWN_SCORER_SECONDS
-        self._planned = max(1, min(int(memory // METHODS[method].memory(shape)), _LARGEST_PACK))
+        self._planned = max(
+            1, min(int(memory // METHODS[method].cost.memory(shape)), _LARGEST_PACK)
+        )
         self._overlapping = rounds_at_once(trial_budget(spec, method)) > 1
         self._largest = self._planned
         self._lone_failures = 0

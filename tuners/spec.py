@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator, mo
 from rolltune.roll.errors import suggest
 from rolltune.roll.metrics import METRICS
 from rolltune.roll.target import Target
-from rolltune.tuners.methods import METHODS
+from rolltune.tuners.methods import BLEND, METHOD_SETS, METHODS
 from rolltune.tuners.searchers import SEARCHER_NAMES
 from rolltune.tuners.space import Domain, Params, Space
 from rolltune.tuners.strict_model import StrictModel
@@ -51,7 +51,7 @@ def _only_default(value: Any) -> Any:
 
 Text = Annotated[str, Field(max_length=1000), BeforeValidator(_as_text)]
 Share = Annotated[float, AfterValidator(_between_zero_and_one)]
-MethodName = Annotated[str, _one_of(METHODS, "method")]
+MethodName = Annotated[str, _one_of([*METHODS, *METHOD_SETS], "method")]
 SearcherName = Annotated[str, _one_of(SEARCHER_NAMES, "searcher")]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Unsupported = AfterValidator(_only_default)
@@ -61,7 +61,7 @@ class Split(StrictModel):
     test_fraction: Share = 0.2
     calibration_fraction: Share = 0.2
     folds: int = Field(default=3, ge=2, le=20)
-    group: Annotated[Any, Unsupported] = None
+    group: Text | None = None
     time: Annotated[Any, Unsupported] = None
 
 
@@ -118,6 +118,25 @@ class ThresholdRule(StrictModel):
     require_guarantee: bool = False
 
 
+class LabelNoise(StrictModel):
+    """With `asymmetric`, `rate` is that of the positives, and `negative_rate` the others'."""
+
+    kind: Annotated[str, _one_of(("symmetric", "asymmetric", "instance"), "kind of noise")]
+    rate: float = Field(ge=0, lt=0.5)
+    negative_rate: float | None = Field(default=None, ge=0, lt=0.5)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.negative_rate is not None and self.kind != "asymmetric":
+            raise ValueError(f"negative_rate goes with the kind asymmetric, not {self.kind}.")
+        return self
+
+    @property
+    def rates(self) -> tuple[float, float]:
+        """Those of the positives and of the negatives."""
+        return self.rate, (self.negative_rate or 0) if self.kind == "asymmetric" else self.rate
+
+
 class Resources(StrictModel):
     """What each pack is given."""
 
@@ -142,23 +161,40 @@ class Spec(StrictModel):
     start: dict[str, list[Params]] = Field(default={})
     start_from: Text | None = None
     threshold: ThresholdRule = ThresholdRule()
-    label_noise: Annotated[Any, Unsupported] = None
+    baseline_score: Text | None = None
+    prevalence: Share | None = None
+    by: Text | None = None
+    label_noise: LabelNoise | None = None
     early_stopping: bool = False
     seed: Seed = 0
     time_limit_s: float | None = Field(default=None, gt=0)
     resources: Resources = Resources()
 
+    @field_validator("methods", mode="before")
+    @classmethod
+    def _as_list(cls, methods: Any) -> Any:
+        return [methods] if isinstance(methods, str) else methods
+
     @field_validator("methods")
     @classmethod
-    def _each_once(cls, methods: list[str]) -> list[str]:
-        return list(dict.fromkeys(methods))
+    def _spell_out(cls, names: list[str]) -> list[str]:
+        methods = list(dict.fromkeys(m for name in names for m in METHOD_SETS.get(name, [name])))
+        if BLEND in methods and len(methods) < 3:
+            raise ValueError(f"{BLEND} combines the job's other methods. Name two or more of them.")
+        return methods
+
+    @model_validator(mode="after")
+    def _check_noise(self) -> Self:
+        if self.flips_labels and self.threshold.require_guarantee:
+            raise ValueError("threshold.require_guarantee: With label_noise there is no guarantee.")
+        return self
 
     @model_validator(mode="after")
     def _check_space(self) -> Self:
         for method, overrides in self.space.items():
             if method not in METHODS:
                 raise ValueError(f"space: Unknown method {method!r}. {suggest(method, METHODS)}")
-            parameters = METHODS[method].parameters(self.objective.target)
+            parameters = METHODS[method].parameters(self.objective.target, self.objective.metric)
             for name, domain in overrides.items():
                 if name not in parameters:
                     hint = suggest(name, parameters)
@@ -180,4 +216,9 @@ class Spec(StrictModel):
 
     def domains(self, method: str) -> dict[str, Domain]:
         """The method's own ranges, with this spec's overrides."""
-        return METHODS[method].domains(self.objective.target, self.space.get(method, {}))
+        overrides = self.space.get(method, {})
+        return METHODS[method].domains(self.objective.target, self.objective.metric, overrides)
+
+    @property
+    def flips_labels(self) -> bool:
+        return self.label_noise is not None and any(self.label_noise.rates)

@@ -1,12 +1,17 @@
 """The sweep, as a state machine that any executor can drive: "next task", and "record this"."""
 
 import time
+from collections import Counter
 from collections.abc import Sequence
 
 from rolltune.tuners.method_search import MethodSearch, TrialListener
+from rolltune.tuners.methods import BLEND, METHODS
 from rolltune.tuners.prepare import Problem
 from rolltune.tuners.results import Trial
-from rolltune.tuners.tasks import Fitted, Outcome, Pack, Scores, Task
+from rolltune.tuners.rounds import ranking
+from rolltune.tuners.tasks import Failure, Fitted, Outcome, Pack, Scores, Task
+
+_MEMBERS_OF_A_KIND = 2
 
 
 class Sweep:
@@ -39,8 +44,17 @@ class Sweep:
             for search in self.searches.values():
                 search.hurry()
         # With the method that lags going first, all end together and no worker idles at the end.
-        lagging_first = sorted(self.searches.values(), key=lambda s: len(s.trials) / s.budget)
+        ready = (s for s in self.searches.values() if s.method != BLEND or self._has_members(s))
+        lagging_first = sorted(ready, key=lambda s: len(s.trials) / s.budget)
         return next(filter(None, (search.next_task() for search in lagging_first)), None)
+
+    def best_trials(self) -> list[Trial]:
+        """Of each single method that has a model, the best on validation first."""
+        fitted = (
+            s for m, s in self.searches.items() if m != BLEND and isinstance(s.ending, Fitted)
+        )
+        objective, bests = self.problem.spec.objective, filter(None, (s.best for s in fitted))
+        return sorted(bests, key=lambda trial: ranking(objective, trial.value, trial.auc))
 
     def record(self, task: Task, outcome: Outcome) -> None:
         search = self.searches[task.method]
@@ -50,3 +64,15 @@ class Sweep:
         else:
             assert not isinstance(outcome, Scores)
             search.ending = outcome
+
+    def _has_members(self, blend: MethodSearch) -> bool:
+        """Once the others have ended, the blend takes the best few with each kind of scorer."""
+        if not blend.members and all(s.ending for s in self.searches.values() if s is not blend):
+            taken: Counter[str] = Counter()
+            for trial in self.best_trials():
+                taken[kind := METHODS[trial.method].scorer.removesuffix(" pair")] += 1
+                if taken[kind] <= _MEMBERS_OF_A_KIND:
+                    blend.members[trial.method] = trial.params
+            if not blend.members:
+                blend.ending = Failure("No other method has one to combine.")
+        return bool(blend.members)

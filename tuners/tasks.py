@@ -1,17 +1,23 @@
 """The units of work that a sweep hands to an executor, and what comes back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from rolltune.tuners.space import Params
 
 
 @dataclass(frozen=True)
 class Pack:
-    """Train configurations of one method together, and score them on these folds."""
+    """Train configurations of one method together, and score them on these folds.
+
+    A blend's `members` are other methods' best configurations, the best on validation first.
+    """
 
     method: str
     configurations: dict[int, Params]
     folds: range
+    members: dict[str, Params] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,7 @@ class Refit:
 
     method: str
     params: Params
+    members: dict[str, Params] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -34,10 +41,14 @@ class Scores:
 
 @dataclass(frozen=True)
 class Fitted:
-    """A refit's outcome as plain values: the scorer's kind, and its weights as safetensors."""
+    """A refit's outcome as plain values: the scorer's kind, and its weights as safetensors.
+
+    A blend adds `untuned`: its own and its first member's scores of the rows that no tuning saw.
+    """
 
     scorer: str
     weights: bytes
+    untuned: np.ndarray | None = None
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -52,20 +53,32 @@ def read_labels(table: Table, column: str, positive: str | None) -> Labels:
 
 
 def read_test_labels(table: Table, column: str, training: Labels) -> Labels:
-    """Read a second table's labels as the training table's were read."""
+    labels = read_later_labels(table, column, training.positive_label, training.classes)
+    if labels.positive.all() or not labels.positive.any():
+        raise InputError(
+            f"Testing needs positives ({training.positive_label!r}) and negatives, but column "
+            f"{column!r} of {table.name} has {str(_LabelColumn(table, column)) or 'no labels'}."
+        )
+    return labels
+
+
+def read_later_labels(table: Table, column: str, positive: str, classes: frozenset[str]) -> Labels:
+    """Read another table's labels as those of training, with its `classes`, were read."""
     values = _LabelColumn(table, column)
-    if unknown := [values.spellings[key] for key in values.counts if key not in training.classes]:
+    if unknown := [values.spellings[key] for key in values.counts if key not in classes]:
         raise InputError(
             f"Column {column!r} of {table.name} has the label {unknown[0]!r}, "
             "which no training row has."
         )
-    chosen = _canonical(training.positive_label)
-    if chosen not in values.counts or len(values.counts) < 2:
-        raise InputError(
-            f"Testing needs positives ({training.positive_label!r}) and negatives, but column "
-            f"{column!r} of {table.name} has {values if values.counts else 'no labels'}."
-        )
-    return values.labels(chosen)
+    values.spellings.setdefault(_canonical(positive), positive)
+    return values.labels(_canonical(positive))
+
+
+def usual_positive(labels: Collection[str]) -> str | None:
+    """The one that says 1, true or yes, if the two labels are such a pair."""
+    spellings = {_canonical(label): label for label in labels}
+    usual = _USUAL_PAIRS.get(frozenset(spellings))
+    return usual and spellings[usual]
 
 
 class _LabelColumn:
@@ -121,7 +134,7 @@ def _default_positive(values: _LabelColumn) -> str:
             "Name the positive one with --positive (`positive` in a spec); "
             "the others then count as negative."
         )
-    if usual := _USUAL_PAIRS.get(frozenset(values.counts)):
+    if usual := usual_positive(values.counts):
         return usual
     (_, most), (rarer, fewest) = values.counts.most_common()
     if most == fewest:

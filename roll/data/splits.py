@@ -40,6 +40,15 @@ class SplitPlan:
     def calibration_minimum(self) -> int:
         return calibration_minimum(self.target.tail, self.confidence)
 
+    def least_calibration_size(self, rows: int) -> int:
+        return math.ceil(rows * self.calibration_fraction)
+
+    def calibration_size(self, rows: int) -> int:
+        """Of the limited class's rows outside the test: the guarantee's minimum, if affordable."""
+        affordable = min(rows * _MAX_CALIBRATION_SHARE, rows - MIN_TUNING_ROWS)
+        wanted = self.calibration_minimum if self.calibration_minimum <= affordable else 0
+        return max(self.least_calibration_size(rows), wanted)
+
     def rows_for_guarantee(self) -> int:
         """The fewest rows of the limited class, in all, that let the threshold be guaranteed."""
 
@@ -69,9 +78,7 @@ class SplitPlan:
         rest = rows - test
         if class_name != self.target.limited_class:
             return test, 0, rest
-        calibration = math.ceil(rest * self.calibration_fraction)
-        if self.calibration_minimum <= min(rest * _MAX_CALIBRATION_SHARE, rest - MIN_TUNING_ROWS):
-            calibration = max(calibration, self.calibration_minimum)
+        calibration = self.calibration_size(rest)
         return test, calibration, rest - calibration
 
     def _checked_sizes(self, rows: int, class_name: str) -> tuple[int, int, int]:

@@ -1,29 +1,36 @@
 """What the methods that train by gradient have in common."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from rolltune.roll.fitting import Configurations, column
 from rolltune.roll.fold import Fold
+from rolltune.roll.losses import PackLoss
 from rolltune.roll.own_scorer import ModulePack, train_module
 from rolltune.roll.scorers import ScorerPack, joined
-from rolltune.roll.trainer import PackLoss, train_pack
+from rolltune.roll.trainer import Adam, Recipe, on_scores, train_pack
 
 
-def train_configurations(
-    start: ScorerPack,
-    loss_of: Callable[[Fold, Configurations], PackLoss],
-    fold: Fold,
-    configurations: Configurations,
-) -> ScorerPack:
-    """Train a copy of the single model `start` for each configuration, at its `lr`."""
-    rows = fold.device_features, fold.batches
-    if isinstance(start, ModulePack):
-        return joined(
-            [train_module(start, loss_of(fold, [c]), *rows, rate=c["lr"]) for c in configurations]
-        )
-    return train_pack(
-        start.repeated(len(configurations)),
-        loss_of(fold, configurations),
-        *rows,
-        learning_rates=column(configurations, "lr"),
-    )
+@dataclass(frozen=True)
+class ByGradient:
+    """A method for either scorer. `recipe` is given the fold, the warm start and the settings."""
+
+    recipe: Callable[[Fold, ScorerPack, Configurations], Recipe]
+
+    def network(self, fold: Fold, configurations: Configurations) -> ScorerPack:
+        return self._train(fold, fold.network_start, configurations)
+
+    def linear(self, fold: Fold, configurations: Configurations) -> ScorerPack:
+        return self._train(fold, fold.linear_start, configurations)
+
+    def _train(self, fold: Fold, start: ScorerPack, configurations: Configurations) -> ScorerPack:
+        rows = fold.device_features, fold.batches
+        if isinstance(start, ModulePack):
+            recipes = (self.recipe(fold, start, [c]) for c in configurations)
+            return joined([train_module(start, recipe, *rows) for recipe in recipes])
+        recipe = self.recipe(fold, start, configurations)
+        return train_pack(start.repeated(len(configurations)), recipe, *rows)
+
+
+def by_adam(loss: PackLoss, configurations: Configurations) -> Recipe:
+    return Recipe(on_scores(loss), Adam(column(configurations, "lr")))

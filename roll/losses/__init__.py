@@ -1,1 +1,46 @@
 """Losses over the scores of a pack, a file per family."""
+
+from collections.abc import Callable, Hashable, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+# From a batch's scores, (models, rows), and the number of negatives that lead it, to (models,).
+PackLoss = Callable[[Tensor, int], Tensor]
+
+
+def by_form(
+    forms: Sequence[Hashable], loss_of: Callable[[np.ndarray], PackLoss], device: torch.device
+) -> PackLoss:
+    """One loss for a pack whose models differ in form. `loss_of` takes those that share one."""
+    groups = [np.flatnonzero([f == form for f in forms]) for form in dict.fromkeys(forms)]
+    if len(groups) == 1:
+        return loss_of(groups[0])
+    parts = [(torch.from_numpy(models).to(device), loss_of(models)) for models in groups]
+
+    def loss(scores: Tensor, negatives: int) -> Tensor:
+        losses = scores.new_zeros(len(scores))
+        for models, part in parts:
+            losses = losses.index_add(0, models, part(scores[models], negatives))
+        return losses
+
+    return loss
+
+
+def by_class(values: Tensor, negatives: int) -> tuple[Tensor, ...]:
+    """The negatives' columns, and the positives'."""
+    return values.tensor_split([negatives], dim=1)
+
+
+class OnDevice:
+    """An array that goes to the scores' device once, in the first step."""
+
+    def __init__(self, array: np.ndarray) -> None:
+        self._array = array
+        self._sent: Tensor | None = None
+
+    def beside(self, scores: Tensor) -> Tensor:
+        if self._sent is None:
+            self._sent = torch.tensor(self._array).to(scores)
+        return self._sent

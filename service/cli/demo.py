@@ -19,7 +19,7 @@ def demo() -> None:
 
     import httpx
 
-    from rolltune.service.cli import display
+    from rolltune.service.cli import display, summary
     from rolltune.service.network import LOOPBACK
     from rolltune.service.server import running_service
     from rolltune.service.settings import Settings
@@ -47,7 +47,7 @@ def demo() -> None:
         result = Result.model_validate(_json(api.get(f"/v1/jobs/{job['id']}/result")))
         display.warn(result.warnings)
         display.await_mlflow(service.context.jobs, job["id"], service.mirror)
-    display.summarise(result)
+    summary.summarise(result)
     folder = settings.job_folder(job["id"])
     display.next_steps(folder, folder / MODELS / result.best_method)
 

@@ -9,15 +9,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeElapsedColumn
-from rich.table import Table
 
 from rolltune.service.store.jobs import JobStore
 from rolltune.service.tracking.links import wait_until_mirrored
 from rolltune.tuners.child_process import ChildProcess
-from rolltune.tuners.results import DataSummary, Rate, Result
+from rolltune.tuners.results import DataSummary
 
 # With markup off, a column named [red] stays text.
 output = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
@@ -66,34 +64,6 @@ def await_mlflow(store: JobStore, job_id: str, mirror: ChildProcess) -> None:
         warn([f"MLflow does not hold this job yet ({cause}). {catch_up}"])
 
 
-def summarise(result: Result) -> None:
-    objective = result.spec.objective
-    table = Table("Method", box=box.SIMPLE_HEAD, pad_edge=False)
-    for heading in ("Validation", "Test", "Threshold", "Caught", "False alarms"):
-        table.add_column(heading, justify="right")
-    for name, method in result.methods.items():
-        table.add_row(
-            name,
-            f"{method.validation:.3f}",
-            f"{method.test[objective.metric]:.3f}",
-            f"{method.threshold:.4g}",
-            _counts(method.test_positives),
-            _counts(method.test_negatives),
-            style="bold" if name == result.best_method else None,
-        )
-    output.print(
-        f"\n{objective.title}, and what each threshold does on the test rows", style="bold"
-    )
-    output.print(table, soft_wrap=False)
-    for verdict in result.verdicts():
-        output.print(verdict)
-    promise = f"Its threshold is not guaranteed to keep {objective.target}."
-    if result.methods[result.best_method].guaranteed:
-        confidence = result.spec.threshold.confidence * 100
-        promise = f"Its threshold keeps {objective.target} with {confidence:g}% confidence."
-    output.print(f"Best on validation: {result.best_method}. {promise}")
-
-
 def next_steps(results: Path, model: Path) -> None:
     output.print(f"\nResults:    {results}")
     output.print(
@@ -102,10 +72,6 @@ def next_steps(results: Path, model: Path) -> None:
     home = os.environ.get("ROLLTUNE_HOME")
     setting = f"ROLLTUNE_HOME={shlex.quote(home)} " if home else ""
     output.print(f"Dashboard:  {setting}{_program()} dashboard")
-
-
-def _counts(rate: Rate) -> str:
-    return f"{rate.flagged:,} of {rate.rows:,}"
 
 
 def _program() -> str:

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from rolltune.roll.errors import InputError, RolltuneError
-from rolltune.service.cli import dashboard, demo, predict, serve, tune
+from rolltune.service.cli import dashboard, demo, predict, saved_model, serve, tune
 
 app = typer.Typer(
     help="Tune classifiers for the most true positives within a false-alarm budget.",
@@ -16,7 +16,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (tune.tune, predict.predict, serve.serve, dashboard.dashboard, demo.demo):
+for command in (
+    tune.tune,
+    predict.predict,
+    saved_model.evaluate,
+    saved_model.recalibrate,
+    serve.serve,
+    dashboard.dashboard,
+    demo.demo,
+):
     app.command()(command)
 
 

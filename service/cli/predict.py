@@ -10,10 +10,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from rolltune.roll.errors import InputError
+from rolltune.service.cli.options import ModelDir
 
 
 def predict(
-    model_dir: Annotated[Path, Argument(help="A model's folder, such as DIR/models/roll.")],
+    model_dir: ModelDir,
     file: Annotated[Path, Argument(help="A CSV file with the columns that the model uses.")],
     out: Annotated[Path, Option(metavar="FILE.csv", help="Where to write the scores.")],
 ) -> None:

@@ -20,6 +20,9 @@ def build_spec(file: Path | None, flags: dict[str, Any], objective: dict[str, An
     spec = (_read(file) if file else {}) | _given(flags)
     if spec.get("label") is None:
         raise InputError("label: Name the column that holds the classes, with --label.")
+    if (group := spec.pop("split.group", None)) is not None:
+        split = spec.get("split", {})
+        spec["split"] = split | {"group": group} if isinstance(split, dict) else split
     stored = spec.get("objective", {})
     if isinstance(stored, dict) and _given(objective):
         spec["objective"] = _override(stored, _given(objective))
@@ -45,9 +48,11 @@ def _forget_default_ranges(space: Any, objective: dict[str, Any]) -> None:
     """A stored spec spells out ranges that followed from its objective. They follow anew."""
     # Whatever is malformed is left for the spec's own checks to name.
     with suppress(InputError, LookupError, TypeError, AttributeError):
-        target = Objective.parse(objective).target
+        earlier = Objective.parse(objective)
         for method, domains in space.items():
-            for name, default in METHODS[method].domains(target, {}).items():
+            for name, default in (
+                METHODS[method].domains(earlier.target, earlier.metric, {}).items()
+            ):
                 if isinstance(default, Range) and domains.get(name) == default.model_dump():
                     del domains[name]
 

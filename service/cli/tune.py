@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from rolltune.roll.errors import InputError
+from rolltune.service.cli.options import AsJson, By, Prevalence
 
 
 def tune(
@@ -27,7 +28,8 @@ def tune(
         Option(metavar="NAME", help="What is tuned and compared. Default: the rate at the target."),
     ] = None,
     methods: Annotated[
-        str | None, Option(metavar="NAME,NAME", help="Default: roll,roll-linear,cslr.")
+        str | None,
+        Option(metavar="NAME,NAME", help="Or best, or all. Default: roll,roll-linear,cslr."),
     ] = None,
     searcher: Annotated[
         str | None,
@@ -43,6 +45,14 @@ def tune(
     ignore: Annotated[
         str | None, Option(metavar="COL,COL", help="Columns that are not features.")
     ] = None,
+    group: Annotated[
+        str | None, Option(metavar="COL", help="Rows that share its value stay in one split.")
+    ] = None,
+    baseline_score: Annotated[
+        str | None, Option(metavar="COL", help="Your current model's scores, to compare with.")
+    ] = None,
+    prevalence: Prevalence = None,
+    by: By = None,
     spec: Annotated[
         Path | None, Option(metavar="FILE", help="A spec in YAML or JSON. Flags override it.")
     ] = None,
@@ -59,7 +69,7 @@ def tune(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Default: a new folder in rolltune-results.")
     ] = None,
-    as_json: Annotated[bool, Option("--json", help="Print the result as JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Tune ROLL and logistic regression, and compare them.
 
@@ -76,6 +86,10 @@ def tune(
         "searcher": searcher,
         "trials": trials,
         "ignore": _names(ignore),
+        "split.group": group,
+        "baseline_score": baseline_score,
+        "prevalence": prevalence,
+        "by": by,
         "start_from": start_from,
         "seed": seed,
         "time_limit_s": time_limit,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rolltune.roll.data.readers import read_table
 from rolltune.roll.errors import InputError
-from rolltune.service.cli import display
+from rolltune.service.cli import display, summary
 from rolltune.service.execution import recording_failure, stored_sweep
 from rolltune.service.settings import Settings
 from rolltune.service.store.database import open_database
@@ -68,7 +68,7 @@ def run_tune(
     if as_json:
         print(result.model_dump_json(indent=2))
     else:
-        display.summarise(result)
+        summary.summarise(result)
         display.next_steps(out, out / MODELS / result.best_method)
 
 

@@ -1,21 +1,18 @@
 """Submitting and following jobs, and fetching what they made."""
 
-import io
-import zipfile
 from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Response
 from pydantic import BaseModel
 
-from rolltune.roll.errors import InputError, suggest
+from rolltune.roll.errors import InputError
 from rolltune.service.context import Context
 from rolltune.service.routes.paging import Page, Paging
 from rolltune.service.store.jobs import new_job_id
 from rolltune.service.store.schema import JobRow, JobState, Origin
 from rolltune.service.tracking.links import mlflow_link
 from rolltune.tuners.earlier_job import starting_from
-from rolltune.tuners.output_folder import MODELS
 from rolltune.tuners.results import Result, Trial
 from rolltune.tuners.spec import Spec
 
@@ -51,7 +48,7 @@ def _submitted_job(job_id: str, context: Context) -> JobRow:
 SubmittedJob = Annotated[JobRow, Depends(_submitted_job)]
 
 
-def _result(job: JobRow) -> Result:
+def stored_result(job: JobRow) -> Result:
     if job.result is None:
         cause = f" {job.error}" if job.error else ""
         raise HTTPException(409, f"The job has no result: its state is {job.state}.{cause}")
@@ -65,7 +62,7 @@ def submit_job(spec: Spec, context: Context, response: Response) -> Job:
         earlier = context.jobs.find(spec.start_from)
         if earlier is None or earlier.origin != Origin.SERVER or earlier.result is None:
             raise InputError(f"start_from: No job with the id {spec.start_from!r} has succeeded.")
-        spec = starting_from(spec, _result(earlier))
+        spec = starting_from(spec, stored_result(earlier))
     job_id = new_job_id()
     context.jobs.add(
         job_id,
@@ -109,22 +106,4 @@ def get_result(job: SubmittedJob, context: Context) -> Result:
     # The link is made now: MLflow may have caught up since, or moved to another port.
     shown_here = job.mlflow_destination == context.settings.mlflow_destination
     link = mlflow_link(job, context.mlflow_ui if shown_here else None)
-    return _result(job).model_copy(update={"mlflow": link})
-
-
-@router.get(
-    "/{job_id}/models/{method}",
-    response_class=Response,
-    responses={200: {"content": {"application/zip": {}}}},
-)
-def download_model(job: SubmittedJob, method: str, context: Context) -> Response:
-    """The model's folder as a zip. Unpacked, it is what `rolltune predict` takes."""
-    methods = _result(job).methods
-    if method not in methods:
-        raise HTTPException(404, f"The job has no model {method!r}. {suggest(method, methods)}")
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path in sorted((context.settings.job_folder(job.id) / MODELS / method).iterdir()):
-            archive.write(path, path.name)
-    attachment = {"Content-Disposition": f'attachment; filename="{method}.zip"'}
-    return Response(content.getvalue(), media_type="application/zip", headers=attachment)
+    return stored_result(job).model_copy(update={"mlflow": link})

@@ -63,11 +63,11 @@ class DatasetStore:
 
     def prepare(self, spec: Spec) -> PreparedJob:
         """Check a spec against the data sets that it names."""
-        table = self._table(spec.dataset, "dataset")
+        table = self.table(spec.dataset, "dataset")
         if spec.test_dataset is None:
             return prepare_job(spec, table)
-        return prepare_job(spec, table, self._table(spec.test_dataset, "test_dataset"))
+        return prepare_job(spec, table, self.table(spec.test_dataset, "test_dataset"))
 
-    def _table(self, dataset_id: str | None, field: str) -> Table:
+    def table(self, dataset_id: str | None, field: str) -> Table:
         row = self.require(dataset_id, field)
         return read_table(self._folder / row.id, row.name)

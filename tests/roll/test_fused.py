@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rolltune.roll import ROLLLoss, fused
+from rolltune.roll.bandwidth import deviation
 from rolltune.roll.fused import library
-from rolltune.roll.kde import deviation
 from rolltune.roll.losses.logistic import logistic_terms
 from rolltune.roll.losses.roll import PackROLL
 from rolltune.roll.scorers import HIDDEN_LAYER, ScorerPack, linear_scores, network_scores
@@ -49,13 +49,9 @@ def test_the_loss_and_its_gradient(build, classes, kind, shape, dtype, seed):
     rng = np.random.default_rng(seed)
     labels = np.repeat([0, 1], classes)
     whole = min(1 / classes[kind == "tpr"], 0.5)
-    loss = PackROLL(
-        kind,
-        len(labels),
-        tail=np.append(10 ** rng.uniform(-5, -0.01, 4), [whole, whole]),
-        scale=10 ** rng.uniform(-1.3, 1, 6),
-        silverman=np.arange(6) % 2 == 0,
-    )
+    tails = np.append(10 ** rng.uniform(-5, -0.01, 4), [whole, whole])
+    widths = 10 ** rng.uniform(-1.3, 1, 6) / (4 if seed % 2 else 1)
+    loss = PackROLL(kind, len(labels), tails, widths, is_relative=seed % 2 == 1)
     scores = torch.tensor(shape(rng.normal(2 * labels, 1, (6, len(labels))))).to(dtype)
     exact, shuffle = scores.double().requires_grad_(), rng.permutation(len(labels))
     scores = scores.detach().clone().requires_grad_()

@@ -5,16 +5,15 @@ from scipy.stats import norm
 
 from rolltune.roll import kde
 from rolltune.roll.batches import draw_batches
-from rolltune.roll.fitting import roll as fitting
+from rolltune.roll.fitting.roll import roll
 from rolltune.roll.fold import Fold
-from rolltune.roll.losses.cross_entropy import balanced_cross_entropy
 from rolltune.roll.losses.logistic import logistic_sums
-from rolltune.roll.losses.pairwise import PackPairwise
-from rolltune.roll.losses.roll import PackROLL
+from rolltune.roll.losses.pointwise import balanced_cross_entropy
+from rolltune.roll.losses.roll import roll_loss
 from rolltune.roll.metrics import tpr_at_fpr
-from rolltune.roll.scorers import ScorerPack, grow_network, network_scores
+from rolltune.roll.scorers import ScorerPack
 from rolltune.roll.target import Target
-from rolltune.roll.trainer import train_pack, train_weights
+from rolltune.roll.trainer import Adam, Recipe, on_scores, train_pack
 
 COVARIANCE = np.array([[1, 0.6, 0], [0.6, 1, 0.3], [0, 0.3, 2]])
 SHIFT = np.array([2, 0.2, -1])
@@ -34,7 +33,7 @@ def fold_of(features, positive, target=None, **options):
 
 def configuration(**given):
     usual = {"bandwidth_scale": 1, "train_fpr": 0.05, "lr": 0.02, "bandwidth_rule": "silverman"}
-    return usual | given
+    return usual | {"kernel": "logistic", "cross_entropy": 0} | given
 
 
 def linear(*weights):
@@ -51,7 +50,7 @@ def test_linear_roll_reaches_the_neyman_pearson_optimum_from_a_poor_start(target
     fold = fold_of(*gaussians(), target)
     fold.linear_start = linear(0.3, 0.5, 0.1)
     settings = configuration(lr=0.05, train_fpr=0.01, train_tpr=0.9)
-    weights = fitting.roll_linear(fold, [settings]).weights["linear"][0]
+    weights = roll.linear(fold, [settings]).weights["linear"][0]
     optimum = norm.cdf(np.sqrt(SHIFT @ np.linalg.solve(COVARIANCE, SHIFT)) - norm.isf(0.01))
     assert true_tpr(np.array([0.3, 0.5, 0.1]), 0.01) < optimum - 0.3
     assert true_tpr(weights, 0.01) == pytest.approx(optimum, abs=0.01)
@@ -60,7 +59,7 @@ def test_linear_roll_reaches_the_neyman_pearson_optimum_from_a_poor_start(target
 def test_linear_roll_finds_the_best_line_where_logistic_regression_does_not():
     spread = np.diag([0.3, 0.3, 60])
     fold = fold_of(*gaussians(covariance=spread), Target("fpr", 0.001))
-    trained = fitting.roll_linear(fold, [configuration(train_fpr=0.001, lr=0.3)])
+    trained = roll.linear(fold, [configuration(train_fpr=0.001, lr=0.3)])
     start, end = (
         true_tpr(p.weights["linear"][0], 0.001, spread) for p in (fold.linear_start, trained)
     )
@@ -69,7 +68,7 @@ def test_linear_roll_finds_the_best_line_where_logistic_regression_does_not():
     assert end > best - 0.015
 
 
-@pytest.mark.parametrize("fit", [fitting.roll_linear, fitting.roll_network])
+@pytest.mark.parametrize("fit", [roll.linear, roll.network])
 def test_a_model_trains_the_same_alone_and_in_a_pack_where_another_diverges(fit, either_path):
     features, positive = gaussians(2000)
     # In float64, so that rounding cannot hide a small leak between models.
@@ -93,7 +92,7 @@ def test_the_network_learns_what_no_line_can(either_path):
     positive = rng.random(6000) < 0.1
     features = (rng.normal(size=(6000, 2)) * np.where(positive, 4, 1)[:, None]).astype(np.float32)
     fold = fold_of(features[:3000], positive[:3000])
-    scores = fitting.roll_network(fold, [configuration()]).scores(features[3000:])
+    scores = roll.network(fold, [configuration()]).scores(features[3000:])
     scores, held_out = scores[0], positive[3000:]
     # The likelihood ratio thresholds the radius, and catches 0.05 ** (1 / 16).
     assert tpr_at_fpr(scores[~held_out], scores[held_out], 0.05) > 0.05 ** (1 / 16) - 0.05
@@ -104,9 +103,8 @@ def test_the_optimiser_matches_torchs_adam_with_a_cosine_schedule():
     features = torch.tensor(features).double()
     batches = draw_batches(positive, negatives=64, positives=16, steps=30, seed=0)
     start, rates = linear(0.5, -1.0, 0.25), np.array([0.125])
-    ours = train_pack(
-        start, balanced_cross_entropy, features, batches, learning_rates=rates, l2=0.25
-    )
+    recipe = Recipe(on_scores(balanced_cross_entropy), Adam(rates), l2=0.25)
+    ours = train_pack(start, recipe, features, batches)
 
     weights, bias = (torch.tensor(w, requires_grad=True) for w in start.weights.values())
     adam = torch.optim.Adam(
@@ -132,37 +130,35 @@ def test_every_batch_holds_both_classes_and_every_row_is_used():
     assert len(np.unique(batches.rows)) == 10_000
 
 
-@pytest.mark.parametrize(
-    "loss",
-    [
-        lambda: PackROLL("fpr", 40, tail=np.ones(2) / 20, scale=np.ones(2), silverman=np.ones(2)),
-        lambda: PackPairwise(["hinge", "sigmoid"], "meta"),
-    ],
-)
-def test_training_stays_on_the_given_device_and_reads_nothing_back(loss):
+def test_a_tiny_rate_gets_batches_with_negatives_beyond_the_threshold():
+    fold = fold_of(*gaussians(40_000), Target("fpr", 1e-4))
+    assert fold.batches.negatives * 1e-4 >= 2
+
+
+def test_roll_still_learns_where_no_batch_has_a_negative_beyond_the_threshold():
+    fold = fold_of(*gaussians(3000), Target("fpr", 1e-5))
+    fold.linear_start = linear(0.3, 0.5, 0.1)
+    (weights,) = roll.linear(
+        fold, [configuration(train_fpr=1e-5, lr=0.05, bandwidth_scale=4)]
+    ).weights["linear"]
+    assert true_tpr(weights, 1e-5) > 0.7 * true_tpr(np.linalg.solve(COVARIANCE, SHIFT), 1e-5)
+
+
+def test_the_logistic_sums_stay_on_the_given_device():
     """Meta tensors hold no values, so any copy to the host, or a stray CPU tensor, raises."""
-    features, positive = gaussians(300)
-    ones, on_device = np.ones(2), torch.tensor(features, device="meta")
-    trained = train_weights(
-        grow_network(linear(1.0, 0.0, 0.0), units=32, seed=0).repeated(2).weights,
-        network_scores,
-        loss(),
-        on_device,
-        draw_batches(positive, negatives=32, positives=8, steps=2, seed=0),
-        learning_rates=ones / 10,
-    )
+    rows = (torch.tensor(array, device="meta") for array in gaussians(300))
     theta = torch.ones(2, 4, device="meta", dtype=torch.float64)
-    sums = logistic_sums(on_device, torch.tensor(positive, device="meta"), theta, theta[:, :2])
-    assert {tensor.device.type for tensor in (*trained.values(), *sums)} == {"meta"}
+    assert {t.device.type for t in logistic_sums(*rows, theta, theta[:, :2])} == {"meta"}
 
 
+@pytest.mark.parametrize("kernel", ["logistic", "gaussian", "epanechnikov"])
 @pytest.mark.parametrize("shape", [np.positive, np.round, np.sinh])
-def test_the_solver_steps_that_a_gpu_takes_are_enough(monkeypatch, shape):
+def test_the_solver_steps_that_a_gpu_takes_are_enough(monkeypatch, shape, kernel):
     rng = np.random.default_rng(0)
     labels = np.arange(1000) >= 800
     scores = torch.tensor(shape(rng.normal(2 * labels, 1, (300, 1000))), dtype=torch.float32)
     settings = {"tail": 10 ** rng.uniform(-4, -0.1, 300), "scale": 10 ** rng.uniform(-1.3, 1, 300)}
-    loss = PackROLL("fpr", 1000, silverman=np.ones(300), **settings)
+    loss = roll_loss("fpr", 1000, metric="tpr_at_fpr", kernel=kernel, **settings)
     converged = loss.plain(scores, 800)
     monkeypatch.setattr(kde, "_MAX_SOLVER_STEPS", kde._BLIND_SOLVER_STEPS)
     torch.testing.assert_close(loss.plain(scores, 800), converged, atol=1e-6, rtol=0)

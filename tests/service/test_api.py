@@ -4,6 +4,7 @@ import zipfile
 import httpx
 import pytest
 
+from rolltune.roll import load_model
 from rolltune.tuners import tune
 from rolltune.tuners.results import Trial
 from support.product import answers, comparable, read_output, wait_for
@@ -63,6 +64,23 @@ def test_a_downloaded_model_is_the_local_executors(server, finished, local_run):
     expected = {path.name: path.read_bytes() for path in (local_run / "models" / "roll").iterdir()}
     assert {name: archive.read(name) for name in archive.namelist()} == expected
     assert "Did you mean 'roll'" in detail(server.api.get(f"/v1/jobs/{finished}/models/rol"), 404)
+
+
+def test_a_model_is_evaluated_and_recalibrated_on_new_rows(server, finished, tmp_path):
+    new, route = payments(seed=5), f"/v1/jobs/{finished}/models/cslr"
+    upload = {"file": ("new.csv", new.to_csv(index=False))}
+    rows = {"dataset": server.api.post("/v1/datasets", files=upload).json()["id"]}
+    stricter = server.api.post(f"{route}/recalibrate", json=rows | {"fpr": 0.01})
+    zipfile.ZipFile(io.BytesIO(stricter.content)).extractall(tmp_path)
+    flags = load_model(tmp_path).predict(new[new["fraud"] == "no"])
+    assert 0.002 < flags.mean() < 0.01
+
+    found = server.api.post(f"{route}/evaluate", json=rows | {"by": "country"}).json()
+    assert found["threshold"] == server.get(finished, "/result")["methods"]["cslr"]["threshold"]
+    assert [part["value"] for part in found["by"]] == ["DE", "FR", "NA"]
+    assert "no column 'x'" in detail(
+        server.api.post(f"{route}/evaluate", json=rows | {"by": "x"}), 422
+    )
 
 
 def test_pages_join_up_to_the_whole_list(server, finished):

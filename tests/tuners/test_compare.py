@@ -4,7 +4,7 @@ from scipy.stats import norm
 from sklearn.metrics import roc_auc_score, roc_curve
 
 from rolltune.tuners import compare
-from rolltune.tuners.compare import compare_to_baseline
+from rolltune.tuners.compare import compare_all
 from rolltune.tuners.spec import Objective
 
 OBJECTIVES = [{"fpr": 0.1}, {"tpr": 0.8}, {"metric": "pauc", "fpr": 0.1}, {"metric": "auc"}]
@@ -18,7 +18,7 @@ def scorers(separations, negatives=500, positives=100, seed=0):
 
 
 def compared(scores, positive, objective, **options):
-    return compare_to_baseline(scores, positive, Objective.parse(objective), seed=0, **options)
+    return compare_all(scores, positive, Objective.parse(objective), seed=0, **options)
 
 
 def weighted_metric(scores, positive, weights, objective):
@@ -47,8 +47,8 @@ def test_the_interval_matches_a_bootstrap_by_scikit_learn(objective):
 
 @pytest.mark.parametrize("objective", OBJECTIVES, ids=str)
 def test_the_verdict_points_the_right_way(objective):
-    scores, positive = scorers({"strong": 3, "weak": 0.2, "cslr": 1.5}, positives=300)
-    verdicts = [c.verdict for c in compared(scores | {"twin": scores["cslr"]}, positive, objective)]
+    scores, positive = scorers({"focal": 3, "mae": 0.2, "cslr": 1.5}, positives=300)
+    verdicts = [c.verdict for c in compared(scores | {"gce": scores["cslr"]}, positive, objective)]
     assert verdicts == ["better", "worse", "no_detectable_difference"]
 
 
@@ -67,7 +67,7 @@ def test_intervals_cover_the_true_difference(positives, separation, monkeypatch)
 
 
 def test_more_comparisons_widen_each_interval():
-    scores, positive = scorers({"roll": 2, "cslr": 1.5, "b": 1, "c": 1})
+    scores, positive = scorers({"roll": 2, "cslr": 1.5, "mae": 1, "gce": 1})
     among_three = compared(scores, positive, {"fpr": 0.1})[0]
     (alone,) = compared({m: scores[m] for m in ("roll", "cslr")}, positive, {"fpr": 0.1})
     assert among_three.low < alone.low < alone.high < among_three.high
@@ -76,3 +76,25 @@ def test_more_comparisons_widen_each_interval():
 def test_too_few_test_rows_give_no_winner():
     (found,) = compared(*scorers({"roll": 4, "cslr": 0}), {"fpr": 0.001}, can_compare=False)
     assert found.low > 0 and found.verdict == "no_detectable_difference"
+
+
+def test_roll_meets_its_twin_and_every_method_the_current_model():
+    names = ["roll", "roll-linear", "cslr", "bce", "baseline-score"]
+    found = compared(*scorers(dict.fromkeys(names, 1)), {"fpr": 0.1})
+    assert {(c.method, c.baseline) for c in found} == {
+        *((method, "cslr") for method in ("roll", "roll-linear", "bce")),
+        ("roll", "bce"),
+        *((method, "baseline-score") for method in names[:4]),
+    }
+
+
+@pytest.mark.parametrize("objective", OBJECTIVES, ids=str)
+def test_copies_of_a_row_add_no_certainty_if_they_share_a_group(objective):
+    scores, positive = scorers({"roll": 2, "cslr": 1.5})
+    (once,) = compared(scores, positive, objective)
+    copies = {method: values.repeat(5) for method, values in scores.items()}, positive.repeat(5)
+    (grouped,) = compared(*copies, objective, groups=np.arange(600).repeat(5))
+    (naive,) = compared(*copies, objective)
+    width = once.high - once.low
+    assert (grouped.low, grouped.high) == pytest.approx((once.low, once.high), abs=0.06 * width)
+    assert naive.high - naive.low < 0.75 * width

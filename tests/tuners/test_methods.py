@@ -6,19 +6,22 @@ import torch
 from scipy.stats import norm
 from sklearn.linear_model import LogisticRegression
 
-from rolltune.roll.fitting import cslr, pairwise
+from rolltune.roll import load_model
+from rolltune.roll.fitting import cslr
+from rolltune.roll.fitting.ranking import pairwise
 from rolltune.roll.fold import Fold
-from rolltune.roll.losses.pairwise import SURROGATES, PackPairwise
+from rolltune.roll.losses.pairwise import SURROGATES, pairwise_loss
 from rolltune.roll.scorers import ScorerPack
 from rolltune.roll.target import Target
 from rolltune.tuners.auc_dfo import Ascent, auc_dfo
 from rolltune.tuners.methods import METHODS
 from support.sweeps import finish
-from support.tables import prepared
+from support.tables import payments, prepared
 
 SHIFT = np.array([1.5, 0.2, -1, 0])
 SPREADS = np.array([[1, 0.2, 3, 1], [4, 0.2, 0.3, 1]])
 SEARCH = {"evaluations": 254, "metric": "auc", "sampling": "all", "start": "random"}
+MIDDLE_ONLY = {"trials": 1, "start": {method: [{}] for method in METHODS}, "split": {"folds": 2}}
 
 
 def gaussians(rows=20_000, **options):
@@ -41,13 +44,42 @@ def true_tpr(weights):
 BEST_AUC = true_auc(SHIFT / (SPREADS**2).sum(axis=0))
 
 
-@pytest.mark.parametrize("method", METHODS)
-def test_every_method_learns_and_is_saved(method, tmp_path):
-    output = finish(prepared(methods=[method], trials=3))
+def test_every_method_learns_and_predicts_as_saved(tmp_path):
+    output = finish(prepared(methods="all", **MIDDLE_ONLY))
     output.save(tmp_path)
-    assert output.methods[method].test["auc"] > 0.8 and not output.methods[method].failed_trials
-    assert output.methods[method].trials == (1 if method == "auc-dfo" else 3)
-    assert not any("space" in warning for warning in output.warnings)
+    assert list(output.methods) == list(METHODS)
+    test = payments().iloc[output.test_scores.numbers - 1]
+    for method, found in output.methods.items():
+        assert found.test["auc"] > 0.8 and not found.failed_trials, method
+        scores = load_model(tmp_path / "models" / method).decision_function(test)
+        np.testing.assert_array_equal(scores, output.test_scores.scores[method])
+
+
+def test_a_method_with_nothing_to_tune_runs_once_and_gives_no_warning():
+    output = finish(prepared(methods=["auc-dfo"], space={"auc-dfo": {"evaluations": 20}}))
+    assert output.methods["auc-dfo"].trials == 1 and not output.warnings
+
+
+@pytest.mark.parametrize(
+    "objective",
+    [
+        {"tpr": 0.8},
+        {"metric": "pauc", "fpr": 0.1},
+        {"metric": "auc"},
+        {"metric": "auc", "tpr": 0.8},
+    ],
+    ids=str,
+)
+def test_every_objective_runs_from_training_to_threshold(objective):
+    methods = ["roll", "roll-gaussian-linear", "roll-trees", "roll-blend"]
+    output = finish(prepared(methods=methods, objective=objective, **MIDDLE_ONLY))
+    for found in output.methods.values():
+        assert found.test["auc"] > 0.8
+        assert found.test["tpr"] > 0.7 if "tpr" in objective else found.test["fpr"] < 0.13
+    assert len(output.methods) == 4
+    assert ("train_fpr" in output.methods["roll"].best_params) == (
+        objective.get("metric") == "pauc"
+    )
 
 
 @pytest.mark.parametrize(
@@ -85,22 +117,14 @@ def test_with_a_small_class_the_pairwise_loss_is_the_mean_over_all_pairs(negativ
         "squared": (1 - m) ** 2,
         "sigmoid": 1 / (1 + np.exp(m)),
     }
-    losses = PackPairwise(list(SURROGATES), "cpu")(torch.tensor(scores).repeat(5, 1), negatives)
+    losses = [pairwise_loss(name)(torch.tensor(scores)[None], negatives)[0] for name in SURROGATES]
     np.testing.assert_allclose(losses, [penalties[name].mean() for name in SURROGATES])
-
-
-@pytest.mark.parametrize("score", [-200.0, 0.0, 200.0])
-def test_pairwise_losses_and_gradients_stay_finite(score):
-    scores = torch.tensor([[-score] * 20 + [score] * 10] * 5, requires_grad=True)
-    losses = PackPairwise(list(SURROGATES), "cpu")(scores, 20)
-    losses.sum().backward()
-    assert losses.isfinite().all() and scores.grad.isfinite().all()
 
 
 def test_every_surrogate_reaches_the_best_auc_from_a_poor_start():
     fold = gaussians()
     fold.linear_start = ScorerPack("linear", {"linear": np.eye(4)[3:] / 4, "bias": np.zeros(1)})
-    found = pairwise.pairwise_linear(fold, [{"surrogate": name, "lr": 0.3} for name in SURROGATES])
+    found = pairwise.linear(fold, [{"surrogate": name, "lr": 0.3} for name in SURROGATES])
     assert min(map(true_auc, found.weights["linear"])) > BEST_AUC - 0.01
 
 

@@ -68,7 +68,8 @@ def test_a_module_itself_can_be_given_and_is_left_as_it_was():
         ({"scorer": nn.Linear(3, 1)}, "rows of 2 encoded features"),
         ({"scorer": nn.Linear(2, 2)}, r"3 rows gave \(3, 2\)"),
         ({"scorer": "mlp"}, "must be a torch module"),
-        ({"scorer": Products, "methods": ["cslr"]}, "None of the methods uses it"),
+        ({"scorer": Products, "methods": ["cslr"]}, "None of the methods has a network"),
+        ({"scorer": Products, "methods": ["roll", "coteaching"]}, "coteaching cannot use"),
     ],
 )
 def test_one_that_cannot_work_is_refused_before_any_training(options, message):

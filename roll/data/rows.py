@@ -1,0 +1,76 @@
+"""A table's labelled rows, and the columns that say something about them but are no features."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+import pandas as pd
+
+from rolltune.roll.data.cells import read_levels
+from rolltune.roll.data.columns import Kind, read_features
+from rolltune.roll.data.labels import Labels
+from rolltune.roll.data.table import Table
+from rolltune.roll.errors import InputError
+
+_MOST_SLICES = 200
+
+
+@dataclass(frozen=True)
+class Rows:
+    """`numbers` count from 1 in the table. `groups` are integers; `slices` are what `by` holds."""
+
+    features: pd.DataFrame
+    positive: np.ndarray
+    numbers: np.ndarray
+    groups: np.ndarray | None = None
+    slices: pd.Categorical | None = None
+
+    def __len__(self) -> int:
+        return len(self.positive)
+
+    def take(self, selection: np.ndarray) -> "Rows":
+        parts = (getattr(self, field.name) for field in fields(self)[1:])
+        return Rows(
+            self.features.iloc[selection], *(p if p is None else p[selection] for p in parts)
+        )
+
+    def units(self, positive: bool) -> int:
+        """The independent draws of a class: its rows, or the groups that have any."""
+        members = self.positive == positive
+        return int(members.sum()) if self.groups is None else len(np.unique(self.groups[members]))
+
+
+def read_rows(
+    table: Table, kinds: dict[str, Kind], labels: Labels, *, group: str | None, by: str | None
+) -> Rows:
+    return Rows(
+        read_features(table, kinds).iloc[labels.rows],
+        labels.positive,
+        labels.rows + 1,
+        None if group is None else _groups(table, group)[labels.rows],
+        None if by is None else _slices(table, by)[labels.rows],
+    )
+
+
+def unlabelled_notices(table: Table, labels: Labels) -> list[str]:
+    count = len(table) - len(labels.rows)
+    return [f"Left out {count:,} row(s) of {table.name} that have no label."] if count else []
+
+
+def _groups(table: Table, name: str) -> np.ndarray:
+    """A hash, so that a group is known again in another table. An empty cell is a group of one."""
+    codes, levels = read_levels(table.columns[table.find(name, "split.group")])
+    groups = pd.util.hash_array(np.array(levels, dtype=object))[codes]
+    if "" in levels:
+        alone = np.flatnonzero(codes == levels.index(""))
+        groups[alone] = alone
+    return groups
+
+
+def _slices(table: Table, name: str) -> pd.Categorical:
+    codes, levels = read_levels(table.columns[table.find(name, "by")])
+    if len(levels) > _MOST_SLICES:
+        raise InputError(
+            f"by: Column {name!r} of {table.name} has {len(levels):,} values, and at most "
+            f"{_MOST_SLICES} can be shown. Name a coarser one, such as a month for a date."
+        )
+    return pd.Categorical.from_codes(codes, levels)

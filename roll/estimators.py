@@ -1,0 +1,234 @@
+"""ROLL and cost-sensitive logistic regression as scikit-learn classifiers."""
+
+import math
+import warnings
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import expit
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from rolltune.roll.data.labels import usual_positive
+from rolltune.roll.data.splits import SplitPlan
+from rolltune.roll.errors import InputError, RolltuneError, quoted
+from rolltune.roll.fold import Fold
+from rolltune.roll.target import Target
+from rolltune.roll.thresholds import calibrate
+
+_CALIBRATION_FRACTION = 0.2
+# With fewer rows of the limited class, none can be spared from training.
+_FEWEST_TO_SPLIT = 25
+
+
+class _BinaryClassifier(ClassifierMixin, BaseEstimator):
+    """Subclasses give `_scores`, which are above zero for the rows that they flag."""
+
+    positive: Any
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """Above zero for `classes_[1]`, as scikit-learn has it, even if that is the negative."""
+        check_is_fitted(self)
+        scores = self._scores(validate_data(self, X, reset=False, dtype=np.float64))
+        return scores if self.positive_ == self.classes_[1] else -scores
+
+    def predict(self, X: Any) -> np.ndarray:
+        is_second = self.decision_function(X) > 0
+        return self.classes_[is_second.astype(int)]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+    def _scores(self, features: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    def _read(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+        features, labels = validate_data(self, X, y, dtype=np.float64, order="C")
+        check_classification_targets(labels)
+        self.classes_, counts = np.unique(labels, return_counts=True)
+        if len(counts) != 2:
+            found = "one class" if len(counts) == 1 else f"{len(counts)} classes"
+            raise InputError(f"Only binary classification is supported, and y has {found}.")
+        names = [str(label) for label in self.classes_]
+        if self.positive is None:
+            usual = usual_positive(names)
+            self.positive_ = self.classes_[
+                names.index(usual) if usual else int(counts[1] <= counts[0])
+            ]
+        elif self.positive in self.classes_.tolist():
+            self.positive_ = self.positive
+        else:
+            raise InputError(f"positive: y has no {self.positive!r}. It has {quoted(names)}.")
+        return features, labels == self.positive_
+
+    def _check_between(self, name: str, limit: float = math.inf) -> None:
+        value = getattr(self, name)
+        if not isinstance(value, Real) or not 0 < float(value) < limit:
+            allowed = "above 0" if limit == math.inf else f"between 0 and {limit}"
+            raise InputError(f"{name} must be a number {allowed}, not {value!r}.")
+
+
+class CostSensitiveLR(_BinaryClassifier):
+    """Minimises mean(C(y) log(1 + exp(-y (w.x + b)))) + l2 |w|^2 / 2, on the features as given.
+
+    Args:
+        c_pos: The cost of a positive. "balanced" makes both classes weigh the same in all.
+        c_neg: The cost of a negative.
+        l2: The penalty on the weights.
+        positive: The label to catch. By default 1, true or yes in such a pair, else the rarer.
+    """
+
+    def __init__(
+        self,
+        c_pos: float | str = "balanced",
+        *,
+        c_neg: float = 1.0,
+        l2: float = 1e-4,
+        positive: Any = None,
+    ) -> None:
+        self.c_pos = c_pos
+        self.c_neg = c_neg
+        self.l2 = l2
+        self.positive = positive
+
+    def fit(self, X: Any, y: Any) -> Self:
+        for name in ("c_neg", "l2") if self.c_pos == "balanced" else ("c_pos", "c_neg", "l2"):
+            self._check_between(name)
+        features, positive = self._read(X, y)
+        # Newton's method is ill-conditioned far from the origin, and the bias has no penalty.
+        centre = features.mean(axis=0)
+        fold = Fold(features - centre, positive, target=Target("fpr", 0.5), seed=0)
+        balanced = self.c_neg * fold.negatives / fold.positives
+        c_pos = balanced if self.c_pos == "balanced" else self.c_pos
+        found = fold.cslr(
+            c_pos=np.array([c_pos]), c_neg=np.array([self.c_neg]), l2=np.array([self.l2])
+        )
+        self._weights = found.weights["linear"][0]
+        self._bias = found.weights["bias"][0] - self._weights @ centre
+        if not math.isfinite(self._bias):
+            raise RolltuneError("The fit did not converge. Scale the features, or raise l2.")
+        sign = 1 if self.positive_ == self.classes_[1] else -1
+        self.coef_, self.intercept_ = sign * self._weights[None], np.array([sign * self._bias])
+        return self
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """The costs are in these probabilities: they are those of the weighted classes."""
+        return expit(np.outer(self.decision_function(X), [-1, 1]))
+
+    def _scores(self, features: np.ndarray) -> np.ndarray:
+        return features @ self._weights + self._bias
+
+
+class ROLLClassifier(_BinaryClassifier):
+    """One configuration of `roll`, with a threshold that is set on rows held out of training.
+
+    It standardises the features itself. After fitting, `guaranteed_` says whether there were rows
+    enough for the threshold's guarantee.
+
+    Args:
+        fpr: The false-alarm budget; 0.01 if neither it nor `tpr` is given.
+        tpr: The true-positive rate to reach, in place of `fpr`.
+        scorer: "network" or "linear".
+        bandwidth_scale: A factor on Silverman's rule.
+        slack: The loss trains for this many times the error rate that the target allows.
+        lr: Adam's first learning rate.
+        confidence: How surely the threshold keeps its target.
+        positive: The label to catch. By default 1, true or yes in such a pair, else the rarer.
+        random_state: Fixes the held-out rows, the first weights and the batches.
+    """
+
+    def __init__(
+        self,
+        fpr: float | None = None,
+        *,
+        tpr: float | None = None,
+        scorer: str = "network",
+        bandwidth_scale: float = 2.0,
+        slack: float = 2.0,
+        lr: float = 0.003,
+        confidence: float = 0.95,
+        positive: Any = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.fpr = fpr
+        self.tpr = tpr
+        self.scorer = scorer
+        self.bandwidth_scale = bandwidth_scale
+        self.slack = slack
+        self.lr = lr
+        self.confidence = confidence
+        self.positive = positive
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        from rolltune.roll.fitting.roll import roll
+
+        target = self._checked_target()
+        features, positive = self._read(X, y)
+        seed = int(check_random_state(self.random_state).randint(2**31))
+        calibration, training = self._hold_out(positive, target, seed)
+        self._centre, spread = features[training].mean(axis=0), features[training].std(axis=0)
+        self._scale = np.where(np.ptp(features[training], axis=0) > 0, spread, 1)
+        standard = self._standardised(features)
+        fold = Fold(standard[training], positive[training], target=target, seed=seed)
+        self._pack = getattr(roll, self.scorer)(fold, [self._configuration(target)])
+
+        scores = self._pack.scores(standard[calibration])[0]
+        if not np.isfinite(scores).all():
+            raise RolltuneError("Training diverged: the scores are not finite. Lower lr.")
+        threshold = calibrate(scores, target, self.confidence)
+        self.guaranteed_ = threshold.guaranteed and not training.all()
+        if not self.guaranteed_:
+            warnings.warn(
+                f"There are too few {target.limited_class}s to guarantee {target}.", stacklevel=2
+            )
+        # Scores are float32, so none equals this, and the sign of a decision is never in doubt.
+        self._threshold = np.nextafter(threshold.value, np.inf if target.kind == "fpr" else -np.inf)
+        return self
+
+    def _scores(self, features: np.ndarray) -> np.ndarray:
+        scores = self._pack.scores(self._standardised(features))[0]
+        return scores.astype(np.float64) - self._threshold
+
+    def _standardised(self, features: np.ndarray) -> np.ndarray:
+        return ((features - self._centre) / self._scale).clip(-1e6, 1e6).astype(np.float32)
+
+    def _checked_target(self) -> Target:
+        if self.fpr is not None and self.tpr is not None:
+            raise InputError("Give fpr or tpr, not both.")
+        if self.scorer not in ("network", "linear"):
+            raise InputError(f"scorer must be 'network' or 'linear', not {self.scorer!r}.")
+        for name in ("bandwidth_scale", "slack", "lr"):
+            self._check_between(name)
+        for name in ("fpr", "tpr", "confidence"):
+            if name == "confidence" or getattr(self, name) is not None:
+                self._check_between(name, 1)
+        return Target("fpr", self.fpr or 0.01) if self.tpr is None else Target("tpr", self.tpr)
+
+    def _hold_out(self, positive: np.ndarray, target: Target, seed: int) -> tuple[np.ndarray, ...]:
+        """The calibration rows' numbers, and a mask of the training rows."""
+        limited = np.flatnonzero(positive == (target.limited_class == "positive"))
+        training = np.ones(len(positive), bool)
+        if len(limited) >= _FEWEST_TO_SPLIT:
+            plan = SplitPlan(target, self.confidence, 0, _CALIBRATION_FRACTION, folds=1)
+            limited = np.random.default_rng(seed).permutation(limited)
+            limited = limited[: plan.calibration_size(len(limited))]
+            training[limited] = False
+        return limited, training
+
+    def _configuration(self, target: Target) -> dict[str, Any]:
+        tail = min(target.tail * self.slack, (1 + target.tail) / 2)
+        return {
+            "train_fpr": tail,
+            "train_tpr": 1 - tail,
+            "bandwidth_scale": self.bandwidth_scale,
+            "lr": self.lr,
+            "bandwidth_rule": "silverman",
+            "kernel": "logistic",
+            "cross_entropy": 0,
+        }

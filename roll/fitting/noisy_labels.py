@@ -1,0 +1,98 @@
+"""The methods that model wrong labels, or sift them out."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from scipy.special import expit
+from torch import Tensor
+
+from rolltune.roll.fitting import Configurations, column
+from rolltune.roll.fitting.gradient import ByGradient, by_adam
+from rolltune.roll.fold import Fold
+from rolltune.roll.losses import pointwise
+from rolltune.roll.losses.peers import CoTeaching, DivideMix
+from rolltune.roll.losses.reweighting import Reweighting
+from rolltune.roll.scorers import ScorerPack, joined
+from rolltune.roll.trainer import Adam, Recipe, Step, train_pack
+
+_ANCHOR_QUANTILE = 0.97
+# The noise matrix must stay invertible, even where the labels say next to nothing.
+_MOST_FLIPPED = 0.9
+_TRUSTED_ROWS = 32
+
+
+def _corrected(row_loss: pointwise.RowLoss) -> ByGradient:
+    def recipe(fold: Fold, start: ScorerPack, configurations: Configurations) -> Recipe:
+        anchored = anchored_flip_rates(fold, start)
+        rates = np.array([_flip_rates(fold, c, anchored) for c in configurations])
+        rates /= np.maximum(1, rates.sum(axis=1, keepdims=True) / _MOST_FLIPPED)
+        loss = pointwise.class_weighted(
+            row_loss, np.ones(len(rates)), to_positive=rates[:, 0], to_negative=rates[:, 1]
+        )
+        return by_adam(loss, configurations)
+
+    return ByGradient(recipe)
+
+
+forward = _corrected(pointwise.forward_corrected)
+backward = _corrected(pointwise.backward_corrected)
+
+
+@ByGradient
+def reweight(fold: Fold, start: ScorerPack, configurations: Configurations) -> Recipe:
+    low, high = trusted_rows(fold, start)
+    objective = Reweighting(fold.device_features[np.concatenate([low, high])], len(low))
+    return Recipe(objective, Adam(column(configurations, "lr")))
+
+
+def coteaching(fold: Fold, configurations: Configurations) -> ScorerPack:
+    return _in_pairs(fold, configurations, CoTeaching(column(configurations, "forget_rate")))
+
+
+def dividemix(fold: Fold, configurations: Configurations) -> ScorerPack:
+    objective = DivideMix(column(configurations, "clean_cutoff"), fold.batches, fold.seed)
+    return _in_pairs(fold, configurations, objective)
+
+
+def anchored_flip_rates(fold: Fold, start: ScorerPack) -> tuple[float, float]:
+    """The rates of flips to positive and to negative, with each given class at half the weight.
+
+    A class's surest rows are taken to be truly of it, so their remaining doubt is the noise. They
+    are sought within the class: among all rows, even the 97th percentile may be a negative.
+    """
+    probabilities = expit(start.quick_scores(fold.features, fold.threads)[0])
+    to_positive = np.quantile(probabilities[~fold.positive], 1 - _ANCHOR_QUANTILE)
+    return to_positive, 1 - np.quantile(probabilities[fold.positive], _ANCHOR_QUANTILE)
+
+
+def trusted_rows(fold: Fold, start: ScorerPack) -> list[np.ndarray]:
+    """No label is known to be clean, so these come from the half of each class that fits best."""
+    scores, found = start.quick_scores(fold.features, fold.threads)[0], []
+    for sign, members in ((-1, ~fold.positive), (1, fold.positive)):
+        rows = np.flatnonzero(members)
+        surest = rows[np.argsort(-sign * scores[rows], kind="stable")][: (len(rows) + 1) // 2]
+        found.append(surest[:: -(-len(surest) // _TRUSTED_ROWS)])
+    return found
+
+
+def _flip_rates(
+    fold: Fold, configuration: Mapping[str, Any], anchored: tuple[float, float]
+) -> list[float]:
+    """Weighting the given classes equally also weights the flips, so given rates are converted."""
+    odds = fold.negatives / fold.positives
+    given = configuration["negative_flips"], configuration["positive_flips"]
+    return [
+        estimate if rate == "anchors" else rate * weight / (rate * weight + 1 - rate)
+        for rate, estimate, weight in zip(given, anchored, (odds, 1 / odds), strict=True)
+    ]
+
+
+def _in_pairs(
+    fold: Fold, configurations: Configurations, objective: Callable[[Step], Tensor]
+) -> ScorerPack:
+    """Only the first of each pair is kept, so that the scorer is that of the other methods."""
+    models = len(configurations)
+    starts = joined([fold.network_start.repeated(models), fold.peer_start.repeated(models)])
+    recipe = Recipe(objective, Adam(np.tile(column(configurations, "lr"), 2)))
+    return train_pack(starts, recipe, fold.device_features, fold.batches).first(models)

@@ -1,0 +1,82 @@
+"""`rolltune evaluate` and `rolltune recalibrate`."""
+
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from rolltune.roll.errors import InputError
+from rolltune.service.cli.options import AsJson, By, ModelDir, Prevalence
+
+_LabelledFile = Annotated[Path, Argument(help="New rows, with the model's columns and its label.")]
+
+
+def evaluate(
+    model_dir: ModelDir,
+    file: _LabelledFile,
+    by: By = None,
+    prevalence: Prevalence = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check a saved model on new labelled rows.
+
+    \b
+    Example:
+      rolltune evaluate results/models/roll april.csv --by site
+    """
+    from rolltune.roll.data.readers import read_table
+    from rolltune.roll.model_io import load_model
+    from rolltune.service.cli import display, summary
+    from rolltune.tuners.deployed import EvaluationSpec, evaluate_model
+
+    spec = EvaluationSpec.parse({"by": by, "prevalence": prevalence})
+    evaluation = evaluate_model(load_model(model_dir), read_table(file), spec)
+    display.warn(evaluation.warnings)
+    if as_json:
+        print(evaluation.model_dump_json(indent=2))
+    else:
+        summary.summarise_evaluation(evaluation, by)
+
+
+def recalibrate(
+    model_dir: ModelDir,
+    file: _LabelledFile,
+    out: Annotated[Path, Option(metavar="DIR", help="A new folder, for the new model.")],
+    fpr: Annotated[float | None, Option(help="The false-alarm budget. Default: as it was.")] = None,
+    tpr: Annotated[float | None, Option(help="The share of positives to catch instead.")] = None,
+    confidence: Annotated[
+        float | None, Option(help="How surely the threshold keeps that. Default: as it was.")
+    ] = None,
+) -> None:
+    """Give a saved model a new threshold, with no training.
+
+    The rows must be ones that the model never trained on. For --fpr, negatives are enough.
+
+    \b
+    Example:
+      rolltune recalibrate results/models/roll april.csv --fpr 0.005 --out stricter
+    """
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise InputError(f"--out: {out} exists, and would be overwritten. Name a new folder.")
+    from rolltune.roll.data.readers import read_table
+    from rolltune.roll.model_io import load_model, save_model
+    from rolltune.service.cli import display, summary
+    from rolltune.tuners.deployed import RecalibrationSpec, recalibrate_model
+
+    spec = RecalibrationSpec.parse({"fpr": fpr, "tpr": tpr, "confidence": confidence})
+    before = load_model(model_dir)
+    model, warnings = recalibrate_model(before, read_table(file), spec)
+    display.warn(warnings)
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".writing-", dir=out) as stage:
+            save_model(model, Path(stage))
+            # The description comes last, so a folder that has it is whole.
+            for path in sorted(Path(stage).iterdir(), key=lambda path: path.suffix == ".json"):
+                path.rename(out / path.name)
+    except OSError as error:
+        raise InputError(f"--out: Cannot write to {out}: {error.strerror}.") from error
+    promise = summary.promise(model.guaranteed, model.target, model.confidence)
+    change = f"{model.threshold:.4g} in place of {before.threshold:.4g}"
+    display.output.print(f"Wrote {out}, with the threshold {change}. {promise}")

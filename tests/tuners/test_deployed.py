@@ -1,0 +1,86 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from rolltune.roll import InputError, load_model
+from rolltune.roll.data.readers import read_table
+from rolltune.roll.data.table import table_from_data
+from rolltune.tuners.deployed import (
+    EvaluationSpec,
+    RecalibrationSpec,
+    evaluate_model,
+    recalibrate_model,
+)
+from support.product import run
+from support.tables import payments
+
+NEW = payments(seed=7)
+
+
+@pytest.fixture(scope="module")
+def model(local_run):
+    return load_model(local_run / "models" / "roll")
+
+
+def evaluated(model, frame):
+    return evaluate_model(model, table_from_data(frame, "new.csv"), EvaluationSpec())
+
+
+def recalibrated(model, frame, **spec):
+    return recalibrate_model(model, table_from_data(frame, "new.csv"), RecalibrationSpec(**spec))
+
+
+def test_evaluating_the_test_rows_gives_the_results_figures(model, local_run):
+    numbers = np.loadtxt(local_run / "test_scores.csv", int, delimiter=",", skiprows=1, usecols=0)
+    expected = json.loads((local_run / "result.json").read_text())["methods"]["roll"]["test"]
+    assert evaluated(model, payments().iloc[numbers - 1]).test == expected
+
+
+def test_drift_breaks_the_target_and_recalibrating_on_negatives_restores_it(model):
+    drifted, later = (
+        f.assign(amount=3 * f["amount"]) for f in (NEW, payments(20_000, 900, seed=8))
+    )
+    assert evaluated(model, later).keeps_target == "no"
+    mended, warnings = recalibrated(model, drifted[drifted["fraud"] == "no"], confidence=0.999)
+    assert mended.guaranteed and not warnings and evaluated(mended, later).keeps_target == "yes"
+    assert evaluated(mended, later[:60]).keeps_target == "unclear"
+
+
+def test_a_threshold_can_change_to_a_tpr(model):
+    assert evaluated(recalibrated(model, NEW, tpr=0.9)[0], NEW).test["tpr"] > 0.92
+
+
+def test_there_is_no_guarantee_from_few_rows_seen_rows_or_unknown_groups(model, payments_csv):
+    for (found, (warning,)), cause in [
+        (recalibrated(model, NEW, fpr=0.001), "takes 2,995 negatives"),
+        (recalibrate_model(model, read_table(payments_csv), RecalibrationSpec()), "was tuned on"),
+        (recalibrated(replace(model, group="card"), NEW), "no column 'card'"),
+    ]:
+        assert not found.guaranteed and cause in warning
+
+
+@pytest.mark.parametrize(
+    ("frame", "message"),
+    [
+        (NEW.drop(columns="fraud"), "new.csv has no column 'fraud'"),
+        (NEW.replace("yes", "oui"), "has the label 'oui', which no training row has"),
+        (NEW[NEW["fraud"] == "no"], r"needs positives \('yes'\), and new.csv has none"),
+    ],
+)
+def test_unusable_rows_are_refused(model, frame, message):
+    with pytest.raises(InputError, match=message):
+        evaluated(model, frame)
+
+
+def test_the_commands(local_run, home):
+    NEW.assign(site=["[red]a", "b"] * 1000).to_csv(home.parent / "new.csv", index=False)
+    recalibrate = "recalibrate", local_run / "models" / "roll", "new.csv", "--out", "strict"
+    assert "keeps FPR 0.01" in run(home, *recalibrate, "--fpr", 0.01).stdout
+    refused = run(home, *recalibrate)
+    assert refused.returncode == 2 and "would be overwritten" in refused.stderr
+    found = json.loads(run(home, "evaluate", "strict", "new.csv", "--json").stdout)
+    assert found["target"]["rate"] == 0.01 and 0 < found["test"]["fpr"] < 0.01
+    shown = run(home, "evaluate", "strict", "new.csv", "--by", "site", "--prevalence", 0.01).stdout
+    assert "[red]a" in shown and "alerts per 1,000" in shown

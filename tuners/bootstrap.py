@@ -1,0 +1,144 @@
+"""The Bayesian bootstrap of a metric: Dirichlet weights on the rows, or on their groups.
+
+Every metric is a mean, over the positives, of a credit that depends on the negatives above each.
+So the threshold is found again in each draw. A TPR target is an FPR target mirrored.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+_WEIGHTS_AT_ONCE = 1 << 20
+
+
+@dataclass(frozen=True)
+class Sample:
+    """scores: (scorers, rows). positive and groups: (rows,)."""
+
+    scores: np.ndarray
+    positive: np.ndarray
+    groups: np.ndarray | None = None
+
+    def mirrored(self) -> "Sample":
+        return Sample(-self.scores, ~self.positive, self.groups)
+
+    @property
+    def positive_units(self) -> float:
+        """How many independent positives these are worth, if a group's all fare alike."""
+        if self.groups is None:
+            return self.positive.sum()
+        _, sizes = np.unique(self.groups[self.positive], return_counts=True)
+        return sizes.sum() ** 2 / np.square(sizes).sum()
+
+
+@dataclass(frozen=True)
+class Draws:
+    """values: (scorers, draws). weight: (draws,), the positives' in all, in independent rows."""
+
+    values: np.ndarray
+    weight: np.ndarray
+
+
+def draw_metric(
+    sample: Sample, metric: str, tail: float, draws: int, rng: np.random.Generator
+) -> Draws:
+    """metric: `tpr_at_fpr`, `pauc` or `auc`. All the scorers get the same weights."""
+    scores = _lump_low_negatives(sample, 1 if metric == "auc" else tail)
+    negatives, negative_cells = _distinct(scores[:, ~sample.positive])
+    orders = np.argsort(-negatives, axis=1)
+    ranks = [
+        np.searchsorted(-low[order], -high, side)
+        for low, order, high in zip(negatives, orders, scores[:, sample.positive], strict=True)
+        for side in ("left", "right")
+    ]
+    # Rows that every scorer ranks alike share a cell, whose weight is one draw.
+    ranked, positive_cells = _distinct(np.array(ranks))
+    cells = np.empty(len(sample.positive), int)
+    cells[~sample.positive], cells[sample.positive] = (
+        negative_cells,
+        positive_cells + len(orders[0]),
+    )
+    weigh, size = _weigher(cells, sample.groups, rng)
+
+    values, totals = [], []
+    for start in range(0, draws, at_once := max(1, _WEIGHTS_AT_ONCE // size)):
+        low, high = np.split(weigh(min(at_once, draws - start)), [len(orders[0])], axis=1)
+        low /= low.sum(axis=1, keepdims=True)
+        credits = (
+            _credit(low[:, order], above, not_below, metric, tail)
+            for order, above, not_below in zip(orders, ranked[::2], ranked[1::2], strict=True)
+        )
+        totals.append(high.sum(axis=1))
+        values.append([(high * credit).sum(axis=1) / totals[-1] for credit in credits])
+    unit = sample.positive.sum() / sample.positive_units
+    return Draws(np.hstack(values), np.concatenate(totals) / unit)
+
+
+def draw_auc(sample: Sample, draws: int, rng: np.random.Generator) -> Draws:
+    """For one scorer, from DeLong's variance: weighing every row of a large test is slow."""
+    low, high = sample.scores[0, ~sample.positive], sample.scores[0, sample.positive]
+    beaten, beating = _placements(high, low), 1 - _placements(low, high)
+    area = beaten.mean()
+    influence = np.empty(len(sample.positive))
+    influence[sample.positive] = (beaten - area) / len(high)
+    influence[~sample.positive] = (beating - area) / len(low)
+    if sample.groups is not None:
+        influence = np.bincount(np.unique(sample.groups, return_inverse=True)[1], influence)
+    worth = area * (1 - area) / (np.square(influence).sum() + 1e-18)
+    values = rng.beta(area * worth, (1 - area) * worth, draws) if worth else np.full(draws, area)
+    return Draws(values[None], rng.standard_gamma(sample.positive_units, draws))
+
+
+def _placements(scores: np.ndarray, among: np.ndarray) -> np.ndarray:
+    ordered = np.sort(among)
+    below, not_above = (np.searchsorted(ordered, scores, side) for side in ("left", "right"))
+    return (below + not_above) / (2 * len(among))
+
+
+def _lump_low_negatives(sample: Sample, tail: float) -> np.ndarray:
+    """Give one score to the negatives far below any threshold that a draw can set."""
+    negatives = np.sort(sample.scores[:, ~sample.positive], axis=1)
+    rows = negatives.shape[1]
+    largest = 1 if sample.groups is None else np.unique(sample.groups, return_counts=True)[1].max()
+    cut = negatives[:, [max(0, rows - int(2 * tail * rows) - 30 * largest)]]
+    return np.where(sample.scores < cut, -np.inf, sample.scores)
+
+
+def _distinct(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct columns, and each one's place among them."""
+    order = np.lexsort(columns)
+    ordered = columns[:, order]
+    is_new = np.append(True, (ordered[:, 1:] != ordered[:, :-1]).any(axis=0))
+    places = np.empty(len(order), int)
+    places[order] = np.cumsum(is_new) - 1
+    return ordered[:, is_new], places
+
+
+def _weigher(
+    cells: np.ndarray, groups: np.ndarray | None, rng: np.random.Generator
+) -> tuple[Callable[[int], np.ndarray], int]:
+    """A function from a number of draws to the cells' weights, and the weights in a draw."""
+    if groups is None:
+        counts = np.bincount(cells)
+        return lambda draws: rng.standard_gamma(counts, (draws, len(counts))), len(counts)
+    _, groups = np.unique(groups, return_inverse=True)
+    held = sparse.csr_array((np.ones(len(cells)), (cells, groups)))
+    return lambda draws: (held @ rng.standard_exponential((held.shape[1], draws))).T, max(
+        held.shape
+    )
+
+
+def _credit(
+    weights: np.ndarray, above: np.ndarray, not_below: np.ndarray, metric: str, tail: float
+) -> np.ndarray:
+    """weights: (draws, negatives), the highest first. The result: (draws, positives)."""
+    mass = np.zeros((len(weights), weights.shape[1] + 1))
+    np.cumsum(weights, axis=1, out=mass[:, 1:])
+    fpr_to_catch = mass[:, not_below]
+    if metric == "auc":
+        return 1 - (fpr_to_catch + mass[:, above]) / 2
+    if metric == "pauc":
+        return np.maximum(0, 1 - fpr_to_catch / tail)
+    return fpr_to_catch <= tail

@@ -1,0 +1,125 @@
+"""Warnings of what makes a job's figures untrustworthy."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from rolltune.roll.data.rows import Rows
+from rolltune.roll.errors import quoted
+from rolltune.roll.metrics import auc
+from rolltune.roll.target import Target
+from rolltune.roll.thresholds import calibration_minimum
+from rolltune.tuners.results import Figures, Trial
+from rolltune.tuners.space import Range
+from rolltune.tuners.spec import Spec
+
+_FEW_TEST_ROWS = 30
+_REPEATED_SHARE = 0.02
+_GIVEAWAY_AUC, _ROWS_SAMPLED = 0.995, 5000
+_EDGE, _NEAR_THE_EDGE = 0.01, 0.15
+_COSTLY_MARGIN = 0.25
+
+
+def class_name(positive: bool, rows: Rows) -> str:
+    """What `Rows.units` counts."""
+    name = "positives" if positive else "negatives"
+    return name if rows.groups is None else f"groups with {name}"
+
+
+def interval_shortfall(target: Target, test: Rows) -> str | None:
+    # With fewer rows, none at all may lie beyond the true threshold, more than 2.5% of the time.
+    limited = target.limited_class == "positive"
+    needed, count = calibration_minimum(target.tail, 0.975), test.units(limited)
+    if count >= needed:
+        return None
+    return (
+        f"The test has {count:,} {class_name(limited, test)}, and an interval at {target} needs "
+        f"{needed:,}. The intervals at that rate are not reliable."
+    )
+
+
+def few_test_rows(test: Rows) -> Iterator[str]:
+    for positive, rate in ((True, "TPR"), (False, "FPR")):
+        if (count := test.units(positive)) < _FEW_TEST_ROWS:
+            yield (
+                f"The test has only {count} {class_name(positive, test)}, so each one moves the "
+                f"{rate} by {100 / count:.0f} points. Go by the intervals."
+            )
+
+
+def repeated_rows(tuning: Rows, test: Rows) -> Iterator[str]:
+    seen, tested = (pd.util.hash_pandas_object(r.features, index=False) for r in (tuning, test))
+    repeated = tested.isin(seen).to_numpy()
+    if max(repeated.mean(), repeated[test.positive].mean()) >= _REPEATED_SHARE:
+        yield (
+            f"{repeated.sum():,} of the {len(test):,} test rows, {repeated[test.positive].sum():,} "
+            "of them positive, repeat a training row in every feature. If they are copies of one "
+            "record, the test figures are too good: remove them, or join them with --group."
+        )
+    if tuning.groups is not None and test.groups is not None:
+        # The small numbers stand for rows with no group.
+        shared = np.isin(test.groups, tuning.groups) & (test.groups > tuning.numbers.max())
+        if shared.any():
+            yield f"{shared.sum():,} test rows belong to a group that training rows have too."
+
+
+def giveaway_columns(tuning: Rows) -> Iterator[str]:
+    classes = [np.flatnonzero(members) for members in (~tuning.positive, tuning.positive)]
+    sample = tuning.take(np.concatenate([c[:: -(-len(c) // _ROWS_SAMPLED)] for c in classes]))
+    names = [
+        n for n, c in sample.features.items() if _lone_auc(c, sample.positive) >= _GIVEAWAY_AUC
+    ]
+    if names:
+        yield (
+            f"Each of these columns all but gives the label away by itself: {quoted(names)}. "
+            "If one is not known when a row is scored, leave it out with --ignore."
+        )
+
+
+def _lone_auc(column: pd.Series, positive: np.ndarray) -> float:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        # Levels are rated on every other row and judged on the rest, or rare ones look perfect.
+        codes, levels = column.cat.codes.to_numpy(), len(column.cat.categories)
+        rates = (np.bincount(codes[::2], positive[::2], levels) + positive.mean()) / (
+            np.bincount(codes[::2], minlength=levels) + 1
+        )
+        views, positive = [rates[codes[1::2]]], positive[1::2]
+    else:
+        views = [np.nan_to_num(column.to_numpy(), nan=gap) for gap in (-np.inf, np.inf)]
+    return max(0.5 + abs(auc(view[~positive], view[positive]) - 0.5) for view in views)
+
+
+def best_on_an_edge(spec: Spec, best: Trial, trials: list[Trial]) -> Iterator[str]:
+    """Only where no trial well inside the range did as well: on a plateau an edge means nothing."""
+    assert best.value is not None
+    loss = spec.objective.as_loss
+    as_good = [t for t in trials if t.value is not None and loss(t.value) <= loss(best.value)]
+    for name, domain in spec.domains(best.method).items():
+        if isinstance(domain, Range) and domain.size > 1:
+            for side, edge in (("low", domain.low), ("high", domain.high)):
+                own, *all_good = (
+                    abs(domain.locate(t.params[name]) - domain.locate(edge))
+                    for t in (best, *as_good)
+                )
+                if own <= _EDGE and max(all_good) <= _NEAR_THE_EDGE:
+                    yield (
+                        f"The best {name} of {best.method}, {best.params[name]:.3g}, is on the "
+                        f"{side} edge of its range. A wider one in the spec's space may do better."
+                    )
+
+
+def costly_margin(method: str, found: Figures, target: Target, calibration: Rows) -> Iterator[str]:
+    """With few calibration rows, one outlier among them can set a threshold of little use."""
+    rate = "tpr" if target.kind == "fpr" else "fpr"
+    delivered, possible = found.test[rate], found.test[f"{rate}_at_{target.kind}"]
+    lost = possible - delivered if rate == "tpr" else delivered - possible
+    if found.guaranteed and lost >= _COSTLY_MARGIN:
+        limited = target.limited_class == "positive"
+        count, name = calibration.units(limited), class_name(limited, calibration)
+        yield (
+            f"The guarantee is costly: on the test rows, the threshold of {method} gives "
+            f"{rate.upper()} {delivered:.2f}, where {possible:.2f} was possible at {target}. It "
+            f"rests on {count:,} calibration {name}. More of them, or a lower "
+            "threshold.confidence, would narrow the gap."
+        )

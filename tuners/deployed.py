@@ -1,0 +1,109 @@
+"""A saved model and new labelled rows: check it on them, or set its threshold anew."""
+
+from dataclasses import replace
+
+from rolltune.roll.data.labels import read_later_labels
+from rolltune.roll.data.rows import Rows, read_rows, unlabelled_notices
+from rolltune.roll.data.table import Table
+from rolltune.roll.errors import InputError
+from rolltune.roll.model import Model, score_features
+from rolltune.roll.target import Target
+from rolltune.roll.thresholds import calibrate, calibration_minimum
+from rolltune.tuners import cautions
+from rolltune.tuners.figures import model_figures
+from rolltune.tuners.results import Evaluation
+from rolltune.tuners.spec import Objective, Share, Text
+from rolltune.tuners.strict_model import StrictModel
+
+
+class EvaluationSpec(StrictModel):
+    by: Text | None = None
+    prevalence: Share | None = None
+
+
+class RecalibrationSpec(StrictModel):
+    """What is left out stays as the model has it."""
+
+    fpr: Share | None = None
+    tpr: Share | None = None
+    confidence: Share | None = None
+
+    def target(self, model: Model) -> Target:
+        given = self.model_dump(include={"fpr", "tpr"}, exclude_none=True)
+        return Objective.parse(given).target if given else model.target
+
+
+def evaluate_model(model: Model, table: Table, spec: EvaluationSpec) -> Evaluation:
+    rows, warnings = _labelled_rows(model, table, spec.by)
+    for positive in (True, False):
+        _require(positive, "Evaluating", rows, model, table)
+    if _has_seen(model, table):
+        warnings.append(f"The model was tuned on {table.name}, so these figures are too good.")
+    warnings += filter(None, [cautions.interval_shortfall(model.target, rows)])
+    warnings += cautions.few_test_rows(rows)
+
+    scores = score_features(model.preprocessor, model.scorer, rows.features)
+    figures = model_figures(model, scores, rows, prevalence=spec.prevalence, seed=0)
+    delivered = figures.test_intervals[model.target.kind]
+    errors = delivered.low, delivered.high
+    least, most = errors if model.target.kind == "fpr" else (1 - errors[1], 1 - errors[0])
+    tail = model.target.tail
+    return Evaluation(
+        **dict(figures),
+        method=model.method,
+        rows=len(rows),
+        positive_label=model.positive_label,
+        target=model.target,
+        keeps_target="no" if least > tail else "yes" if most <= tail else "unclear",
+        warnings=warnings,
+    )
+
+
+def recalibrate_model(
+    model: Model, table: Table, spec: RecalibrationSpec
+) -> tuple[Model, list[str]]:
+    """The model with a threshold from the table's rows of the limited class, and any warnings."""
+    target, confidence = spec.target(model), spec.confidence or model.confidence
+    limited = target.limited_class == "positive"
+    rows, warnings = _labelled_rows(model, table, by=None)
+    _require(limited, f"A threshold for {target}", rows, model, table)
+    rows = rows.take(rows.positive == limited)
+    scores = score_features(model.preprocessor, model.scorer, rows.features)
+    threshold = calibrate(scores, target, confidence, rows.groups)
+
+    if not threshold.guaranteed:
+        warnings.append(
+            f"To guarantee {target} with {confidence * 100:g}% confidence takes "
+            f"{calibration_minimum(target.tail, confidence):,} {cautions.class_name(limited, rows)}"
+            f", and {table.name} has {rows.units(limited):,}. The threshold is a plain quantile."
+        )
+    if has_seen := _has_seen(model, table):
+        warnings.append(f"The model was tuned on {table.name}, so the threshold has no guarantee.")
+    lacks_groups = model.group is not None and rows.groups is None
+    guaranteed = threshold.guaranteed and not has_seen and not lacks_groups
+    model = replace(model, target=target, confidence=confidence, threshold=threshold.value)
+    return replace(model, guaranteed=guaranteed), warnings
+
+
+def _labelled_rows(model: Model, table: Table, by: str | None) -> tuple[Rows, list[str]]:
+    column = table.find(model.label, "label")
+    labels = read_later_labels(table, column, model.positive_label, frozenset(model.classes))
+    group = model.group and table.match(model.group)
+    rows = read_rows(table, model.preprocessor.kinds, labels, group=group, by=by)
+    warnings = unlabelled_notices(table, labels) + model.preprocessor.surprises(rows.features)
+    if model.group and not group:
+        warnings.append(
+            f"The model was tuned with groups, and {table.name} has no column {model.group!r}. "
+            "Its rows count as independent, so no interval or guarantee is sure to hold."
+        )
+    return rows, warnings
+
+
+def _require(positive: bool, purpose: str, rows: Rows, model: Model, table: Table) -> None:
+    if not rows.units(positive):
+        wanted = f"positives ({model.positive_label!r})" if positive else "negatives"
+        raise InputError(f"{purpose} needs {wanted}, and {table.name} has none.")
+
+
+def _has_seen(model: Model, table: Table) -> bool:
+    return model.dataset is not None and model.dataset == table.file_hash

@@ -1,0 +1,61 @@
+"""A problem's folds, preprocessed when first needed and then kept, with their warm starts."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from rolltune.roll.data.preprocessing import Preprocessor
+from rolltune.roll.fold import Fold
+from rolltune.tuners.prepare import Problem
+
+
+@dataclass(frozen=True)
+class Validation:
+    """A fold to train on, and the rows that check it, of which the first `negatives` are such."""
+
+    training: Fold
+    features: np.ndarray
+    negatives: int
+
+
+class Folds:
+    """A job with a blend has one more fold than its spec says, which no other fold trains on."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.count = problem.spec.split.folds
+        self._problem = problem
+        self._validations: dict[int, Validation] = {}
+
+    def validation(self, number: int) -> Validation:
+        if number not in self._validations:
+            rows, fold = self._problem.rows, self._problem.fold
+            training = rows.take((fold != number) & (fold < self.count))
+            preprocessor = Preprocessor.fit(training.features)
+            classes = [
+                np.flatnonzero((fold == number) & c) for c in (~rows.positive, rows.positive)
+            ]
+            self._validations[number] = Validation(
+                self.fold_of(preprocessor.transform(training.features), training.positive),
+                preprocessor.transform(rows.take(np.concatenate(classes)).features),
+                negatives=len(classes[0]),
+            )
+        return self._validations[number]
+
+    @cached_property
+    def whole(self) -> Fold:
+        rows = self._problem.rows
+        return self.fold_of(self._problem.preprocessor.transform(rows.features), rows.positive)
+
+    def fold_of(self, features: np.ndarray, positive: np.ndarray) -> Fold:
+        spec = self._problem.spec
+        return Fold(
+            features,
+            positive,
+            target=spec.objective.target,
+            seed=spec.seed,
+            device="cuda" if spec.resources.gpus else "cpu",
+            threads=spec.resources.cpus,
+            metric=spec.objective.metric,
+            own_scorer=self._problem.own_scorer,
+        )

@@ -1,0 +1,57 @@
+"""What one more configuration adds to a pack on one fold.
+
+These size the packs, so they are guesses from the data's shape, and never measurements.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A fold's training and validation rows, the rows of a batch, and the encoded width."""
+
+    training: int
+    validation: int
+    batch: int
+    width: int
+
+
+@dataclass(frozen=True)
+class Cost:
+    """`seconds` on a CPU, and `memory` in bytes, with or without the fused kernels."""
+
+    seconds: Callable[[Shape], float]
+    memory: Callable[[Shape], float]
+
+    def times(self, factor: float) -> "Cost":
+        return Cost(lambda s: factor * self.seconds(s), lambda s: factor * self.memory(s))
+
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(
+            lambda s: self.seconds(s) + other.seconds(s), lambda s: self.memory(s) + other.memory(s)
+        )
+
+
+NETWORK = Cost(
+    lambda s: (s.batch * 2e-7 + s.validation * 8e-10) * (s.width + 6),
+    lambda s: s.batch * 512 + s.validation * 8 + s.width * 1024,
+)
+LINEAR = Cost(
+    lambda s: (s.batch * 1e-8 + s.validation * 1.2e-10) * (s.width + 60),
+    lambda s: s.batch * 64 + s.validation * 4 + s.width * 32,
+)
+NEWTON = Cost(
+    lambda s: s.training * (3e-8 + s.width**2 * 1.6e-10) + s.width**3 * 3e-10,
+    lambda s: s.validation * 4 + s.width * (s.width * 32 + 2048),
+)
+TREES = Cost(
+    lambda s: 0.03 + s.training * (s.width + 10) * 5e-7,
+    lambda s: s.validation * 4 + 4e6,
+)
+AUC_DFO = Cost(
+    lambda s: 0.4 + s.training * (s.width + 100) * 1e-7,
+    lambda s: s.validation * 4 + s.width * 8,
+)
+# What a loss in plain torch adds to its scorer's cost.
+PLAIN_LOSS = Cost(lambda s: s.batch * 2e-6, lambda s: s.batch * 64)

@@ -1,0 +1,126 @@
+"""What each method tunes, and over which ranges."""
+
+import math
+from dataclasses import dataclass
+
+from rolltune.roll.errors import suggest
+from rolltune.roll.target import Target
+from rolltune.tuners.space import Choices, Domain, Range, Value
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """Its legal values are `words`, and numbers above 0 and `below`, unless that is None."""
+
+    default: Domain
+    below: float | None = math.inf
+    words: tuple[str, ...] = ()
+    may_be_zero: bool = False
+
+    def fault(self, domain: Domain) -> str | None:
+        """Why the domain holds an illegal value, if it does."""
+        values: list[Value]
+        if isinstance(domain, Range):
+            values = [domain.low, domain.high]
+        else:
+            values = domain.choices if isinstance(domain, Choices) else [domain]
+        return next(filter(None, map(self._value_fault, values)), None)
+
+    def _value_fault(self, value: Value) -> str | None:
+        if value in self.words:
+            return None
+        if self.below is None or (self.words and isinstance(value, str)):
+            return f"Unknown value {value!r}. {suggest(str(value), self.words)}"
+        is_number = not isinstance(value, str | bool)
+        if is_number and (0 < float(value) < self.below or (self.may_be_zero and value == 0)):
+            return None
+        limit = "above 0" if self.below == math.inf else f"between 0 and {self.below:g}"
+        return f"Values must be {'0 or ' * self.may_be_zero}numbers {limit}, not {value!r}."
+
+
+Parameters = dict[str, Parameter]
+
+# It stands for `train_fpr` or `train_tpr`, whose name and range follow from the objective.
+_TRAIN_RATE = {"train_rate": Parameter(0.5)}
+
+
+def for_objective(parameters: Parameters, target: Target, metric: str) -> Parameters:
+    found: Parameters = {}
+    for name, parameter in parameters.items():
+        if name not in _TRAIN_RATE:
+            found[name] = parameter
+        elif metric != "auc":
+            found[f"train_{target.kind}"] = Parameter(_train_rates(target), below=1)
+    return found
+
+
+def _train_rates(target: Target) -> Range:
+    # A looser rate than the user's puts more rows near the threshold, and often generalises better.
+    strict, loose = target.tail / 4, min(target.tail * 16, (1 + target.tail) / 2)
+    if target.kind == "fpr":
+        return Range(low=strict, high=loose, log=True)
+    return Range(low=round(1 - loose, 12), high=round(1 - strict, 12))
+
+
+def _log(low: float, high: float, below: float = math.inf) -> Parameter:
+    return Parameter(Range(low=low, high=high, log=True), below)
+
+
+def _even(low: float, high: float, below: float = math.inf) -> Parameter:
+    return Parameter(Range(low=low, high=high), below, may_be_zero=low == 0)
+
+
+def _word(*words: str) -> Parameter:
+    return Parameter(words[0], below=None, words=words)
+
+
+_SURROGATES = ("hinge", "logistic", "exponential", "squared", "sigmoid")
+_L2 = {"l2": _log(1e-8, 10)}
+_FLIPS = Parameter("anchors", below=0.5, words=("anchors",), may_be_zero=True)
+_SCALE_AND_RATE = {"bandwidth_scale": _log(0.05, 10)} | _TRAIN_RATE
+_SMOOTHING = {
+    "bandwidth_rule": _word("silverman", "fixed", "cv", "learnt"),
+    "kernel": _word("logistic", "gaussian", "epanechnikov"),
+}
+
+LR = {"lr": _log(1e-4, 0.3)}
+WEIGHTED = {"weight": _log(0.02, 5)} | LR
+
+ROLL = _SCALE_AND_RATE | LR | _SMOOTHING | {"cross_entropy": Parameter(0.0, may_be_zero=True)}
+ROLL_GAUSSIAN = _TRAIN_RATE | LR
+# Only the ratios of the three matter, so one is fixed.
+CSLR = {"c_pos": _log(0.05, 500), "c_neg": Parameter(1.0)} | _L2
+CSLR_RATIO = _L2
+RESAMPLED = {"ratio": _log(0.05, 1, below=10)} | _L2
+PAIRWISE = {"surrogate": Parameter(Choices(choices=[*_SURROGATES]), None, _SURROGATES)} | LR
+AUC_DFO = {
+    "evaluations": Parameter(254, below=100_000),
+    "metric": _word("auc", "objective"),
+    "sampling": _word("all", "growing"),
+    "start": _word("logistic", "random"),
+}
+AUCM = {"margin": _even(0.1, 1), "lr": _log(1e-3, 3)}
+BCE_HARD = {"share": _log(0.01, 1), "weight": Parameter(1.0)} | LR
+FOCAL = {"gamma": _even(0, 4)} | WEIGHTED
+GCE = {"q": _even(0.4, 1)} | WEIGHTED
+ASL = {"gamma": _even(0, 8), "margin": _even(0.001, 0.099, below=1), "weight": Parameter(1.0)} | LR
+AGCE = {"a": _log(0.1, 10), "q": _log(0.3, 4), "weight": Parameter(1.0)} | LR
+CORRECTED = LR | {"positive_flips": _FLIPS, "negative_flips": _FLIPS}
+COTEACHING = {"forget_rate": _even(0, 0.5, below=1)} | LR
+DIVIDEMIX = {"clean_cutoff": _even(0.1, 0.9, below=1)} | LR
+TREES = {
+    "lr": _log(0.01, 0.25),
+    "leaves": Parameter(Range(low=2, high=64, log=True, step=1), below=100_000),
+    "leaf_rows": Parameter(Range(low=2, high=100, log=True, step=1), below=1e9),
+    "weight": _log(0.02, 2),
+    "l2": Parameter(1.0, may_be_zero=True),
+    "feature_share": Parameter(0.5),
+    "row_share": Parameter(0.8),
+    "rounds": Parameter(200, below=100_000),
+}
+ROLL_TREES = (
+    _SCALE_AND_RATE
+    | TREES
+    | {"leaf_rows": Parameter(14, below=1e9), "weight": Parameter(0.2)}
+    | _SMOOTHING
+)
