@@ -81,7 +81,7 @@ def draw_auc(sample: Sample, draws: int, rng: np.random.Generator) -> Draws:
     low, high = sample.scores[0, ~sample.positive], sample.scores[0, sample.positive]
     beaten, beating = _placements(high, low), 1 - _placements(low, high)
     area = beaten.mean()
-    influence = np.empty(len(sample.positive))
+    influence: np.ndarray = np.empty(len(sample.positive))
     influence[sample.positive] = (beaten - area) / len(high)
     influence[~sample.positive] = (beating - area) / len(low)
     if sample.groups is not None:

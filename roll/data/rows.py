@@ -1,6 +1,6 @@
 """A table's labelled rows, and the columns that say something about them but are no features."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -28,9 +28,12 @@ class Rows:
         return len(self.positive)
 
     def take(self, selection: np.ndarray) -> "Rows":
-        parts = (getattr(self, field.name) for field in fields(self)[1:])
         return Rows(
-            self.features.iloc[selection], *(p if p is None else p[selection] for p in parts)
+            self.features.iloc[selection],
+            self.positive[selection],
+            self.numbers[selection],
+            None if self.groups is None else self.groups[selection],
+            None if self.slices is None else self.slices[selection],
         )
 
     def units(self, positive: bool) -> int:

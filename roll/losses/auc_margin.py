@@ -26,6 +26,8 @@ def auc_margin(scores: Tensor, negatives: int, auxiliary: Tensor, margin: Tensor
 class PESG:
     """Both the loss, of the scores' sigmoids, and the optimiser: they share a, b and alpha."""
 
+    _stage_mean: Tensor
+
     def __init__(self, margin: np.ndarray, learning_rates: np.ndarray) -> None:
         self._settings = OnDevice(np.array([margin, learning_rates]))
         self._auxiliary: Tensor | None = None

@@ -69,7 +69,7 @@ class ROLLLoss(torch.nn.Module):
         self._metric = _one_of("metric", metric or metrics[0], metrics)
         self._kernel = _one_of("kernel", kernel, KERNELS)
         if isinstance(bandwidth, Real):
-            self._rule = "fixed"
+            self._rule: str = "fixed"
             self._scale = self._scale * _within("bandwidth", float(bandwidth), math.inf)
         elif bandwidth in (rules := [rule for rule in BANDWIDTH_RULES if rule != "fixed"]):
             self._rule = str(bandwidth)
