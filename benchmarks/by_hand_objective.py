@@ -21,6 +21,7 @@ class HandFold:
     negatives: int
     batches: np.ndarray
     start: dict[str, np.ndarray]
+    pull: float
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,7 @@ def _roll(fold: HandFold, params: dict[str, Any]) -> np.ndarray:
 
     torch.set_num_threads(1)
     weights = {name: torch.tensor(w, requires_grad=True) for name, w in fold.start.items()}
+    pulled_to = {name: torch.tensor(w) for name, w in fold.start.items() if "bias" not in name}
 
     def score(rows: torch.Tensor) -> torch.Tensor:
         scores = rows @ weights["linear"] + weights["bias"]
@@ -76,6 +78,8 @@ def _roll(fold: HandFold, params: dict[str, Any]) -> np.ndarray:
     for rows in torch.tensor(fold.batches):
         adam.zero_grad()
         loss(score(features[rows]), positive[rows]).backward()
+        for name, start in pulled_to.items():
+            weights[name].grad += fold.pull * (weights[name].detach() - start)
         adam.step()
         schedule.step()
     with torch.no_grad():

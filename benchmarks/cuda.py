@@ -13,7 +13,7 @@ from rolltune.roll.fold import Fold
 from rolltune.roll.target import Target
 
 _PACK, _LOOPED = 256, 16
-_USUAL = {"kernel": "logistic", "bandwidth_rule": "silverman", "cross_entropy": 0}
+_USUAL = {"kernel": "logistic", "bandwidth_rule": "silverman", "cross_entropy": 0, "pull": 15}
 
 
 def run(record: Record) -> Iterator[Figure]:

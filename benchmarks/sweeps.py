@@ -103,16 +103,21 @@ def _by_hand(table: Path, method: str, way: str, trials: int) -> dict[str, Any]:
 def same_search(problem: Problem, method: str, trials: int) -> Search:
     folds = []
     for validation in map(Folds(problem).validation, range(problem.spec.split.folds)):
-        fold = validation.training
-        start = fold.network_start if method == "roll" else fold.linear_start
+        fold, checked = validation.training, validation.features
+        start = fold.starts.linear
+        if method == "roll":
+            network = fold.starts.network
+            assert network.embedding is not None
+            fold, start, checked = network.fold, network.start, network.embedding.widen(checked)
         folds.append(
             HandFold(
                 fold.features,
                 fold.positive,
-                validation.features,
+                checked,
                 validation.negatives,
                 fold.batches.rows,
                 {name: weights[0].astype("float32") for name, weights in start.weights.items()},
+                problem.spec.domains(method).get("pull", 0) / fold.rarer,
             )
         )
     spec = problem.spec

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from scipy.special import expit
 
+from rolltune.roll.embedding import EMBEDDED, EmbeddedPack
 from rolltune.roll.scorers import ScorerPack
 from rolltune.roll.trees import TREES, TreePack
 
@@ -65,4 +66,5 @@ class BlendPack(ScorerPack):
 
 def restore_pack(kind: str, weights: dict[str, np.ndarray]) -> ScorerPack:
     """A pack from its stored kind and weights."""
-    return {TREES: TreePack, BLEND: BlendPack}.get(kind, ScorerPack)(kind, weights)
+    classes = {TREES: TreePack, BLEND: BlendPack, EMBEDDED: EmbeddedPack}
+    return classes.get(kind, ScorerPack)(kind, weights)

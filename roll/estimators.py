@@ -19,7 +19,7 @@ from rolltune.roll.fold import Fold
 from rolltune.roll.target import Target
 from rolltune.roll.thresholds import calibrate
 
-_CALIBRATION_FRACTION = 0.2
+_CALIBRATION_FRACTION, _PULL = 0.2, 15
 # With fewer rows of the limited class, none can be spared from training.
 _FEWEST_TO_SPLIT = 25
 
@@ -231,4 +231,5 @@ class ROLLClassifier(_BinaryClassifier):
             "bandwidth_rule": "silverman",
             "kernel": "logistic",
             "cross_entropy": 0,
+            "pull": _PULL,
         }

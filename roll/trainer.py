@@ -65,11 +65,16 @@ class Adam:
 
 @dataclass(frozen=True)
 class Recipe:
-    """How to train a pack, once. `objective` gives (models,). `l2` spares the biases."""
+    """How to train a pack, once. `objective` gives (models,).
+
+    `l2` penalises the weights' squares, and `pull`, (models,), their squared distances from the
+    start. Both spare the biases.
+    """
 
     objective: Callable[[Step], Tensor]
     optimiser: Optimiser
     l2: float = 0.0
+    pull: np.ndarray | float = 0.0
 
 
 def on_scores(loss: PackLoss) -> Callable[[Step], Tensor]:
@@ -93,8 +98,9 @@ def train_weights(
     from the host.
     """
     flat = _flatten(start).to(features)
-    penalised = {n: np.full(w.shape, 0 if "bias" in n else recipe.l2) for n, w in start.items()}
-    penalties = _flatten(penalised).to(features)
+    penalised = _flatten({n: np.full(w.shape, "bias" not in n) for n, w in start.items()}).to(flat)
+    pulls = penalised * torch.tensor(np.reshape(recipe.pull, (-1, 1))).to(flat)
+    penalties, pulled_to = pulls + penalised * recipe.l2, pulls * flat
     # These are views, so they follow `flat` as it moves.
     weights = {name: w.requires_grad_() for name, w in _unflatten(flat, start).items()}
 
@@ -108,8 +114,7 @@ def train_weights(
                 recipe.objective(step).sum(), list(weights.values()), materialize_grads=True
             )
         gradient = torch.cat([part.reshape(len(flat), -1) for part in parts], dim=1)
-        if recipe.l2:
-            gradient.addcmul_(penalties, flat)
+        gradient.addcmul_(penalties, flat).sub_(pulled_to)
         recipe.optimiser.update(flat, gradient, number, steps)
     return _unflatten(flat, start)
 

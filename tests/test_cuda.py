@@ -15,7 +15,7 @@ from rolltune.roll.scorers import network_scores
 from rolltune.roll.target import Target
 from rolltune.roll.trainer import Adam, Recipe, on_scores, train_weights
 
-USUAL = {"kernel": "logistic", "bandwidth_rule": "silverman", "cross_entropy": 0}
+USUAL = {"kernel": "logistic", "bandwidth_rule": "silverman", "cross_entropy": 0, "pull": 15}
 ROLL = [
     USUAL | {"bandwidth_scale": 1, "train_fpr": 0.05, "lr": 0.02},
     USUAL | {"bandwidth_scale": 0.4, "train_fpr": 0.2, "lr": 0.003, "bandwidth_rule": "fixed"},
@@ -68,7 +68,7 @@ class TestCuda(unittest.TestCase):
 
     def test_no_step_waits_for_the_device(self):
         fold = make_fold(self.device, np.float32)
-        start, ones = fold.network_start, np.ones(1)
+        start, fold, ones = fold.starts.network.start, fold.starts.network.fold, np.ones(1)
         rows, adam = fold.batches.rows.shape[1], Adam(ones / 100)
         loss = on_scores(roll_loss("fpr", rows, tail=ones / 20, scale=ones, metric="tpr_at_fpr"))
 

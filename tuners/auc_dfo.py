@@ -49,7 +49,7 @@ class Ascent:
         if configuration["start"] == "random":
             start = rng.standard_normal(len(variances))
         else:
-            start = np.linalg.solve(self._to_weights, fold.linear_start.weights["linear"][0])
+            start = np.linalg.solve(self._to_weights, fold.starts.linear.weights["linear"][0])
         self._start = start / (np.linalg.norm(start) or 1)
         # The first model costs an evaluation an axis, so a wide table has only its main ones moved.
         self._axes = int(np.clip(configuration["evaluations"] // 4, 1, len(start)))

@@ -61,5 +61,5 @@ class BlendFolds:
         )
         # An even vote is hard to beat with few positives, so ROLL sets out from there.
         even = np.full((1, len(self.members)), 1 / len(self.members))
-        fold.linear_start = ScorerPack("linear", {"linear": even, "bias": np.zeros(1)})
+        fold.starts.linear = ScorerPack("linear", {"linear": even, "bias": np.zeros(1)})
         return fold

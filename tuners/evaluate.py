@@ -17,7 +17,18 @@ from rolltune.tuners.blending import BlendFolds
 from rolltune.tuners.folds import Folds
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.prepare import Problem
-from rolltune.tuners.tasks import DIVERGED, Failure, Fitted, Outcome, Pack, Refit, Scores, Task
+from rolltune.tuners.steady_choice import nearby_area
+from rolltune.tuners.tasks import (
+    DIVERGED,
+    Failure,
+    Fitted,
+    Measures,
+    Outcome,
+    Pack,
+    Refit,
+    Scores,
+    Task,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +62,7 @@ class Evaluator:
 
     def _validate(self, pack: Pack) -> Scores:
         fit = resolve_name(METHODS[pack.method].fit)
-        found: dict[int, list[tuple[float, float]]] = {number: [] for number in pack.configurations}
+        found: dict[int, list[Measures]] = {number: [] for number in pack.configurations}
         for fold in map(self._folds_of(pack).validation, pack.folds):
             fitted = fit(fold.training, list(pack.configurations.values()))
             all_scores = fitted.quick_scores(fold.features, self._threads)
@@ -59,11 +70,12 @@ class Evaluator:
                 measures.append(self._measure(scores, fold.negatives))
         return Scores(found)
 
-    def _measure(self, scores: np.ndarray, negatives: int) -> tuple[float, float]:
+    def _measure(self, scores: np.ndarray, negatives: int) -> Measures:
         if not np.isfinite(scores).all():
-            return np.nan, np.nan
+            return np.nan, np.nan, np.nan
         classes = scores[:negatives], scores[negatives:]
-        return self._spec.objective.measure(*classes), auc(*classes)
+        objective = self._spec.objective
+        return objective.measure(*classes), auc(*classes), nearby_area(objective.target, *classes)
 
     def _refit(self, refit: Refit) -> Fitted | Failure:
         folds, untuned = self._folds_of(refit), None

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from rolltune.roll.data.preprocessing import Preprocessor
+from rolltune.roll.data.rows import Rows
 from rolltune.roll.fold import Fold
 from rolltune.tuners.prepare import Problem
 
@@ -36,7 +37,7 @@ class Folds:
                 np.flatnonzero((fold == number) & c) for c in (~rows.positive, rows.positive)
             ]
             self._validations[number] = Validation(
-                self.fold_of(preprocessor.transform(training.features), training.positive),
+                self._encoded(training, preprocessor),
                 preprocessor.transform(rows.take(np.concatenate(classes)).features),
                 negatives=len(classes[0]),
             )
@@ -44,10 +45,14 @@ class Folds:
 
     @cached_property
     def whole(self) -> Fold:
-        rows = self._problem.rows
-        return self.fold_of(self._problem.preprocessor.transform(rows.features), rows.positive)
+        return self._encoded(self._problem.rows, self._problem.preprocessor)
 
-    def fold_of(self, features: np.ndarray, positive: np.ndarray) -> Fold:
+    def _encoded(self, rows: Rows, preprocessor: Preprocessor) -> Fold:
+        return self.fold_of(preprocessor.transform(rows.features), rows.positive, rows.groups)
+
+    def fold_of(
+        self, features: np.ndarray, positive: np.ndarray, groups: np.ndarray | None = None
+    ) -> Fold:
         spec = self._problem.spec
         return Fold(
             features,
@@ -58,4 +63,5 @@ class Folds:
             threads=spec.resources.cpus,
             metric=spec.objective.metric,
             own_scorer=self._problem.own_scorer,
+            groups=groups,
         )

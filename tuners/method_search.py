@@ -9,11 +9,12 @@ import numpy as np
 
 from rolltune.tuners.prepare import Problem
 from rolltune.tuners.results import Trial
-from rolltune.tuners.rounds import Round, ranking, searcher_losses
+from rolltune.tuners.rounds import Round, searcher_losses
 from rolltune.tuners.searchers import make_searcher
 from rolltune.tuners.searchers.base import Budget, Candidate, Observation
 from rolltune.tuners.sizing import PackSizer, round_size, rounds_at_once, trial_budget
 from rolltune.tuners.space import Params, Space
+from rolltune.tuners.steady_choice import steady_best
 from rolltune.tuners.tasks import Failure, Fitted, Pack, Refit, Scores, Task
 
 TrialListener = Callable[[list[Trial]], None]
@@ -40,6 +41,7 @@ class MethodSearch:
         self.sizer = PackSizer(problem, method)
         self.members: dict[str, Params] = {}
         self._spec = problem.spec
+        self._rarer = min(problem.rows.units(True), problem.rows.units(False))
         self._on_trials = on_trials
         self._recorded = {trial.number: trial for trial in recorded if trial.method == method}
         self._rounds: deque[tuple[Round, list[Candidate]]] = deque()
@@ -58,9 +60,8 @@ class MethodSearch:
 
     @property
     def best(self) -> Trial | None:
-        succeeded = (trial for _, trial in sorted(self.trials.items()) if trial.value is not None)
-        objective = self._spec.objective
-        return min(succeeded, key=lambda t: ranking(objective, t.value, t.auc), default=None)
+        trials = [trial for _, trial in sorted(self.trials.items())]
+        return steady_best(trials, self._spec.objective, self._rarer)
 
     def next_task(self) -> Task | None:
         task: Task | None = None if self._hurried else self._next_pack()

@@ -19,9 +19,11 @@ class _Record(BaseModel):
 
 
 class Trial(_Record):
-    """One configuration. `value` (the objective) and `auc` are means over all the folds.
+    """One configuration. `value` (the objective), `auc` and `nearby` are means over all the folds.
 
-    One that early stopping has stopped has neither, but the `fold_values` that it got to.
+    `nearby` is the area under the ROC curve around the target.
+
+    One that early stopping has stopped has none of them, but the `fold_values` that it got to.
     """
 
     method: str
@@ -30,6 +32,7 @@ class Trial(_Record):
     state: Literal["succeeded", "failed", "stopped"]
     value: float | None = None
     auc: float | None = None
+    nearby: float | None = None
     error: str | None = None
     fold_values: list[float] | None = None
 

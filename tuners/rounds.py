@@ -10,7 +10,7 @@ from typing import Any
 from rolltune.tuners.results import Trial
 from rolltune.tuners.space import Params
 from rolltune.tuners.spec import Objective, Spec
-from rolltune.tuners.tasks import DIVERGED, Failure, Pack, Scores
+from rolltune.tuners.tasks import DIVERGED, Failure, Measures, Pack, Scores
 
 _SHARE_KEPT, _FEWEST_KEPT = 1 / 3, 2
 
@@ -33,7 +33,7 @@ class Round:
         self._rungs = deque(rungs(spec))
         self._has_rungs = len(self._rungs) > 1
         self._waiting = deque(configurations)
-        self._scores: dict[int, list[tuple[float, float]]] = {n: [] for n in configurations}
+        self._scores: dict[int, list[Measures]] = {n: [] for n in configurations}
         self.rung_size = len(configurations)
 
     @property
@@ -81,26 +81,25 @@ class Round:
             self._promote(alive)
         return []
 
-    def _add_scores(self, number: int, scores: list[tuple[float, float]]) -> None:
+    def _add_scores(self, number: int, scores: list[Measures]) -> None:
         self._scores[number] += scores
-        value, auc = self._means(number)
+        value, auc, nearby = self._means(number)
         if math.isnan(value):
             self._end(number, state="failed", error=DIVERGED.error)
         elif len(self._scores[number]) == self._rungs[-1].stop:
-            self._end(number, state="succeeded", value=value, auc=auc)
+            self._end(number, state="succeeded", value=value, auc=auc, nearby=nearby)
 
     def _promote(self, alive: list[int]) -> None:
-        alive.sort(key=lambda number: ranking(self._objective, *self._means(number)))
+        alive.sort(key=lambda number: ranking(self._objective, *self._means(number)[:2]))
         kept = max(_FEWEST_KEPT, round(len(alive) * _SHARE_KEPT))
         for number in alive[kept:]:
-            self._end(number, state="stopped", fold_values=[v for v, _ in self._scores[number]])
+            self._end(number, state="stopped", fold_values=[v for v, *_ in self._scores[number]])
         self._rungs.popleft()
         self._waiting = deque(sorted(alive[:kept]))
         self.rung_size = len(self._waiting)
 
-    def _means(self, number: int) -> tuple[float, float]:
-        values, areas = zip(*self._scores[number], strict=True)
-        return fmean(values), fmean(areas)
+    def _means(self, number: int) -> list[float]:
+        return [fmean(measure) for measure in zip(*self._scores[number], strict=True)]
 
     def _end(self, number: int, **fields: Any) -> None:
         params = self.configurations[number]

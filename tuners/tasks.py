@@ -6,6 +6,8 @@ import numpy as np
 
 from rolltune.tuners.space import Params
 
+Measures = tuple[float, float, float]
+
 
 @dataclass(frozen=True)
 class Pack:
@@ -31,12 +33,12 @@ class Refit:
 
 @dataclass(frozen=True)
 class Scores:
-    """A pack's outcome: for each configuration and fold, the objective's value and the AUC.
+    """A pack's outcome: for each configuration and fold, a trial's `value`, `auc` and `nearby`.
 
-    Both are NaN where training diverged.
+    They are NaN where training diverged.
     """
 
-    by_number: dict[int, list[tuple[float, float]]]
+    by_number: dict[int, list[Measures]]
 
 
 @dataclass(frozen=True)

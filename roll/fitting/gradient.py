@@ -1,7 +1,9 @@
 """What the methods that train by gradient have in common."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from rolltune.roll.fitting import Configurations, column
 from rolltune.roll.fold import Fold
@@ -18,18 +20,27 @@ class ByGradient:
     recipe: Callable[[Fold, ScorerPack, Configurations], Recipe]
 
     def network(self, fold: Fold, configurations: Configurations) -> ScorerPack:
-        return self._train(fold, fold.network_start, configurations)
+        network = fold.starts.network
+        return network.as_scorer(self._train(network.fold, network.start, configurations))
 
     def linear(self, fold: Fold, configurations: Configurations) -> ScorerPack:
-        return self._train(fold, fold.linear_start, configurations)
+        return self._train(fold, fold.starts.linear, configurations)
 
     def _train(self, fold: Fold, start: ScorerPack, configurations: Configurations) -> ScorerPack:
         rows = fold.device_features, fold.batches
         if isinstance(start, ModulePack):
-            recipes = (self.recipe(fold, start, [c]) for c in configurations)
+            recipes = (self._recipe(fold, start, [c]) for c in configurations)
             return joined([train_module(start, recipe, *rows) for recipe in recipes])
-        recipe = self.recipe(fold, start, configurations)
+        recipe = self._recipe(fold, start, configurations)
         return train_pack(start.repeated(len(configurations)), recipe, *rows)
+
+    def _recipe(self, fold: Fold, start: ScorerPack, configurations: Configurations) -> Recipe:
+        return replace(self.recipe(fold, start, configurations), pull=pulls(fold, configurations))
+
+
+def pulls(fold: Fold, configurations: Configurations) -> np.ndarray:
+    """Left free, any loss soon fits the noise of a few positives. With many, the pull fades."""
+    return column(configurations, "pull") / fold.rarer
 
 
 def by_adam(loss: PackLoss, configurations: Configurations) -> Recipe:

@@ -8,7 +8,7 @@ from scipy.special import expit
 from torch import Tensor
 
 from rolltune.roll.fitting import Configurations, column
-from rolltune.roll.fitting.gradient import ByGradient, by_adam
+from rolltune.roll.fitting.gradient import ByGradient, by_adam, pulls
 from rolltune.roll.fold import Fold
 from rolltune.roll.losses import pointwise
 from rolltune.roll.losses.peers import CoTeaching, DivideMix
@@ -92,7 +92,9 @@ def _in_pairs(
     fold: Fold, configurations: Configurations, objective: Callable[[Step], Tensor]
 ) -> ScorerPack:
     """Only the first of each pair is kept, so that the scorer is that of the other methods."""
-    models = len(configurations)
-    starts = joined([fold.network_start.repeated(models), fold.peer_start.repeated(models)])
-    recipe = Recipe(objective, Adam(np.tile(column(configurations, "lr"), 2)))
-    return train_pack(starts, recipe, fold.device_features, fold.batches).first(models)
+    models, network = len(configurations), fold.starts.network
+    starts = joined([network.start.repeated(models), fold.starts.peer.repeated(models)])
+    rates, pull = column(configurations, "lr"), pulls(fold, configurations)
+    recipe = Recipe(objective, Adam(np.tile(rates, 2)), pull=np.tile(pull, 2))
+    pairs = train_pack(starts, recipe, network.fold.device_features, fold.batches)
+    return network.as_scorer(pairs.first(models))

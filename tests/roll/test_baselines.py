@@ -68,7 +68,7 @@ def test_bce_reaches_scikit_learns_weighted_logistic_regression():
     oracle = LogisticRegression(C=np.inf, class_weight=weights).fit(features, positive)
     found = fitted("bce-linear", fold, {"weight": 0.05, "lr": 0.1}).weights["linear"]
     np.testing.assert_allclose(found, oracle.coef_, atol=0.03)
-    assert not np.allclose(fold.linear_start.weights["linear"], oracle.coef_, atol=0.1)
+    assert not np.allclose(fold.starts.linear.weights["linear"], oracle.coef_, atol=0.1)
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def test_focusing_on_hard_negatives_catches_more_at_a_low_fpr(method, settings):
     features[hard] += [4.5, -1.5]
     fold = fold_of(features, positive)
     trained = fitted(f"{method}-linear", fold, settings | {"lr": 0.1})
-    before, after = (caught(p, features, positive, 0.005) for p in (fold.linear_start, trained))
+    before, after = (caught(p, features, positive, 0.005) for p in (fold.starts.linear, trained))
     assert after > before + 0.05
 
 
@@ -105,7 +105,7 @@ def test_wrong_labels_far_out_do_not_tilt_a_robust_method(method, settings):
     fold = fold_of(features, positive)
     trained = fitted(f"{method}-linear", fold, settings | {"lr": 0.1})
     before, after = (
-        abs(np.divide(*p.weights["linear"][0][::-1])) for p in (fold.linear_start, trained)
+        abs(np.divide(*p.weights["linear"][0][::-1])) for p in (fold.starts.linear, trained)
     )
     assert before > 0.5 and after < before / 2
 
@@ -116,7 +116,7 @@ def test_a_correction_recovers_the_slope_that_the_noise_has_flattened(method):
     flipped = np.random.default_rng(1).random(len(positive)) < np.where(positive, 0.3, 0.1)
     fold = fold_of(features, positive ^ flipped)
     given = {"positive_flips": 0.3, "negative_flips": 0.1, "lr": 0.05}
-    assert fold.linear_start.weights["linear"][0, 0] < 1
+    assert fold.starts.linear.weights["linear"][0, 0] < 1
     assert fitted(f"{method}-linear", fold, given).weights["linear"][0, 0] == pytest.approx(
         2, abs=0.3
     )
@@ -149,7 +149,7 @@ def test_the_auc_margin_loss_has_its_closed_form_at_the_saddle_point():
 
 def test_pesg_climbs_to_the_best_auc():
     fold = fold_of(*gaussians(shift=(1, 1)))
-    fold.linear_start = linear(0.5, -0.3)
+    fold.starts.linear = linear(0.5, -0.3)
     (weights,) = fitted("aucm-linear", fold, {"margin": 1, "lr": 2}).weights["linear"]
     assert norm.cdf(weights.sum() / np.linalg.norm(weights) / 2**0.5) > norm.cdf(1) - 0.005
 

@@ -13,6 +13,7 @@ from rolltune.roll.losses.roll import BANDWIDTH_RULES
 from rolltune.roll.scorers import grow_network, network_scores
 from rolltune.roll.smoothing import KERNELS
 from rolltune.roll.trainer import Step, train_weights
+from rolltune.roll.warm_start import Network
 from rolltune.tuners.methods import METHODS
 from support.folds import configured, fitted, fold_of
 
@@ -36,7 +37,8 @@ def fold():
     positive = np.arange(ROWS) >= NEGATIVES
     fold = fold_of(np.random.default_rng(0).normal(positive[:, None], 1, (ROWS, 3)), positive)
     fold.batches = Batches(np.tile(np.arange(ROWS), (6, 1)), NEGATIVES)
-    fold.network_start, fold.peer_start = (grow_network(fold.linear_start, 32, s) for s in (0, 1))
+    start, fold.starts.peer = (grow_network(fold.starts.linear, 32, seed) for seed in (0, 1))
+    fold.starts.network = Network(fold, start)
     return fold
 
 
@@ -47,7 +49,7 @@ def recipe_of(fold, monkeypatch):
     def build(name, given):
         if METHODS[name].scorer == "network":
             method = resolve_name(METHODS[name].fit.removesuffix(".network"))
-            return method.recipe(fold, fold.network_start, [configured(name, **given)]), 1
+            return method.recipe(fold, fold.starts.network.start, [configured(name, **given)]), 1
         recipes = []
         monkeypatch.setattr(noisy_labels, "train_pack", lambda s, r, *_: recipes.append(r) or s)
         fitted(name, fold, given)
@@ -95,7 +97,7 @@ def test_a_model_trains_the_same_alone_and_beside_one_that_diverges(fold, name):
     _, together = fitted(name, fold, {"lr": 1e308}, {"lr": 0.05}).scores(fold.features)
     (alone,) = fitted(name, fold, {"lr": 0.05}).scores(fold.features)
     np.testing.assert_allclose(together, alone, atol=1e-5)
-    assert np.abs(alone - fold.network_start.scores(fold.features)).max() > 1e-3
+    assert np.abs(alone - fold.starts.network.start.scores(fold.features)).max() > 1e-3
 
 
 @pytest.mark.parametrize(("name", "given"), LOSSES, ids=str)
@@ -106,6 +108,9 @@ def test_training_stays_on_the_device_and_reads_nothing_back(
     monkeypatch.setattr("rolltune.roll.kde._BLIND_SOLVER_STEPS", 1)
     monkeypatch.setattr(fold, "device_features", torch.tensor(fold.features, device="meta"))
     recipe, models = recipe_of(name, given)
-    batches, start = Batches(fold.batches.rows[:1], NEGATIVES), fold.network_start.repeated(models)
+    batches, start = (
+        Batches(fold.batches.rows[:1], NEGATIVES),
+        fold.starts.network.start.repeated(models),
+    )
     trained = train_weights(start.weights, network_scores, recipe, fold.device_features, batches)
     assert {weights.device.type for weights in trained.values()} == {"meta"}

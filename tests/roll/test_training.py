@@ -33,7 +33,7 @@ def fold_of(features, positive, target=None, **options):
 
 def configuration(**given):
     usual = {"bandwidth_scale": 1, "train_fpr": 0.05, "lr": 0.02, "bandwidth_rule": "silverman"}
-    return usual | {"kernel": "logistic", "cross_entropy": 0} | given
+    return usual | {"kernel": "logistic", "cross_entropy": 0, "pull": 0} | given
 
 
 def linear(*weights):
@@ -48,7 +48,7 @@ def true_tpr(weights, fpr, covariance=COVARIANCE):
 @pytest.mark.parametrize("target", [Target("fpr", 0.01), Target("tpr", 0.9)], ids=str)
 def test_linear_roll_reaches_the_neyman_pearson_optimum_from_a_poor_start(target):
     fold = fold_of(*gaussians(), target)
-    fold.linear_start = linear(0.3, 0.5, 0.1)
+    fold.starts.linear = linear(0.3, 0.5, 0.1)
     settings = configuration(lr=0.05, train_fpr=0.01, train_tpr=0.9)
     weights = roll.linear(fold, [settings]).weights["linear"][0]
     optimum = norm.cdf(np.sqrt(SHIFT @ np.linalg.solve(COVARIANCE, SHIFT)) - norm.isf(0.01))
@@ -61,7 +61,7 @@ def test_linear_roll_finds_the_best_line_where_logistic_regression_does_not():
     fold = fold_of(*gaussians(covariance=spread), Target("fpr", 0.001))
     trained = roll.linear(fold, [configuration(train_fpr=0.001, lr=0.3)])
     start, end = (
-        true_tpr(p.weights["linear"][0], 0.001, spread) for p in (fold.linear_start, trained)
+        true_tpr(p.weights["linear"][0], 0.001, spread) for p in (fold.starts.linear, trained)
     )
     best = max(true_tpr(w, 0.001, spread) for w in np.random.default_rng(0).normal(size=(4000, 3)))
     assert start < best - 0.04
@@ -137,7 +137,7 @@ def test_a_tiny_rate_gets_batches_with_negatives_beyond_the_threshold():
 
 def test_roll_still_learns_where_no_batch_has_a_negative_beyond_the_threshold():
     fold = fold_of(*gaussians(3000), Target("fpr", 1e-5))
-    fold.linear_start = linear(0.3, 0.5, 0.1)
+    fold.starts.linear = linear(0.3, 0.5, 0.1)
     (weights,) = roll.linear(
         fold, [configuration(train_fpr=1e-5, lr=0.05, bandwidth_scale=4)]
     ).weights["linear"]

@@ -34,7 +34,7 @@ class Cost:
 
 
 NETWORK = Cost(
-    lambda s: (s.batch * 2e-7 + s.validation * 8e-10) * (s.width + 6),
+    lambda s: (s.batch * 2e-7 + s.validation * 8e-10) * (s.width + 14),
     lambda s: s.batch * 512 + s.validation * 8 + s.width * 1024,
 )
 LINEAR = Cost(

@@ -83,7 +83,7 @@ _SMOOTHING = {
     "kernel": _word("logistic", "gaussian", "epanechnikov"),
 }
 
-LR = {"lr": _log(1e-4, 0.3)}
+LR = {"lr": _log(1e-4, 0.3), "pull": Parameter(15.0, may_be_zero=True)}
 WEIGHTED = {"weight": _log(0.02, 5)} | LR
 
 ROLL = _SCALE_AND_RATE | LR | _SMOOTHING | {"cross_entropy": Parameter(0.0, may_be_zero=True)}
@@ -99,7 +99,7 @@ AUC_DFO = {
     "sampling": _word("all", "growing"),
     "start": _word("logistic", "random"),
 }
-AUCM = {"margin": _even(0.1, 1), "lr": _log(1e-3, 3)}
+AUCM = LR | {"margin": _even(0.1, 1), "lr": _log(1e-3, 3)}
 BCE_HARD = {"share": _log(0.01, 1), "weight": Parameter(1.0)} | LR
 FOCAL = {"gamma": _even(0, 4)} | WEIGHTED
 GCE = {"q": _even(0.4, 1)} | WEIGHTED

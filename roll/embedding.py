@@ -1,0 +1,91 @@
+"""The network's added inputs: a few sums of piecewise-linear functions of the numeric features.
+
+Ramps between a feature's quantiles let a model bend wherever rows lie, however skewed they are.
+Training on them all would make every configuration several times as slow, so only the warm start
+does, and the directions that it uses most are kept.
+"""
+
+from dataclasses import dataclass, fields
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from rolltune.roll.scorers import ScorerPack
+
+EMBEDDED = "embedded-network"
+
+_PIECES, _MOST_RAMPS = 8, 512
+_OUTERMOST_QUANTILE = 0.005
+_CELLS_AT_ONCE = 1 << 16
+
+
+@dataclass(frozen=True)
+class Embedding:
+    """Ramp r rises from 0 to 1 as feature `ramp_column[r]` goes from `ramp_low` to `ramp_high`.
+
+    The added inputs are (ramps - `ramp_centre`) @ `projection`, which is (ramps, inputs).
+    """
+
+    ramp_column: np.ndarray
+    ramp_low: np.ndarray
+    ramp_high: np.ndarray
+    ramp_centre: np.ndarray
+    projection: np.ndarray
+
+    @classmethod
+    def of_all_ramps(cls, features: np.ndarray, weights: np.ndarray) -> Self:
+        """weights: (rows,), with a sum of one."""
+        is_inside = (features > features.min(axis=0)) & (features < features.max(axis=0))
+        numeric = np.flatnonzero(is_inside.any(axis=0))
+        pieces = min(_PIECES, _MOST_RAMPS // max(len(numeric), 1))
+        levels = np.linspace(_OUTERMOST_QUANTILE, 1 - _OUTERMOST_QUANTILE, pieces + 1)
+        ramps = []
+        for column in numeric:
+            values = features[:, column].astype(np.float64)
+            order = np.argsort(values)
+            knots = np.unique(values[order[np.searchsorted(weights[order].cumsum(), levels)]])
+            for low, high in pairwise(knots):
+                ramps.append((column, low, high, weights @ _ramp(values, low, high)))
+        columns, *bounds_and_centres = np.reshape(ramps, (-1, 4)).T
+        return cls(columns.astype(np.int64), *bounds_and_centres, np.eye(len(ramps)))
+
+    def widen(self, features: np.ndarray) -> np.ndarray:
+        """The features, and then the added inputs, in the features' precision."""
+        width, (ramps, added) = features.shape[1], self.projection.shape
+        widened = np.empty((len(features), width + added), features.dtype)
+        widened[:, :width] = features
+        at_once = _CELLS_AT_ONCE // max(ramps, 1)
+        for start in range(0, len(features), at_once):
+            rows = slice(start, start + at_once)
+            heights = _ramp(features[rows, self.ramp_column], self.ramp_low, self.ramp_high)
+            # Rounded, so that a row's position in the product leaves no trace.
+            widened[rows, width:] = ((heights - self.ramp_centre) @ self.projection).astype("f4")
+        return widened
+
+    def before(self, network: ScorerPack) -> "EmbeddedPack":
+        """These networks of the widened features, as a scorer of the plain ones."""
+        own = {name: np.ascontiguousarray(array[None]) for name, array in vars(self).items()}
+        return EmbeddedPack(EMBEDDED, network.weights | own)
+
+
+@dataclass(frozen=True)
+class EmbeddedPack(ScorerPack):
+    """All its networks share one embedding, whose weights have a leading dimension of one."""
+
+    def scores(self, features: np.ndarray) -> np.ndarray:
+        embedding, network = self._parts()
+        return network.scores(embedding.widen(features))
+
+    def quick_scores(self, features: np.ndarray, threads: int = 1) -> np.ndarray:
+        embedding, network = self._parts()
+        return network.quick_scores(embedding.widen(features), threads)
+
+    def _parts(self) -> tuple[Embedding, ScorerPack]:
+        weights = dict(self.weights)
+        embedding = Embedding(*(weights.pop(field.name)[0] for field in fields(Embedding)))
+        return embedding, ScorerPack("network", weights)
+
+
+def _ramp(values: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    return ((values - low) / (high - low)).clip(0, 1)

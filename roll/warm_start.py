@@ -1,0 +1,209 @@
+"""Where gradient training sets out from. Cross-fitting within the fold decides how far it bends.
+
+On a small, nearly linear table a network alone learns noise, and no penalty cures that. So the
+start is a sum of a network and a logistic regression, in the shares that held-out rows bear out.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from rolltune.roll.embedding import Embedding
+from rolltune.roll.scorers import HIDDEN_LAYER, ScorerPack, grow_network
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from rolltune.roll.fold import Fold
+    from rolltune.roll.trainer import Step
+
+_PARTS = 3
+_HIDDEN_UNITS, _ADDED_INPUTS = 32, 8
+_STEPS, _BATCH_LIMITS = 400, (512, 256)
+# A module of the user's may be deep, which calls for shorter steps.
+_RATE, _OWN_RATE = 0.02, 0.01
+# Each penalty is one of these over the size of the rarer class, so it fades as a prior does.
+_LINEAR_PRIORS, _NETWORK_PRIOR = np.array([0.05, 0.005, 0.5, 3, 15]), 0.35
+_MOST_ROWS_OF_A_CLASS = 20_000
+# Held-out rows are judged with this much weight on the class that the target does not limit.
+_OTHER_CLASS_ODDS = 0.2
+_PULL_TO_EVEN_SHARES, _LEAST_SHARE = 0.1, 0.02
+
+
+@dataclass(frozen=True)
+class Network:
+    """A start, with the fold of its inputs, which `embedding` has widened if there is one."""
+
+    fold: "Fold"
+    start: ScorerPack
+    embedding: Embedding | None = None
+
+    def as_scorer(self, trained: ScorerPack) -> ScorerPack:
+        return self.embedding.before(trained) if self.embedding else trained
+
+
+class WarmStarts:
+    """A fold's starts, each made when first needed."""
+
+    def __init__(self, fold: "Fold") -> None:
+        self._fold = fold
+
+    @cached_property
+    def linear(self) -> ScorerPack:
+        """CSLR with half the weight on each class."""
+        return self._fold.balanced_cslr(np.array([self._held_out_linear[0] / self._fold.rarer]))
+
+    @cached_property
+    def network(self) -> Network:
+        if self._fold.own_scorer:
+            return Network(self._fold, self._own_module())
+        sample = self._sample
+        ramps = Embedding.of_all_ramps(sample.features, _class_weights(sample.positive, 1))
+        wide = sample.with_features(ramps.widen(sample.features))
+        trained_on = np.array([np.ones(len(wide.positive), bool), *self._trained_on])
+        networks = _by_cross_entropy(wide, trained_on, sample.seed)
+        if len(self._trained_on):
+            scores = networks.quick_scores(wide.features, wide.threads)[1:]
+            held_out = np.where(self._trained_on, 0, scores).sum(axis=0)
+            self._shares, _ = _stack(np.array([self._held_out_linear[1], held_out]), sample)
+        else:
+            self._shares = np.array([0.5, 0.5, 0])
+        embedding, narrow = _narrowed(ramps, networks.first(1))
+        fold = self._fold.with_features(embedding.widen(self._fold.features))
+        return Network(fold, self._with_linear(narrow), embedding)
+
+    @cached_property
+    def peer(self) -> ScorerPack:
+        """As the network's start, on the same inputs, from other first weights and batches."""
+        fold = self.network.fold
+        everything = np.ones((1, len(fold.positive)), bool)
+        return self._with_linear(_by_cross_entropy(fold, everything, fold.seed + 2))
+
+    @cached_property
+    def _sample(self) -> "Fold":
+        fold, rng = self._fold, np.random.default_rng(self._fold.seed)
+        if max(fold.negatives, fold.positives) <= _MOST_ROWS_OF_A_CLASS:
+            return fold
+        classes = (rng.permutation(np.flatnonzero(c)) for c in (~fold.positive, fold.positive))
+        return fold.take(np.concatenate([rows[:_MOST_ROWS_OF_A_CLASS] for rows in classes]))
+
+    @cached_property
+    def _trained_on(self) -> np.ndarray:
+        """(parts, rows), false where a row is held out. With too few rows there are no parts."""
+        sample, rng = self._sample, np.random.default_rng(self._fold.seed)
+        units = np.arange(len(sample.positive)) if sample.groups is None else sample.groups
+        units = np.unique(units, return_inverse=True)[1]
+        shuffled, has_positives = (
+            rng.permutation(units.max() + 1),
+            np.bincount(units, sample.positive),
+        )
+        dealt = shuffled[np.argsort(has_positives[shuffled] > 0, kind="stable")]
+        trained_on = np.argsort(dealt)[units] % _PARTS != np.arange(_PARTS)[:, None]
+        has_both = all(0 < sample.positive[~rows].sum() < np.sum(~rows) for rows in trained_on)
+        return trained_on if has_both else trained_on[:0]
+
+    @cached_property
+    def _held_out_linear(self) -> tuple[float, np.ndarray]:
+        """The prior that does best on held-out rows, and its scores of them."""
+        sample = self._sample
+        scores = np.zeros((len(_LINEAR_PRIORS), len(sample.positive)))
+        for rows in self._trained_on:
+            fitted = sample.take(rows).balanced_cslr(_LINEAR_PRIORS / self._fold.rarer)
+            scores[:, ~rows] = np.nan_to_num(fitted.scores(sample.features[~rows]))
+        best = np.argmin([_stack(one[None], sample)[1] for one in scores])
+        return _LINEAR_PRIORS[best], scores[best]
+
+    def _with_linear(self, network: ScorerPack) -> ScorerPack:
+        """Shrinking both layers also slows the later training of a network that earned little."""
+        of_linear, of_network, bias = self._shares
+        linear = self.linear.weights
+        weights = {
+            name: w * (math.sqrt(of_network) if name in HIDDEN_LAYER else float(of_network))
+            for name, w in network.weights.items()
+        }
+        weights["linear"][:, : linear["linear"].shape[1]] += of_linear * linear["linear"]
+        weights["bias"] += of_linear * linear["bias"] + bias
+        return ScorerPack("network", weights)
+
+    def _own_module(self) -> ScorerPack:
+        from rolltune.roll.losses.pointwise import balanced_cross_entropy
+        from rolltune.roll.own_scorer import train_module
+        from rolltune.roll.trainer import Adam, Recipe, on_scores
+
+        fold, adam = self._fold, Adam(np.array([_OWN_RATE]))
+        assert fold.own_scorer is not None
+        recipe = Recipe(on_scores(balanced_cross_entropy), adam, l2=_NETWORK_PRIOR / fold.rarer)
+        batches = fold.draw(_STEPS, fold.seed + 1, _BATCH_LIMITS)
+        start = fold.own_scorer.start(fold.features.shape[1])
+        return train_module(start, recipe, fold.device_features, batches)
+
+
+def _by_cross_entropy(fold: "Fold", trained_on: np.ndarray, seed: int) -> ScorerPack:
+    """A network for each mask of rows in `trained_on`, (models, rows), all in one pack."""
+    from torch.nn.functional import softplus
+
+    from rolltune.roll.losses import OnDevice
+    from rolltune.roll.trainer import Adam, Recipe, train_pack
+
+    batches = fold.draw(_STEPS, seed + 1, _BATCH_LIMITS)
+    is_positive = np.arange(batches.rows.shape[1]) >= batches.negatives
+    # Each class gets half the weight, spread over the rows that the model may see.
+    shares = np.array([trained_on[:, c].mean(axis=1) for c in (~fold.positive, fold.positive)]).T
+    per_row = _class_weights(is_positive, 1) / shares[:, is_positive.astype(int)]
+    weights = OnDevice((trained_on[:, batches.rows] * per_row[:, None]).astype(fold.features.dtype))
+    signs = OnDevice(np.where(is_positive, -1.0, 1.0))
+
+    def objective(step: "Step") -> "Tensor":
+        scores = step.scores()
+        losses = softplus(signs.beside(scores) * scores)
+        return (losses * weights.beside(scores)[:, step.number]).sum(dim=1)
+
+    models, width = len(trained_on), fold.features.shape[1]
+    blank = ScorerPack("linear", {"linear": np.zeros((1, width)), "bias": np.zeros(1)})
+    start = grow_network(blank, _HIDDEN_UNITS, seed).repeated(models)
+    recipe = Recipe(objective, Adam(np.full(models, _RATE)), l2=_NETWORK_PRIOR / fold.rarer)
+    return train_pack(start, recipe, fold.device_features, batches)
+
+
+def _narrowed(ramps: Embedding, network: ScorerPack) -> tuple[Embedding, ScorerPack]:
+    """The directions among the ramps that a single network uses most, and it on those."""
+    readers = {name: network.weights[name] for name in ("hidden", "linear")}
+    width = readers["linear"].shape[1] - len(ramps.projection)
+    on_ramps = np.vstack([readers["hidden"][0], readers["linear"]])[:, width:].astype(np.float64)
+    projection = np.linalg.svd(on_ramps, full_matrices=False).Vh[:_ADDED_INPUTS].T
+    narrow = {
+        name: np.concatenate([w[..., :width], w[..., width:] @ projection], axis=-1)
+        for name, w in readers.items()
+    }
+    return replace(ramps, projection=projection), ScorerPack("network", network.weights | narrow)
+
+
+def _stack(scores: np.ndarray, fold: "Fold") -> tuple[np.ndarray, float]:
+    """The shares of held-out scores, (models, rows), and then a bias, that fit best; and the loss.
+
+    The bias is the one for classes of equal weight.
+    """
+    odds = _OTHER_CLASS_ODDS if fold.target.kind == "fpr" else 1 / _OTHER_CLASS_ODDS
+    weights, signs = _class_weights(fold.positive, odds), np.where(fold.positive, 1, -1)
+    signed = signs * np.vstack([scores, np.ones(len(signs))])
+    even = np.append(np.full(len(scores), 1 / len(scores)), 0)
+    pull = (even > 0) * _PULL_TO_EVEN_SHARES / fold.rarer
+
+    def loss(shares: np.ndarray) -> tuple[float, np.ndarray]:
+        margins, strayed = shares @ signed + signs * math.log(odds), shares - even
+        value = weights @ np.logaddexp(0, -margins) + pull @ strayed**2 / 2
+        return value, pull * strayed - signed @ (weights * expit(-margins))
+
+    bounds = [*[(_LEAST_SHARE, None)] * len(scores), (None, None)]
+    found = minimize(loss, even, jac=True, bounds=bounds, method="L-BFGS-B")
+    return found.x, found.fun
+
+
+def _class_weights(positive: np.ndarray, odds: float) -> np.ndarray:
+    """They sum to one, with `odds` times as much on the positives as on the negatives."""
+    return np.where(positive, odds / positive.sum(), 1 / np.sum(~positive)) / (1 + odds)
