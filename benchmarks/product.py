@@ -52,10 +52,7 @@ class FinishedJob:
 
     first_trial_s: float
     seconds: float
-    result: dict[str, Any]
-
-    def best(self, method: str) -> float:
-        return self.result["methods"][method]["validation"]
+    best_value: float
 
 
 class Server:
@@ -91,8 +88,17 @@ class Server:
                 raise TimeoutError(f"The job is not done: {job}")
         if first_trial is None or job["state"] != "succeeded":
             raise RuntimeError(f"The job did not succeed: {job}")
-        result = self._api.get(f"{route}/result").raise_for_status().json()
-        return FinishedJob(first_trial, time.perf_counter() - started, result)
+        self._api.get(f"{route}/result").raise_for_status()
+        return FinishedJob(first_trial, time.perf_counter() - started, self._best_value(route))
+
+    def _best_value(self, route: str) -> float:
+        values, query = [], {}
+        while True:
+            page = self._api.get(f"{route}/trials", params=query).raise_for_status().json()
+            values += [trial["value"] or 0 for trial in page["items"]]
+            if page["next"] is None:
+                return max(values)
+            query = {"cursor": page["next"]}
 
     def settle(self) -> None:
         """Wait until it is idle: ready for a job, and with MLflow up to date."""

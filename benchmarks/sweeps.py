@@ -64,7 +64,7 @@ def _on_a_warm_server(table: Path, method: str) -> dict[str, float]:
     with warm_server() as server:
         spec = {"dataset": server.upload(table), "methods": [method], "trials": TRIALS}
         jobs = [server.run(spec) for _ in range(_REPEATS)]
-    return {"seconds": median(job.seconds for job in jobs), "best": jobs[0].best(method)}
+    return {"seconds": median(job.seconds for job in jobs), "best": jobs[0].best_value}
 
 
 def _from_a_cold_start(table: Path, method: str) -> float:

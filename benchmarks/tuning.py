@@ -46,4 +46,7 @@ def job_scores(table: Path, seed: int, trials: int, searcher: str) -> list[list[
     features = pd.read_csv(table)
     labels = features.pop("label")
     output = tune(features, labels, executor="local", trials=trials, seed=seed, searcher=searcher)
-    return [[found.validation, found.test["tpr_at_fpr"]] for found in output.methods.values()]
+    return [
+        [max(t.value or 0 for t in output.trials if t.method == name), found.test["tpr_at_fpr"]]
+        for name, found in output.methods.items()
+    ]

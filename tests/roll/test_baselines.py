@@ -66,7 +66,7 @@ def test_bce_reaches_scikit_learns_weighted_logistic_regression():
     fold = fold_of(features, positive)
     weights = {True: 0.05 * fold.negatives / fold.positives, False: 1}
     oracle = LogisticRegression(C=np.inf, class_weight=weights).fit(features, positive)
-    found = fitted("bce-linear", fold, {"weight": 0.05, "lr": 0.1}).weights["linear"]
+    found = fitted("bce-linear", fold, {"weight": 0.05, "lr": 0.1, "pull": 0}).weights["linear"]
     np.testing.assert_allclose(found, oracle.coef_, atol=0.03)
     assert not np.allclose(fold.starts.linear.weights["linear"], oracle.coef_, atol=0.1)
 
@@ -115,7 +115,7 @@ def test_a_correction_recovers_the_slope_that_the_noise_has_flattened(method):
     features, positive = gaussians(20_000, shift=(2, 0))
     flipped = np.random.default_rng(1).random(len(positive)) < np.where(positive, 0.3, 0.1)
     fold = fold_of(features, positive ^ flipped)
-    given = {"positive_flips": 0.3, "negative_flips": 0.1, "lr": 0.05}
+    given = {"positive_flips": 0.3, "negative_flips": 0.1, "lr": 0.05, "pull": 0}
     assert fold.starts.linear.weights["linear"][0, 0] < 1
     assert fitted(f"{method}-linear", fold, given).weights["linear"][0, 0] == pytest.approx(
         2, abs=0.3
@@ -197,8 +197,9 @@ def test_sifting_keeps_a_network_from_learning_wrong_labels(method, settings):
     features, positive = gaussians(700, 0.3, (3, *[0] * 9))
     fold = fold_of(features, positive ^ (np.random.default_rng(1).random(700) < 0.12))
     test = gaussians(10_000, 0.3, (3, *[0] * 9), seed=2)
-    plain = caught(fitted("bce", fold, {"lr": 0.03, "weight": 1}), *test)
-    assert caught(fitted(method, fold, settings | {"lr": 0.03}), *test) > plain + 0.05
+    free = {"lr": 0.03, "pull": 0}
+    plain = caught(fitted("bce", fold, free | {"weight": 1}), *test)
+    assert caught(fitted(method, fold, settings | free), *test) > plain + 0.05
 
 
 def test_trees_match_lightgbms_own_classifier():

@@ -26,6 +26,8 @@ def test_the_documented_format_is_enough_to_score_a_row(folder):
             encoded.append((values.fillna(column["fill"]) - column["centre"]) / column["scale"])
             encoded += [values.isna()] * column["flags_missing"]
     x = np.column_stack(encoded).astype(float)
+    ramps = (x[:, w["ramp_column"]] - w["ramp_low"]) / (w["ramp_high"] - w["ramp_low"])
+    x = np.hstack([x, (ramps.clip(0, 1) - w["ramp_centre"]) @ w["projection"]])
     hidden = np.maximum(0, x @ w["hidden"].T + w["hidden_bias"])
     expected = x @ w["linear"] + w["bias"] + hidden @ w["output"]
 

@@ -114,6 +114,6 @@ def test_a_heavy_cross_entropy_term_leads_to_logistic_regression():
     pure, mixed = fitted(
         "roll-linear", fold, *({"lr": 0.1, "cross_entropy": w} for w in (0, 100))
     ).weights["linear"]
-    logistic = fold.starts.linear.weights["linear"][0]
+    logistic = fold.balanced_cslr(np.array([1e-8])).weights["linear"][0]
     np.testing.assert_allclose(mixed, logistic, atol=0.05)
     assert not np.allclose(pure, logistic, atol=0.1)

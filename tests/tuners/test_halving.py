@@ -21,7 +21,9 @@ def test_the_best_third_of_each_round_goes_on(objective, sign, folds, cuts):
     for first in (0, 8, 16):
         alive = list(range(first, first + 8))
         for done, kept in cuts:
-            alive.sort(key=lambda n: tuple(scores[n, :done].mean(axis=0).round(12) * [sign, -1]))
+            alive.sort(
+                key=lambda n: tuple(scores[n, :done, :2].mean(axis=0).round(12) * [sign, -1])
+            )
             for number in alive[kept:]:
                 trial = output.trials[number]
                 assert (trial.state, trial.value) == ("stopped", None)

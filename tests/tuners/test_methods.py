@@ -124,7 +124,9 @@ def test_with_a_small_class_the_pairwise_loss_is_the_mean_over_all_pairs(negativ
 def test_every_surrogate_reaches_the_best_auc_from_a_poor_start():
     fold = gaussians()
     fold.starts.linear = ScorerPack("linear", {"linear": np.eye(4)[3:] / 4, "bias": np.zeros(1)})
-    found = pairwise.linear(fold, [{"surrogate": name, "lr": 0.3} for name in SURROGATES])
+    found = pairwise.linear(
+        fold, [{"surrogate": name, "lr": 0.3, "pull": 0} for name in SURROGATES]
+    )
     assert min(map(true_auc, found.weights["linear"])) > BEST_AUC - 0.01
 
 

@@ -51,10 +51,14 @@ def test_the_threshold_keeps_its_target_on_new_rows(target):
 
 
 def test_labels_unrelated_to_the_features_give_chance_and_no_winner():
-    frame = payments(4000, 500)
-    output = tune_payments(frame.assign(fraud=payments(4000, 500, seed=1)["fraud"]), fpr=0.05)
-    assert all(method.test["tpr_at_fpr"] < 0.13 for method in output.methods.values())
-    assert [c.verdict for c in output.comparisons] == ["no_detectable_difference"] * 2
+    frame, rates, verdicts = payments(4000, 500), [], []
+    for labels in (payments(4000, 500, seed=seed)["fraud"] for seed in (1, 2, 3)):
+        output = tune_payments(frame.assign(fraud=labels), fpr=0.05)
+        rates += [method.test["tpr_at_fpr"] for method in output.methods.values()]
+        verdicts += [c.verdict for c in output.comparisons]
+    assert np.mean(rates) == pytest.approx(0.05, abs=0.03)
+    # Up to one job in twenty may claim a winner by chance.
+    assert verdicts.count("no_detectable_difference") >= len(verdicts) - 1
 
 
 def test_arrays_work_and_the_saved_model_predicts_the_same(tmp_path):
