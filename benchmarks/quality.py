@@ -13,6 +13,7 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.held_out import OTHER_LOSSES, job_of, mean_and_margin, points_of
 from benchmarks.record import AtLeast, Figure, Record
+from rolltune.roll.fold import Fold
 from rolltune.roll.metrics import tpr_at_fpr
 from rolltune.tuners.folds import Folds
 
@@ -79,7 +80,7 @@ def the_peers(fpr: float, table: Path, seed: int) -> dict[str, float]:
         def validate(trial: optuna.Trial) -> float:
             values = []
             for fold in map(folds.validation, range(folds.count)):
-                model = peer(trial).fit(fold.training.features, fold.training.positive)
+                model = _fitted(peer(trial), fold.training)
                 scores = model.decision_function(fold.features)
                 values.append(tpr_at_fpr(*np.split(scores, [fold.negatives]), fpr))
             return fmean(values)
@@ -88,11 +89,16 @@ def the_peers(fpr: float, table: Path, seed: int) -> dict[str, float]:
             sampler=optuna.samplers.TPESampler(seed=seed), direction="maximize"
         )
         study.optimize(validate, _TRIALS)
-        model = peer(study.best_trial).fit(folds.whole.features, folds.whole.positive)
+        model = _fitted(peer(study.best_trial), folds.whole)
         scores, positive = model.decision_function(test), job.test.positive
         return 100 * tpr_at_fpr(scores[~positive], scores[positive], fpr)
 
     return {"HistGradientBoosting": tuned(_boosting), "LogisticRegression": tuned(_logistic)}
+
+
+def _fitted(model: Any, fold: Fold) -> Any:
+    """In float32, scikit-learn's Newton solver gives up on one-hot columns."""
+    return model.fit(fold.features.astype(np.float64), fold.positive)
 
 
 def _boosting(trial: optuna.Trial) -> HistGradientBoostingClassifier:

@@ -47,8 +47,8 @@ class Embedding:
             knots = np.unique(values[order[np.searchsorted(weights[order].cumsum(), levels)]])
             for low, high in pairwise(knots):
                 ramps.append((column, low, high, weights @ _ramp(values, low, high)))
-        columns, *bounds_and_centres = np.reshape(ramps, (-1, 4)).T
-        return cls(columns.astype(np.int64), *bounds_and_centres, np.eye(len(ramps)))
+        columns, lows, highs, centres = np.reshape(ramps, (-1, 4)).T
+        return cls(columns.astype(np.int64), lows, highs, centres, np.eye(len(ramps)))
 
     def widen(self, features: np.ndarray) -> np.ndarray:
         """The features, and then the added inputs, in the features' precision."""
