@@ -34,8 +34,14 @@ class Member:
 
     def rarity(self, scores: np.ndarray) -> np.ndarray:
         """Beyond the knots it goes on slowly, so that the order is kept and no outlier rules."""
-        knots, levels = self.knots
-        beyond = (scores - scores.clip(knots[0], knots[-1])) / (np.ptp(knots) or 1) * np.ptp(levels)
+        # Tied knots would make a step, which the last bit of a score could fall either side of.
+        knots, ties = np.unique(self.knots[0], return_inverse=True)
+        levels = np.bincount(ties, self.knots[1]) / np.bincount(ties)
+        beyond = (
+            (scores - scores.clip(knots[0], knots[-1]))
+            / (np.ptp(knots) or 1)
+            * np.ptp(self.knots[1])
+        )
         return np.interp(scores, knots, levels) + np.sign(beyond) * np.log1p(np.abs(beyond))
 
 

@@ -45,6 +45,7 @@ class Model:
     confidence: float
     preprocessor: Preprocessor
     scorer: ScorerPack
+    recalibrated_on: str | None = None
 
     def decision_function(self, rows: Any) -> np.ndarray:
         """A score for each row. Higher means positive; it is not a probability."""

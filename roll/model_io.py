@@ -30,6 +30,7 @@ class _Description(BaseModel):
     classes: list[str]
     group: str | None
     dataset: str | None
+    recalibrated_on: str | None
     threshold: float
     guaranteed: bool
     target: Target

@@ -37,13 +37,25 @@ def calibrate(
     The guarantee needs independent rows, so it takes one of each group. With too few for it, the
     threshold is the plain quantile of all the rows.
     """
-    independent = scores
+    # Mirrored, a TPR target is an FPR target.
+    sign = 1 if target.kind == "fpr" else -1
+    independent = scores = sign * scores.astype(np.float64)
     if groups is not None:
         shuffled = np.random.default_rng(0).permutation(len(scores))
         independent = scores[shuffled[np.unique(groups[shuffled], return_index=True)[1]]]
     safe_rank = guaranteed_rank(len(independent), target.tail, confidence)
-    ordered = np.sort(independent if safe_rank else scores).astype(np.float64)
     rank = safe_rank or len(scores) - errors_allowed(len(scores), target.tail)
+    value = np.sort(independent if safe_rank else scores)[rank - 1]
+    if safe_rank and groups is not None:
+        value = max(value, _by_rows(scores, groups, target.tail, confidence))
     # For a TPR target the calibration row itself must be flagged, so step just below it.
-    value = ordered[rank - 1] if target.kind == "fpr" else np.nextafter(ordered[-rank], -np.inf)
+    value = value if target.kind == "fpr" else np.nextafter(-value, -np.inf)
     return Threshold(float(value), guaranteed=safe_rank is not None)
+
+
+def _by_rows(scores: np.ndarray, groups: np.ndarray, tail: float, confidence: float) -> float:
+    """One row of each group would let large groups with high scores break a budget of rows."""
+    _, sizes = np.unique(groups, return_counts=True)
+    worth = round(sizes.sum() ** 2 / np.square(sizes).sum())
+    rank = guaranteed_rank(worth, tail, confidence) or worth
+    return np.quantile(scores, rank / worth, method="inverted_cdf")

@@ -10,11 +10,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit
 
 from rolltune.roll.embedding import Embedding
 from rolltune.roll.scorers import HIDDEN_LAYER, ScorerPack, grow_network
+from rolltune.roll.stacking import class_weights, stack
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -30,9 +29,8 @@ _RATE, _OWN_RATE = 0.02, 0.01
 # Each penalty is one of these over the size of the rarer class, so it fades as a prior does.
 _LINEAR_PRIORS, _NETWORK_PRIOR = np.array([0.05, 0.005, 0.5, 3, 15]), 0.35
 _MOST_ROWS_OF_A_CLASS = 20_000
-# Held-out rows are judged with this much weight on the class that the target does not limit.
-_OTHER_CLASS_ODDS = 0.2
-_PULL_TO_EVEN_SHARES, _LEAST_SHARE = 0.1, 0.02
+# Beyond this width, Newton's method is too slow to try every prior.
+_WIDE = 400
 
 
 @dataclass(frozen=True)
@@ -63,14 +61,14 @@ class WarmStarts:
         if self._fold.own_scorer:
             return Network(self._fold, self._own_module())
         sample = self._sample
-        ramps = Embedding.of_all_ramps(sample.features, _class_weights(sample.positive, 1))
+        ramps = Embedding.of_all_ramps(sample.features, class_weights(sample.positive, 1))
         wide = sample.with_features(ramps.widen(sample.features))
         trained_on = np.array([np.ones(len(wide.positive), bool), *self._trained_on])
         networks = _by_cross_entropy(wide, trained_on, sample.seed)
         if len(self._trained_on):
             scores = networks.quick_scores(wide.features, wide.threads)[1:]
             held_out = np.where(self._trained_on, 0, scores).sum(axis=0)
-            self._shares, _ = _stack(np.array([self._held_out_linear[1], held_out]), sample)
+            self._shares, _ = stack(np.array([self._held_out_linear[1], held_out]), sample)
         else:
             self._shares = np.array([0.5, 0.5, 0])
         embedding, narrow = _narrowed(ramps, networks.first(1))
@@ -111,12 +109,13 @@ class WarmStarts:
     def _held_out_linear(self) -> tuple[float, np.ndarray]:
         """The prior that does best on held-out rows, and its scores of them."""
         sample = self._sample
-        scores = np.zeros((len(_LINEAR_PRIORS), len(sample.positive)))
+        priors = _LINEAR_PRIORS[: 1 if sample.features.shape[1] > _WIDE else None]
+        scores = np.zeros((len(priors), len(sample.positive)))
         for rows in self._trained_on:
-            fitted = sample.take(rows).balanced_cslr(_LINEAR_PRIORS / self._fold.rarer)
+            fitted = sample.take(rows).balanced_cslr(priors / self._fold.rarer)
             scores[:, ~rows] = np.nan_to_num(fitted.scores(sample.features[~rows]))
-        best = np.argmin([_stack(one[None], sample)[1] for one in scores])
-        return _LINEAR_PRIORS[best], scores[best]
+        best = np.argmin([stack(one[None], sample)[1] for one in scores])
+        return priors[best], scores[best]
 
     def _with_linear(self, network: ScorerPack) -> ScorerPack:
         """Shrinking both layers also slows the later training of a network that earned little."""
@@ -154,7 +153,7 @@ def _by_cross_entropy(fold: "Fold", trained_on: np.ndarray, seed: int) -> Scorer
     is_positive = np.arange(batches.rows.shape[1]) >= batches.negatives
     # Each class gets half the weight, spread over the rows that the model may see.
     shares = np.array([trained_on[:, c].mean(axis=1) for c in (~fold.positive, fold.positive)]).T
-    per_row = _class_weights(is_positive, 1) / shares[:, is_positive.astype(int)]
+    per_row = class_weights(is_positive, 1) / shares[:, is_positive.astype(int)]
     weights = OnDevice((trained_on[:, batches.rows] * per_row[:, None]).astype(fold.features.dtype))
     signs = OnDevice(np.where(is_positive, -1.0, 1.0))
 
@@ -181,29 +180,3 @@ def _narrowed(ramps: Embedding, network: ScorerPack) -> tuple[Embedding, ScorerP
         for name, w in readers.items()
     }
     return replace(ramps, projection=projection), ScorerPack("network", network.weights | narrow)
-
-
-def _stack(scores: np.ndarray, fold: "Fold") -> tuple[np.ndarray, float]:
-    """The shares of held-out scores, (models, rows), and then a bias, that fit best; and the loss.
-
-    The bias is the one for classes of equal weight.
-    """
-    odds = _OTHER_CLASS_ODDS if fold.target.kind == "fpr" else 1 / _OTHER_CLASS_ODDS
-    weights, signs = _class_weights(fold.positive, odds), np.where(fold.positive, 1, -1)
-    signed = signs * np.vstack([scores, np.ones(len(signs))])
-    even = np.append(np.full(len(scores), 1 / len(scores)), 0)
-    pull = (even > 0) * _PULL_TO_EVEN_SHARES / fold.rarer
-
-    def loss(shares: np.ndarray) -> tuple[float, np.ndarray]:
-        margins, strayed = shares @ signed + signs * math.log(odds), shares - even
-        value = weights @ np.logaddexp(0, -margins) + pull @ strayed**2 / 2
-        return value, pull * strayed - signed @ (weights * expit(-margins))
-
-    bounds = [*[(_LEAST_SHARE, None)] * len(scores), (None, None)]
-    found = minimize(loss, even, jac=True, bounds=bounds, method="L-BFGS-B")
-    return found.x, found.fun
-
-
-def _class_weights(positive: np.ndarray, odds: float) -> np.ndarray:
-    """They sum to one, with `odds` times as much on the positives as on the negatives."""
-    return np.where(positive, odds / positive.sum(), 1 / np.sum(~positive)) / (1 + odds)

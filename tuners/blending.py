@@ -8,9 +8,13 @@ import numpy as np
 from rolltune.roll.blend import BlendPack, Member
 from rolltune.roll.fold import Fold
 from rolltune.roll.scorers import ScorerPack
+from rolltune.roll.stacking import stack
 from rolltune.tuners.folds import Folds, Validation
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.space import Params
+
+# With few positives an even vote is hard to beat.
+_PULL_TO_AN_EVEN_VOTE = 1.0
 
 
 class BlendFolds:
@@ -59,7 +63,8 @@ class BlendFolds:
             np.vstack([rarities for rarities, _ in parts]),
             np.concatenate([np.arange(len(rows)) >= negatives for rows, negatives in parts]),
         )
-        # An even vote is hard to beat with few positives, so ROLL sets out from there.
-        even = np.full((1, len(self.members)), 1 / len(self.members))
-        fold.starts.linear = ScorerPack("linear", {"linear": even, "bias": np.zeros(1)})
+        shares, _ = stack(fold.features.T, fold, _PULL_TO_AN_EVEN_VOTE)
+        fold.starts.linear = ScorerPack(
+            "linear", {"linear": shares[None, :-1], "bias": shares[-1:]}
+        )
         return fold

@@ -39,6 +39,8 @@ def evaluate_model(model: Model, table: Table, spec: EvaluationSpec) -> Evaluati
         _require(positive, "Evaluating", rows, model, table)
     if _has_seen(model, table):
         warnings.append(f"The model was tuned on {table.name}, so these figures are too good.")
+    elif table.file_hash is not None and table.file_hash == model.recalibrated_on:
+        warnings.append(f"The threshold was set on {table.name}, so these rows cannot check it.")
     warnings += filter(None, [cautions.interval_shortfall(model.target, rows)])
     warnings += cautions.few_test_rows(rows)
 
@@ -82,7 +84,7 @@ def recalibrate_model(
     lacks_groups = model.group is not None and rows.groups is None
     guaranteed = threshold.guaranteed and not has_seen and not lacks_groups
     model = replace(model, target=target, confidence=confidence, threshold=threshold.value)
-    return replace(model, guaranteed=guaranteed), warnings
+    return replace(model, guaranteed=guaranteed, recalibrated_on=table.file_hash), warnings
 
 
 def _labelled_rows(model: Model, table: Table, by: str | None) -> tuple[Rows, list[str]]:

@@ -148,6 +148,15 @@ class Result(_Record):
     warnings: list[str]
     mlflow: MlflowLink | None = None
 
+    def choice(self) -> str:
+        """Why `best_method` is that, in a sentence."""
+        if self.methods[self.best_method].members is None:
+            return f"Best on validation: {self.best_method}."
+        return (
+            f"Chosen: {self.best_method}. No single method is clearly ahead of it on the rows kept "
+            "from tuning, which alone give its validation figure."
+        )
+
     def verdicts(self) -> list[str]:
         """Each comparison in a sentence."""
         findings = {

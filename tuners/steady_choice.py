@@ -18,9 +18,12 @@ _REACH = 4
 def nearby_area(target: Target, negatives: np.ndarray, positives: np.ndarray) -> float:
     """The partial AUC to a looser rate than the target's, to which more rows contribute."""
     loose = min(_REACH * target.tail, (1 + target.tail) / 2)
-    if target.kind == "tpr":
-        return pauc(-positives, -negatives, loose)
-    return pauc(negatives, positives, loose)
+    if target.kind == "fpr":
+        return pauc(negatives, positives, loose)
+    # The few hardest positives would rule an area that went up to a TPR of one.
+    strict = target.tail / 2
+    wide, narrow = (rate * pauc(-positives, -negatives, rate) for rate in (loose, strict))
+    return (wide - narrow) / (loose - strict)
 
 
 def steady_best(trials: list[Trial], objective: Objective, rarer: int) -> Trial | None:
@@ -33,7 +36,14 @@ def steady_best(trials: list[Trial], objective: Objective, rarer: int) -> Trial 
     if not ranked or rarer >= _FEW_ROWS or objective.metric == "auc":
         return next(iter(ranked), None)
     values = np.array([trial.value for trial in ranked])
-    rate = (values[0] * rarer + 1) / (rarer + 2)
-    noise = _STANDARD_ERRORS * math.sqrt(rate * (1 - rate) / (rarer + 2))
+    noise = _STANDARD_ERRORS * _standard_error(values[0], objective.target, rarer)
     close = ranked[: np.count_nonzero(np.abs(values - values[0]) <= noise)]
     return max(close, key=lambda trial: trial.nearby or 0)
+
+
+def _standard_error(value: float, target: Target, rarer: int) -> float:
+    if target.kind == "tpr":
+        # An FPR is as uncertain as its threshold, which rests on the positives that are missed.
+        return min(value, 1 - value) / math.sqrt(target.tail * rarer)
+    rate = (value * rarer + 1) / (rarer + 2)
+    return math.sqrt(rate * (1 - rate) / (rarer + 2))

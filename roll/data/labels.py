@@ -64,7 +64,7 @@ def read_test_labels(table: Table, column: str, training: Labels) -> Labels:
 
 def read_later_labels(table: Table, column: str, positive: str, classes: frozenset[str]) -> Labels:
     """Read another table's labels as those of training, with its `classes`, were read."""
-    values = _LabelColumn(table, column)
+    values = _LabelColumn(table, column, classes)
     if unknown := [values.spellings[key] for key in values.counts if key not in classes]:
         raise InputError(
             f"Column {column!r} of {table.name} has the label {unknown[0]!r}, "
@@ -82,14 +82,14 @@ def usual_positive(labels: Collection[str]) -> str | None:
 
 
 class _LabelColumn:
-    def __init__(self, table: Table, name: str) -> None:
+    def __init__(self, table: Table, name: str, known: Collection[str] = ()) -> None:
         self.name = name
         self._codes, texts = read_text(table.columns[name])
         self._keys = [_canonical(text) for text in texts]
         self.counts: Counter[str] = Counter()
         self.spellings: dict[str, str] = {}
         for key, text, count in zip(self._keys, texts, np.bincount(self._codes), strict=True):
-            if key not in _NO_LABEL or (key == "-" and "+" in texts):
+            if key not in _NO_LABEL or key in known or (key == "-" and "+" in texts):
                 self.counts[key] += int(count)
                 self.spellings.setdefault(key, text)
 

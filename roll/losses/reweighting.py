@@ -20,8 +20,8 @@ class Reweighting:
         self._trusted, self._negatives = trusted, negatives
 
     def __call__(self, step: Step) -> Tensor:
-        scores = step.scores()
-        shifts = by_class(self._score_shifts(step, scores.detach()), step.negatives)
+        nudged, scores = self._nudged_scores(step), step.scores()
+        shifts = by_class(nudged - scores.detach(), step.negatives)
         losses = scores.new_zeros(len(scores))
         for sign, logits, shift in zip(
             (-1, 1), by_class(scores, step.negatives), shifts, strict=True
@@ -32,17 +32,19 @@ class Reweighting:
             losses = losses + (weights * cross_entropy(logits, sign)).sum(dim=1) / 2
         return losses
 
-    def _score_shifts(self, step: Step, scores: Tensor) -> Tensor:
-        """How each score moves along the trusted gradient: all the inner products in one pass."""
+    def _nudged_scores(self, step: Step) -> Tensor:
+        """The scores a little along the trusted gradient: all the inner products in one pass."""
         trusted = balanced_cross_entropy(step.scorer(step.weights, self._trusted), self._negatives)
         parts = torch.autograd.grad(
             trusted.sum(), list(step.weights.values()), materialize_grads=True
         )
-        with torch.no_grad():
+        # The pass that follows must draw the same dropout as this one.
+        devices = [step.features.device] * step.features.is_cuda
+        with torch.no_grad(), torch.random.fork_rng(devices):
             length = torch.cat([part.reshape(len(part), -1) for part in parts], dim=1).norm(dim=1)
             stride = _NUDGE / length.clamp(min=1e-30)
             nudged = {
                 name: weight + part * stride.view(-1, *[1] * (part.ndim - 1))
                 for (name, weight), part in zip(step.weights.items(), parts, strict=True)
             }
-            return step.scorer(nudged, step.features) - scores
+            return step.scorer(nudged, step.features)

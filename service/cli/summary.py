@@ -41,7 +41,7 @@ def summarise(result: Result) -> None:
     for verdict in result.verdicts():
         output.print(verdict)
     kept = promise(best.guaranteed, objective.target, result.spec.threshold.confidence)
-    output.print(f"Best on validation: {result.best_method}. {kept}")
+    output.print(f"{result.choice()} {kept}")
     _in_practice(best, result.best_method, result.spec.by)
 
 

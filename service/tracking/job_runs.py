@@ -56,7 +56,7 @@ class JobRuns:
             _STATUSES[trial.state],
             row.created_at,
             params=trial.params,
-            metrics={"validation": trial.value, "validation_auc": trial.auc}
+            metrics={"validation": trial.value, "validation_auc": trial.auc, "nearby": trial.nearby}
             | {f"fold_{n}": value for n, value in enumerate(trial.fold_values or (), start=1)},
             note=trial.error,
         )
@@ -88,7 +88,7 @@ class JobRuns:
             job.finished_at,
             params | {"best_method": result.best_method},
             _method_metrics(result.methods[result.best_method]),
-            "\n\n".join([*result.verdicts(), f"Best on validation: {result.best_method}."]),
+            "\n\n".join([result.choice(), *result.verdicts()]),
         )
 
     def _experiment(self, job: JobRow, artifact_location: str | None) -> str:

@@ -56,3 +56,9 @@ def test_the_blend_loses_only_to_a_method_that_is_clearly_ahead(objective):
 def test_a_resumed_job_ends_with_the_same_blend():
     whole = finish(prepared(**SMALL))
     assert finish(prepared(**SMALL), recorded=whole.trials[:-3]).methods == whole.methods
+
+
+def test_the_last_bit_of_a_tied_score_does_not_matter():
+    identity = ScorerPack("linear", {"linear": np.ones((1, 1)), "bias": np.zeros(1)})
+    member = Member.fit(identity, np.arange(3.0).repeat(500)[:, None])
+    assert np.ptp(member.rarity(1 + np.array([-1e-7, 0, 1e-7]))) < 1e-5

@@ -84,3 +84,15 @@ def test_the_commands(local_run, home):
     assert found["target"]["rate"] == 0.01 and 0 < found["test"]["fpr"] < 0.01
     shown = run(home, "evaluate", "strict", "new.csv", "--by", "site", "--prevalence", 0.01).stdout
     assert "[red]a" in shown and "alerts per 1,000" in shown
+
+
+def test_the_rows_that_set_a_threshold_cannot_check_it(model, tmp_path):
+    NEW.to_csv(tmp_path / "april.csv", index=False)
+    april = read_table(tmp_path / "april.csv")
+    model, _ = recalibrate_model(model, april, RecalibrationSpec())
+    assert "was set on april.csv" in evaluate_model(model, april, EvaluationSpec()).warnings[0]
+
+
+def test_a_minus_sign_is_a_label_where_it_was_in_training(model):
+    signed = replace(model, positive_label="+", classes=["+", "-"])
+    assert recalibrated(signed, NEW.assign(fraud="-"))[0].guaranteed

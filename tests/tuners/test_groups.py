@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
+from scipy.stats import norm
 
 from rolltune.roll import InputError
+from rolltune.roll.target import Target
+from rolltune.roll.thresholds import calibrate
 from support.sweeps import finish
 from support.tables import payments, prepared
 
@@ -42,3 +45,12 @@ def test_positives_in_too_few_groups_are_refused():
     frame.loc[frame["fraud"] == "yes", "card"] %= 3
     with pytest.raises(InputError, match=r"split.group: The 160 positives lie in 3 group\(s\)"):
         prepared(frame, **BY_CARD)
+
+
+def test_large_groups_with_high_scores_do_not_break_the_budget_of_rows():
+    rng, sizes, broken = np.random.default_rng(0), np.repeat([1, 20], [900, 100]), 0
+    groups, shifts = np.arange(1000).repeat(sizes), 3.0 * (sizes > 1)
+    for _ in range(200):
+        threshold = calibrate(rng.normal(shifts)[groups], Target("fpr", 0.05), 0.95, groups)
+        broken += np.average(norm.sf(threshold.value - shifts), weights=sizes) > 0.05
+    assert broken <= 16

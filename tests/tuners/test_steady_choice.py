@@ -15,7 +15,7 @@ def trials(*measures):
 
 
 @pytest.mark.parametrize(
-    ("objective", "values"), [({"fpr": 0.01}, (0.6, 0.58, 0.5)), ({"tpr": 0.9}, (0.4, 0.42, 0.5))]
+    ("objective", "values"), [({"fpr": 0.01}, (0.6, 0.58, 0.5)), ({"tpr": 0.9}, (0.2, 0.22, 0.3))]
 )
 def test_a_lead_within_noise_does_not_decide_unless_rows_are_many(objective, values):
     found = trials(*zip(values, (0.6, 0.7, 0.8), strict=True))
@@ -26,11 +26,12 @@ def test_a_lead_within_noise_does_not_decide_unless_rows_are_many(objective, val
 def test_the_nearby_area_reaches_to_four_times_the_rate():
     negatives, positives = np.arange(100.0), np.array([99.5, 97.5])
     assert nearby_area(Target("fpr", 0.01), negatives, positives) == pytest.approx(0.75)
-    assert nearby_area(Target("tpr", 0.99), -positives, -negatives) == pytest.approx(0.75)
+    assert nearby_area(Target("tpr", 0.99), -positives, -negatives) == pytest.approx(2.75 / 3.5)
 
 
-def test_it_chooses_truly_better_scorers_than_the_highest_value_does():
-    rng, objective, gains = np.random.default_rng(0), Objective(fpr=0.01), []
+@pytest.mark.parametrize("objective", [Objective(fpr=0.01), Objective(tpr=0.9)], ids=["fpr", "tpr"])
+def test_it_chooses_truly_better_scorers_than_the_highest_value_does(objective):
+    rng, gains = np.random.default_rng(0), []
     for _ in range(300):
         shifts = rng.uniform(1.5, 2.5, 12)
         scores = rng.normal(size=640) * 0.8 + rng.normal(size=(12, 640)) * 0.6
