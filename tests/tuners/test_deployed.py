@@ -90,7 +90,7 @@ def test_the_rows_that_set_a_threshold_cannot_check_it(model, tmp_path):
     NEW.to_csv(tmp_path / "april.csv", index=False)
     april = read_table(tmp_path / "april.csv")
     model, _ = recalibrate_model(model, april, RecalibrationSpec())
-    assert "was set on april.csv" in evaluate_model(model, april, EvaluationSpec()).warnings[0]
+    assert "cannot check it" in evaluate_model(model, april, EvaluationSpec()).warnings[0]
 
 
 def test_a_minus_sign_is_a_label_where_it_was_in_training(model):
