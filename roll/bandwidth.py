@@ -8,6 +8,7 @@ import math
 import torch
 from torch import Tensor
 
+from rolltune.roll.losses import by_class
 from rolltune.roll.smoothing import LOGISTIC, Kernel
 
 _VARIANCE_FLOOR = 1e-12
@@ -23,9 +24,9 @@ def silverman_factor(rows: int, kernel: Kernel) -> float:
     return 1.06 * rows**-0.2 / kernel.deviation
 
 
-def deviation(scores: Tensor) -> Tensor:
-    """scores: (models, rows), at least two rows. The result, (models,), is never zero."""
-    return (scores.var(dim=1) + _VARIANCE_FLOOR).sqrt()
+def deviation(scores: Tensor, correction: int = 1) -> Tensor:
+    """scores: (models, rows), more rows than `correction`. The result, (models,), is never zero."""
+    return (scores.var(dim=1, correction=correction) + _VARIANCE_FLOOR).sqrt()
 
 
 @torch.no_grad()
@@ -70,7 +71,7 @@ def _distances(scores: Tensor, negatives: int) -> list[Tensor]:
     The unit is Silverman's bandwidth for a batch as much smaller as that sample is.
     """
     found = []
-    for members in scores.tensor_split([negatives], dim=1):
+    for members in by_class(scores, negatives):
         sample = members[:, :: math.ceil(members.shape[1] / _ROWS_SAMPLED)]
         if (rows := sample.shape[1]) > 1:
             batch = scores.shape[1] * rows // members.shape[1]

@@ -212,7 +212,7 @@ class ROLLClassifier(_BinaryClassifier):
 
     def _hold_out(self, positive: np.ndarray, target: Target, seed: int) -> tuple[np.ndarray, ...]:
         """The calibration rows' numbers, and a mask of the training rows."""
-        limited = np.flatnonzero(positive == (target.limited_class == "positive"))
+        limited = np.flatnonzero(positive == target.limits_positives)
         training = np.ones(len(positive), bool)
         if len(limited) >= _FEWEST_TO_SPLIT:
             plan = SplitPlan(target, self.confidence, 0, _CALIBRATION_FRACTION, folds=1)
@@ -222,7 +222,7 @@ class ROLLClassifier(_BinaryClassifier):
         return limited, training
 
     def _configuration(self, target: Target) -> dict[str, Any]:
-        tail = min(target.tail * self.slack, (1 + target.tail) / 2)
+        tail = target.looser_tail(self.slack)
         return {
             "train_fpr": tail,
             "train_tpr": 1 - tail,

@@ -35,10 +35,13 @@ def pauc(negatives: np.ndarray, positives: np.ndarray, fpr: float) -> float:
 
 def auc(negatives: np.ndarray, positives: np.ndarray) -> float:
     """The chance that a positive outscores a negative, with ties as a half."""
-    ordered = np.sort(negatives)
-    below = np.searchsorted(ordered, positives, side="left")
-    not_above = np.searchsorted(ordered, positives, side="right")
-    return float((below + not_above).sum() / (2 * len(negatives) * len(positives)))
+    return float(doubled_ranks(positives, negatives).sum() / (2 * len(negatives) * len(positives)))
+
+
+def doubled_ranks(scores: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """For each score, two for each of `among` below it, and one for each equal to it."""
+    ordered = np.sort(among)
+    return np.searchsorted(ordered, scores, "left") + np.searchsorted(ordered, scores, "right")
 
 
 @dataclass(frozen=True)

@@ -21,5 +21,13 @@ class Target:
         """The class whose error rate is limited, and whose scores set the threshold."""
         return "negative" if self.kind == "fpr" else "positive"
 
+    @property
+    def limits_positives(self) -> bool:
+        return self.kind == "tpr"
+
+    def looser_tail(self, factor: float) -> float:
+        """`factor` times the tail, but no more than halfway from it to 1."""
+        return min(self.tail * factor, (1 + self.tail) / 2)
+
     def __str__(self) -> str:
         return f"{self.kind.upper()} {self.rate:g}"

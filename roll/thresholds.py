@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import bdtrc
 
+from rolltune.roll.groups import effective_count
 from rolltune.roll.metrics import errors_allowed
 from rolltune.roll.target import Target
 
@@ -55,7 +56,6 @@ def calibrate(
 
 def _by_rows(scores: np.ndarray, groups: np.ndarray, tail: float, confidence: float) -> float:
     """One row of each group would let large groups with high scores break a budget of rows."""
-    _, sizes = np.unique(groups, return_counts=True)
-    worth = round(sizes.sum() ** 2 / np.square(sizes).sum())
+    worth = round(effective_count(groups))
     rank = guaranteed_rank(worth, tail, confidence) or worth
     return np.quantile(scores, rank / worth, method="inverted_cdf")

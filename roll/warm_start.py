@@ -35,11 +35,15 @@ _WIDE = 400
 
 @dataclass(frozen=True)
 class Network:
-    """A start, with the fold of its inputs, which `embedding` has widened if there is one."""
+    """A start, with the fold of its inputs, which `embedding` has widened if there is one.
+
+    `shares` are those of the linear start and of the network in it, and then its bias.
+    """
 
     fold: "Fold"
     start: ScorerPack
     embedding: Embedding | None = None
+    shares: np.ndarray | None = None
 
     def as_scorer(self, trained: ScorerPack) -> ScorerPack:
         return self.embedding.before(trained) if self.embedding else trained
@@ -68,19 +72,20 @@ class WarmStarts:
         if len(self._trained_on):
             scores = networks.quick_scores(wide.features, wide.threads)[1:]
             held_out = np.where(self._trained_on, 0, scores).sum(axis=0)
-            self._shares, _ = stack(np.array([self._held_out_linear[1], held_out]), sample)
+            shares, _ = stack(np.array([self._held_out_linear[1], held_out]), sample)
         else:
-            self._shares = np.array([0.5, 0.5, 0])
+            shares = np.array([0.5, 0.5, 0])
         embedding, narrow = _narrowed(ramps, networks.first(1))
         fold = self._fold.with_features(embedding.widen(self._fold.features))
-        return Network(fold, self._with_linear(narrow), embedding)
+        return Network(fold, self._with_linear(narrow, shares), embedding, shares)
 
     @cached_property
     def peer(self) -> ScorerPack:
         """As the network's start, on the same inputs, from other first weights and batches."""
-        fold = self.network.fold
+        fold, shares = self.network.fold, self.network.shares
+        assert shares is not None
         everything = np.ones((1, len(fold.positive)), bool)
-        return self._with_linear(_by_cross_entropy(fold, everything, fold.seed + 2))
+        return self._with_linear(_by_cross_entropy(fold, everything, fold.seed + 2), shares)
 
     @cached_property
     def _sample(self) -> "Fold":
@@ -117,9 +122,9 @@ class WarmStarts:
         best = np.argmin([stack(one[None], sample)[1] for one in scores])
         return priors[best], scores[best]
 
-    def _with_linear(self, network: ScorerPack) -> ScorerPack:
+    def _with_linear(self, network: ScorerPack, shares: np.ndarray) -> ScorerPack:
         """Shrinking both layers also slows the later training of a network that earned little."""
-        of_linear, of_network, bias = self._shares
+        of_linear, of_network, bias = shares
         linear = self.linear.weights
         weights = {
             name: w * (math.sqrt(of_network) if name in HIDDEN_LAYER else float(of_network))

@@ -10,6 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from rolltune.roll.groups import effective_count
+from rolltune.roll.metrics import doubled_ranks
+
 _WEIGHTS_AT_ONCE = 1 << 20
 
 
@@ -29,8 +32,7 @@ class Sample:
         """How many independent positives these are worth, if a group's all fare alike."""
         if self.groups is None:
             return self.positive.sum()
-        _, sizes = np.unique(self.groups[self.positive], return_counts=True)
-        return sizes.sum() ** 2 / np.square(sizes).sum()
+        return effective_count(self.groups[self.positive])
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,8 @@ def draw_metric(
 def draw_auc(sample: Sample, draws: int, rng: np.random.Generator) -> Draws:
     """For one scorer, from DeLong's variance: weighing every row of a large test is slow."""
     low, high = sample.scores[0, ~sample.positive], sample.scores[0, sample.positive]
-    beaten, beating = _placements(high, low), 1 - _placements(low, high)
+    beaten = doubled_ranks(high, low) / (2 * len(low))
+    beating = 1 - doubled_ranks(low, high) / (2 * len(high))
     area = beaten.mean()
     influence: np.ndarray = np.empty(len(sample.positive))
     influence[sample.positive] = (beaten - area) / len(high)
@@ -89,12 +92,6 @@ def draw_auc(sample: Sample, draws: int, rng: np.random.Generator) -> Draws:
     worth = area * (1 - area) / (np.square(influence).sum() + 1e-18)
     values = rng.beta(area * worth, (1 - area) * worth, draws) if worth else np.full(draws, area)
     return Draws(values[None], rng.standard_gamma(sample.positive_units, draws))
-
-
-def _placements(scores: np.ndarray, among: np.ndarray) -> np.ndarray:
-    ordered = np.sort(among)
-    below, not_above = (np.searchsorted(ordered, scores, side) for side in ("left", "right"))
-    return (below + not_above) / (2 * len(among))
 
 
 def _lump_low_negatives(sample: Sample, tail: float) -> np.ndarray:

@@ -29,7 +29,7 @@ def class_name(positive: bool, rows: Rows) -> str:
 
 def interval_shortfall(target: Target, test: Rows) -> str | None:
     # With fewer rows, none at all may lie beyond the true threshold, more than 2.5% of the time.
-    limited = target.limited_class == "positive"
+    limited = target.limits_positives
     needed, count = calibration_minimum(target.tail, 0.975), test.units(limited)
     if count >= needed:
         return None
@@ -115,7 +115,7 @@ def costly_margin(method: str, found: Figures, target: Target, calibration: Rows
     delivered, possible = found.test[rate], found.test[f"{rate}_at_{target.kind}"]
     lost = possible - delivered if rate == "tpr" else delivered - possible
     if found.guaranteed and lost >= _COSTLY_MARGIN:
-        limited = target.limited_class == "positive"
+        limited = target.limits_positives
         count, name = calibration.units(limited), class_name(limited, calibration)
         yield (
             f"The guarantee is costly: on the test rows, the threshold of {method} gives "

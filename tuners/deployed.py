@@ -66,7 +66,7 @@ def recalibrate_model(
 ) -> tuple[Model, list[str]]:
     """The model with a threshold from the table's rows of the limited class, and any warnings."""
     target, confidence = spec.target(model), spec.confidence or model.confidence
-    limited = target.limited_class == "positive"
+    limited = target.limits_positives
     rows, warnings = _labelled_rows(model, table, by=None)
     _require(limited, f"A threshold for {target}", rows, model, table)
     rows = rows.take(rows.positive == limited)

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import betaincinv
 
 from rolltune.roll.data.rows import Rows
+from rolltune.roll.groups import effective_count
 from rolltune.roll.metrics import METRICS
 from rolltune.roll.model import Model
 from rolltune.roll.target import Target
@@ -81,8 +82,8 @@ def _bounds(sample: Sample, metric: str, tail: float, rng: np.random.Generator) 
 
 def _worth(flags: np.ndarray, groups: np.ndarray) -> float:
     """The effective sample size of Korn and Graubard (1998). With no variation, the groups'."""
-    _, groups, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    share, least = flags.mean(), sizes.sum() ** 2 / np.square(sizes).sum()
+    _, groups = np.unique(groups, return_inverse=True)
+    share, least = flags.mean(), effective_count(groups)
     # One more group, all of the rarer outcome, stands for those that the sample has missed.
     squares = np.square(np.bincount(groups, flags - share)).sum() + (len(flags) / least) ** 2
     return float(np.clip(share * (1 - share) * len(flags) ** 2 / squares, least, len(flags)))

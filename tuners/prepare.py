@@ -179,7 +179,7 @@ def _with_noise(spec: Spec, rows: Rows) -> Rows:
 def _guarantee_warnings(spec: Spec, plan: SplitPlan, rows: Rows, calibration: Rows) -> list[str]:
     if spec.flips_labels:
         return ["label_noise flips labels outside the test, so the threshold has no guarantee."]
-    limited = plan.target.limited_class == "positive"
+    limited = plan.target.limits_positives
     if calibration.units(limited) >= plan.calibration_minimum:
         return []
     name = cautions.class_name(limited, rows)

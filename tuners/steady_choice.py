@@ -17,7 +17,7 @@ _REACH = 4
 
 def nearby_area(target: Target, negatives: np.ndarray, positives: np.ndarray) -> float:
     """The partial AUC to a looser rate than the target's, to which more rows contribute."""
-    loose = min(_REACH * target.tail, (1 + target.tail) / 2)
+    loose = target.looser_tail(_REACH)
     if target.kind == "fpr":
         return pauc(negatives, positives, loose)
     # The few hardest positives would rule an area that went up to a TPR of one.

@@ -21,7 +21,7 @@ def split_groups(plan: SplitPlan, positive: np.ndarray, groups: np.ndarray, seed
         for stratum in (shuffled[counts[1, shuffled] > 0], shuffled[counts[1, shuffled] == 0]):
             role[stratum[: max(1, round(len(stratum) * plan.test_fraction))]] = _TEST
 
-    limited = int(plan.target.limited_class == "positive")
+    limited = int(plan.target.limits_positives)
     candidates = shuffled[(role[shuffled] == _UNDECIDED) & (counts[limited, shuffled] > 0)]
     chosen = candidates[: plan.calibration_size(len(candidates))]
     left = counts[:, role == _UNDECIDED].sum(axis=1) - counts[:, chosen].sum(axis=1)

@@ -22,7 +22,6 @@ BANDWIDTH_RULES = ("silverman", "fixed", "cv", "learnt")
 
 # The edges of the cells over which a range of rates is averaged. An ROC curve bends most near zero.
 _CELLS = {"pauc": np.linspace(0, 1, 5) ** 2, "auc": np.linspace(0, 1, 9) ** 2}
-_VARIANCE_FLOOR = 1e-12
 
 
 def roll_loss(
@@ -69,7 +68,7 @@ def gaussian_fit_loss(kind: str, *, tail: np.ndarray, metric: str) -> PackLoss:
 
         def loss(scores: Tensor, negatives: int) -> Tensor:
             low, high = _limited_first(scores, negatives, kind)
-            spreads = [(c.var(dim=1, correction=0) + _VARIANCE_FLOOR).sqrt() for c in (low, high)]
+            spreads = [deviation(c, correction=0) for c in (low, high)]
             threshold = low.mean(dim=1) + depths.beside(scores) * spreads[0]
             return GAUSSIAN.cdf((threshold - high.mean(dim=1)) / spreads[1])
 

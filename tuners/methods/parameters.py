@@ -56,7 +56,7 @@ def for_objective(parameters: Parameters, target: Target, metric: str) -> Parame
 
 def _train_rates(target: Target) -> Range:
     # A looser rate than the user's puts more rows near the threshold, and often generalises better.
-    strict, loose = target.tail / 4, min(target.tail * 16, (1 + target.tail) / 2)
+    strict, loose = target.tail / 4, target.looser_tail(16)
     if target.kind == "fpr":
         return Range(low=strict, high=loose, log=True)
     return Range(low=round(1 - loose, 12), high=round(1 - strict, 12))
