@@ -40,7 +40,7 @@ def test_the_search_examples_run(home):
 
 
 def test_the_example_gains_from_roll():
-    names = runpy.run_path(CHECKOUT / "examples" / "own_model.py")
+    names = runpy.run_path(str(CHECKOUT / "examples" / "own_model.py"))
     assert names["after"] > names["before"] + 0.02
 
 
