@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.record import Record, Unavailable
 
 GROUPS = {
-    "speed": ("loss", "latency", "sweeps", "cores", "growth", "halving", "cuda"),
+    "speed": ("loss", "latency", "sweeps", "cores", "growth", "halving", "reading", "cuda"),
     "search": ("profiles", "batches", "tuning", "slides"),
     "learning": ("quality", "noise", "promises"),
 }

@@ -10,6 +10,7 @@ from scipy.integrate import quad
 from scipy.stats import norm
 
 from benchmarks.record import AtLeast, AtMost, Figure, Record
+from rolltune.roll.data.features import Features
 from rolltune.roll.data.rows import Rows
 from rolltune.roll.target import Target
 from rolltune.roll.thresholds import calibrate
@@ -93,7 +94,7 @@ def _two_scorers(
     noise = _SHARED**0.5 * common + (1 - _SHARED) ** 0.5 * np.array(own)
     scores = noise + np.outer([_shift(rate) for rate in rates], is_other)
     scores, positive = (scores, is_other) if kind == "fpr" else (-scores, ~is_other)
-    return scores, Rows(pd.DataFrame(), positive, groups, groups if size > 1 else None)
+    return scores, Rows(Features(pd.DataFrame()), positive, groups, groups if size > 1 else None)
 
 
 def _grouped(rng: np.random.Generator, groups: int, size: int) -> np.ndarray:

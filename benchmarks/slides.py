@@ -10,7 +10,7 @@ from sklearn.model_selection import StratifiedKFold
 
 from benchmarks.pictures import picture
 from benchmarks.record import AtLeast, Figure, Record
-from rolltune.roll.data.table import table_from_data
+from rolltune.roll.data.frames import table_from_data
 from rolltune.roll.metrics import auc
 from rolltune.tuners.auc_dfo import Ascent
 from rolltune.tuners.conclude import conclude

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import expit
 
 from rolltune.roll.embedding import EMBEDDED, EmbeddedPack
+from rolltune.roll.narrowing import NARROWED, Narrowing
 from rolltune.roll.scorers import ScorerPack
 from rolltune.roll.trees import TREES, TreePack
 
@@ -27,7 +28,7 @@ class Member:
 
     @classmethod
     def fit(cls, scorer: ScorerPack, negatives: np.ndarray, threads: int = 1) -> Self:
-        reach = min(math.log(len(negatives) / 2), _MOST_RARITY)
+        reach = min(math.log(negatives.shape[0] / 2), _MOST_RARITY)
         levels = np.linspace(-reach, reach, _KNOTS)
         scores = scorer.quick_scores(negatives, threads)[0].astype(np.float64)
         return cls(scorer, np.array([np.quantile(scores, expit(levels)), levels]))
@@ -72,5 +73,8 @@ class BlendPack(ScorerPack):
 
 def restore_pack(kind: str, weights: dict[str, np.ndarray]) -> ScorerPack:
     """A pack from its stored kind and weights."""
+    if kind.startswith(NARROWED):
+        inner = dict(weights)
+        return Narrowing.taken_from(inner).before(restore_pack(kind.removeprefix(NARROWED), inner))
     classes = {TREES: TreePack, BLEND: BlendPack, EMBEDDED: EmbeddedPack}
     return classes.get(kind, ScorerPack)(kind, weights)

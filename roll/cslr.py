@@ -9,24 +9,27 @@ from rolltune.roll.scorers import ScorerPack
 # From (w, b), (models, width + 1), and the costs of a negative and a positive, (models, 2), to the
 # sums over the rows of the weighted logistic loss, of its gradient and of its Hessian.
 LogisticTerms = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray, np.ndarray]]
+# From those, and each weight's penalty, to each model's objective, its step H^-1 g, and the Newton
+# decrement g' H^-1 g.
+Newton = Callable[[np.ndarray, np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray, np.ndarray]]
 
 _MAX_PASSES = 300
-_TOLERANCE = 1e-12
 
 
 @np.errstate(all="ignore")
 def fit_cslr(
-    terms: LogisticTerms,
+    newton: Newton,
     positive: np.ndarray,
     width: int,
     *,
     c_pos: np.ndarray,
     c_neg: np.ndarray,
     l2: np.ndarray,
+    tolerance: float = 1e-12,
 ) -> ScorerPack:
     """Minimise mean(C(y) log(1 + exp(-y (w.x + b)))) + l2 |w|^2 / 2 for each model.
 
-    `terms` makes the passes over the rows, wherever they lie. positive: (rows,), boolean.
+    `newton` makes the passes over the rows, wherever they lie. positive: (rows,), boolean.
     c_pos, c_neg and l2: (models,). A model that fails to converge is NaN.
     """
     costs = np.column_stack([c_neg, c_pos]) / len(positive)
@@ -34,15 +37,15 @@ def fit_cslr(
     theta = np.zeros_like(penalties, dtype=np.float64)
     theta[:, -1] = np.log(c_pos * positive.sum() / (c_neg * np.sum(~positive)))
 
-    value, step, decrement = _newton(terms, theta, costs, penalties)
+    value, step, decrement = newton(theta, costs, penalties)
     length, active = np.ones(len(theta)), np.arange(len(theta))
     for _ in range(_MAX_PASSES):
-        active = active[decrement[active] > _TOLERANCE * value[active]]
+        active = active[decrement[active] > tolerance * value[active]]
         if len(active) == 0:
             break
         # A whole step is nearly always good, so the pass that checks it also finds the next.
         tried = theta[active] - length[active, None] * step[active]
-        found = _newton(terms, tried, costs[active], penalties[active])
+        found = newton(tried, costs[active], penalties[active])
         good = found[0] <= (value - 1e-4 * length * decrement)[active]
         moved = active[good]
         theta[moved] = tried[good]
@@ -54,10 +57,10 @@ def fit_cslr(
     return ScorerPack("linear", {"linear": theta[:, :-1].copy(), "bias": theta[:, -1].copy()})
 
 
-def _newton(
+def exact_newton(
     terms: LogisticTerms, theta: np.ndarray, costs: np.ndarray, penalties: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each model's objective, its step H^-1 g, and the Newton decrement g' H^-1 g."""
+    """With `terms` given, a `Newton` that forms each Hessian."""
     value, gradient, hessian = terms(theta, costs)
     value += (penalties * theta**2).sum(axis=1) / 2
     gradient += penalties * theta

@@ -4,10 +4,12 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.sparse import issparse
 
-from rolltune.roll import fused
+from rolltune.roll import fused, wide_cslr
 from rolltune.roll.batches import Batches, batch_limits, draw_batches
-from rolltune.roll.cslr import LogisticTerms, fit_cslr
+from rolltune.roll.cslr import LogisticTerms, exact_newton, fit_cslr
+from rolltune.roll.data.features import Matrix
 from rolltune.roll.scorers import ScorerPack
 from rolltune.roll.target import Target
 
@@ -28,7 +30,7 @@ class Fold:
 
     def __init__(
         self,
-        features: np.ndarray,
+        features: Matrix,
         positive: np.ndarray,
         *,
         target: Target,
@@ -40,6 +42,7 @@ class Fold:
         groups: np.ndarray | None = None,
     ) -> None:
         self.features = features
+        self.is_sparse = issparse(features)
         self.positive = positive
         self.target = target
         self.metric = metric or ("tpr_at_fpr" if target.kind == "fpr" else "fpr_at_tpr")
@@ -76,8 +79,13 @@ class Fold:
         )
 
     def cslr(self, *, c_pos: np.ndarray, c_neg: np.ndarray, l2: np.ndarray) -> ScorerPack:
-        terms, width = self._logistic_terms, self.features.shape[1]
-        return fit_cslr(terms, self.positive, width, c_pos=c_pos, c_neg=c_neg, l2=l2)
+        width = self.features.shape[1]
+        fit = partial(
+            fit_cslr, positive=self.positive, width=width, c_pos=c_pos, c_neg=c_neg, l2=l2
+        )
+        if self.is_sparse or width > wide_cslr.WIDEST_HESSIAN:
+            return fit(self._hessian_free, tolerance=wide_cslr.TOLERANCE)
+        return fit(partial(exact_newton, self._logistic_terms))
 
     def balanced_cslr(self, l2: np.ndarray) -> ScorerPack:
         """CSLR with half the weight on each class."""
@@ -91,9 +99,7 @@ class Fold:
     def with_features(self, features: np.ndarray) -> "Fold":
         return self._like(features, self.positive, self.groups)
 
-    def _like(
-        self, features: np.ndarray, positive: np.ndarray, groups: np.ndarray | None
-    ) -> "Fold":
+    def _like(self, features: Matrix, positive: np.ndarray, groups: np.ndarray | None) -> "Fold":
         return Fold(
             features,
             positive,
@@ -104,6 +110,10 @@ class Fold:
             metric=self.metric,
             groups=groups,
         )
+
+    @cached_property
+    def _hessian_free(self) -> wide_cslr.HessianFree:
+        return wide_cslr.HessianFree(self.features, self.positive)
 
     @cached_property
     def _logistic_terms(self) -> LogisticTerms:

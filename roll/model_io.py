@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from rolltune.roll.blend import restore_pack
 from rolltune.roll.data.preprocessing import Preprocessor
+from rolltune.roll.data.schema import Schema
 from rolltune.roll.errors import InputError
 from rolltune.roll.model import Model
 from rolltune.roll.scorers import OWN_SCORER, ScorerPack
@@ -36,6 +37,7 @@ class _Description(BaseModel):
     target: Target
     confidence: float
     scorer: str
+    inputs: Schema
     preprocessor: Preprocessor
     # For a user's own scorer: its seed, and its scores of `_probe_rows`, to know it again by.
     scorer_seed: int = 0

@@ -68,13 +68,16 @@ class ScorerPack:
         return replace(self, weights={n: w[:models] for n, w in self.weights.items()})
 
     @np.errstate(all="ignore")
-    def scores(self, features: np.ndarray) -> np.ndarray:
+    def scores(self, features: Array) -> np.ndarray:
         """Final scores in float32, (models, rows).
 
         A matrix product's last bits depend on a row's position. Rounding them off a float64
-        result makes equal rows tie, and a row score the same in any file.
+        result makes equal rows tie, and a row score the same in any file. Only a linear scorer
+        takes a sparse matrix.
         """
         weights = {name: w.astype(np.float64) for name, w in self.weights.items()}
+        if not isinstance(features, np.ndarray):
+            return linear_scores(weights, features).astype(np.float32)
         scores = np.empty((len(self), len(features)), np.float32)
         at_once = max(1, _SCORED_AT_ONCE // max(len(self), features.shape[1]))
         for start in range(0, len(features), at_once):

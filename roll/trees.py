@@ -25,7 +25,7 @@ class TreePack(ScorerPack):
         from lightgbm import Booster
         from lightgbm.basic import LightGBMError
 
-        scores = np.empty((len(self), len(features)), np.float32)
+        scores = np.empty((len(self), features.shape[0]), np.float32)
         for index, text in enumerate(self.weights["lightgbm"]):
             try:
                 booster = Booster(model_str=text.tobytes().rstrip(b"\0").decode())

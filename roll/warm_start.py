@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rolltune.roll.embedding import Embedding
+from rolltune.roll.narrowing import Narrowing
 from rolltune.roll.scorers import HIDDEN_LAYER, ScorerPack, grow_network
 from rolltune.roll.stacking import class_weights, stack
 
@@ -29,8 +30,6 @@ _RATE, _OWN_RATE = 0.02, 0.01
 # Each penalty is one of these over the size of the rarer class, so it fades as a prior does.
 _LINEAR_PRIORS, _NETWORK_PRIOR = np.array([0.05, 0.005, 0.5, 3, 15]), 0.35
 _MOST_ROWS_OF_A_CLASS = 20_000
-# Beyond this width, Newton's method is too slow to try every prior.
-_WIDE = 400
 
 
 @dataclass(frozen=True)
@@ -88,6 +87,18 @@ class WarmStarts:
         return self._with_linear(_by_cross_entropy(fold, everything, fold.seed + 2), shares)
 
     @cached_property
+    def narrow(self) -> tuple[Narrowing, "Fold"]:
+        """For a sparse fold: its dense inputs, and the fold of those."""
+        sample = self._sample
+        scores = (
+            self._held_out_linear[1]
+            if len(self._trained_on)
+            else self.linear.scores(sample.features)[0]
+        )
+        narrowing, inputs = Narrowing.fit(sample.features, self.linear, scores)
+        return narrowing, sample.with_features(inputs)
+
+    @cached_property
     def _sample(self) -> "Fold":
         fold, rng = self._fold, np.random.default_rng(self._fold.seed)
         if max(fold.negatives, fold.positives) <= _MOST_ROWS_OF_A_CLASS:
@@ -113,8 +124,7 @@ class WarmStarts:
     @cached_property
     def _held_out_linear(self) -> tuple[float, np.ndarray]:
         """The prior that does best on held-out rows, and its scores of them."""
-        sample = self._sample
-        priors = _LINEAR_PRIORS[: 1 if sample.features.shape[1] > _WIDE else None]
+        sample, priors = self._sample, _LINEAR_PRIORS
         scores = np.zeros((len(priors), len(sample.positive)))
         for rows in self._trained_on:
             fitted = sample.take(rows).balanced_cslr(priors / self._fold.rarer)

@@ -1,7 +1,6 @@
 """The rows that `roll-blend` trains on: its members' scores of rows that they did not train on."""
 
 from collections.abc import Iterable
-from pkgutil import resolve_name
 
 import numpy as np
 
@@ -45,7 +44,7 @@ class BlendFolds:
     def _fit(self, fold: Fold) -> list[Member]:
         negatives = fold.features[~fold.positive]
         return [
-            Member.fit(resolve_name(METHODS[method].fit)(fold, [params]), negatives, fold.threads)
+            Member.fit(METHODS[method].train(fold, [params]), negatives, fold.threads)
             for method, params in self.members.items()
         ]
 

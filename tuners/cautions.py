@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from rolltune.roll.data.encodings import days_of
 from rolltune.roll.data.rows import Rows
 from rolltune.roll.errors import quoted
 from rolltune.roll.metrics import auc
@@ -49,8 +50,7 @@ def few_test_rows(test: Rows) -> Iterator[str]:
 
 
 def repeated_rows(tuning: Rows, test: Rows) -> Iterator[str]:
-    seen, tested = (pd.util.hash_pandas_object(r.features, index=False) for r in (tuning, test))
-    repeated = tested.isin(seen).to_numpy()
+    repeated = test.features.hashes().isin(tuning.features.hashes()).to_numpy()
     if max(repeated.mean(), repeated[test.positive].mean()) >= _REPEATED_SHARE:
         yield (
             f"{repeated.sum():,} of the {len(test):,} test rows, {repeated[test.positive].sum():,} "
@@ -64,11 +64,22 @@ def repeated_rows(tuning: Rows, test: Rows) -> Iterator[str]:
             yield f"{shared.sum():,} test rows belong to a group that training rows have too."
 
 
+def early_test_rows(rows: Rows, test: Rows) -> Iterator[str]:
+    if (
+        rows.times is not None
+        and test.times is not None
+        and (early := np.sum(test.times < rows.times.max()))
+    ):
+        yield f"{early:,} of the {len(test):,} test rows are earlier than the latest training row."
+
+
 def giveaway_columns(tuning: Rows) -> Iterator[str]:
     classes = [np.flatnonzero(members) for members in (~tuning.positive, tuning.positive)]
     sample = tuning.take(np.concatenate([c[:: -(-len(c) // _ROWS_SAMPLED)] for c in classes]))
     names = [
-        n for n, c in sample.features.items() if _lone_auc(c, sample.positive) >= _GIVEAWAY_AUC
+        n
+        for n, c in sample.features.frame.items()
+        if _lone_auc(c, sample.positive) >= _GIVEAWAY_AUC
     ]
     if names:
         yield (
@@ -86,7 +97,8 @@ def _lone_auc(column: pd.Series, positive: np.ndarray) -> float:
         )
         views, positive = [rates[codes[1::2]]], positive[1::2]
     else:
-        views = [np.nan_to_num(column.to_numpy(), nan=gap) for gap in (-np.inf, np.inf)]
+        values = days_of(column) if column.dtype.kind == "M" else column.to_numpy()
+        views = [np.nan_to_num(values, nan=gap) for gap in (-np.inf, np.inf)]
     return max(0.5 + abs(auc(view[~positive], view[positive]) - 0.5) for view in views)
 
 

@@ -123,9 +123,10 @@ def _calibrated_model(job: PreparedJob, best: Trial, fitted: Fitted) -> Model:
         group=spec.split.group,
         dataset=spec.dataset,
         threshold=threshold.value,
-        guaranteed=threshold.guaranteed and not spec.flips_labels,
+        guaranteed=threshold.guaranteed and not spec.voids_guarantee,
         target=spec.objective.target,
         confidence=spec.threshold.confidence,
+        inputs=job.inputs,
         preprocessor=preprocessor,
         scorer=scorer,
     )

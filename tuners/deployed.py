@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from rolltune.roll.data.labels import read_later_labels
+from rolltune.roll.data.preprocessing import Surprises
 from rolltune.roll.data.rows import Rows, read_rows, unlabelled_notices
+from rolltune.roll.data.schema import FeatureReader
 from rolltune.roll.data.table import Table
 from rolltune.roll.errors import InputError
 from rolltune.roll.model import Model, score_features
@@ -12,16 +14,15 @@ from rolltune.roll.thresholds import calibrate, calibration_minimum
 from rolltune.tuners import cautions
 from rolltune.tuners.figures import model_figures
 from rolltune.tuners.results import Evaluation
-from rolltune.tuners.spec import Objective, Share, Text
-from rolltune.tuners.strict_model import StrictModel
+from rolltune.tuners.spec import Objective, Reading, Share, Text
 
 
-class EvaluationSpec(StrictModel):
+class EvaluationSpec(Reading):
     by: Text | None = None
     prevalence: Share | None = None
 
 
-class RecalibrationSpec(StrictModel):
+class RecalibrationSpec(Reading):
     """What is left out stays as the model has it."""
 
     fpr: Share | None = None
@@ -88,11 +89,14 @@ def recalibrate_model(
 
 
 def _labelled_rows(model: Model, table: Table, by: str | None) -> tuple[Rows, list[str]]:
+    table = table.named_like(model.columns, model.label)
     column = table.find(model.label, "label")
     labels = read_later_labels(table, column, model.positive_label, frozenset(model.classes))
     group = model.group and table.match(model.group)
-    rows = read_rows(table, model.preprocessor.kinds, labels, group=group, by=by)
-    warnings = unlabelled_notices(table, labels) + model.preprocessor.surprises(rows.features)
+    reader = FeatureReader(model.inputs)
+    rows = read_rows(table, reader.read(table), labels, group=group, by=by)
+    warnings = [*table.notices, *reader.notices(), *unlabelled_notices(table, labels)]
+    warnings += Surprises(model.preprocessor).add(rows.features).notices()
     if model.group and not group:
         warnings.append(
             f"The model was tuned with groups, and {table.name} has no column {model.group!r}. "

@@ -61,10 +61,9 @@ class Evaluator:
         return self._blend
 
     def _validate(self, pack: Pack) -> Scores:
-        fit = resolve_name(METHODS[pack.method].fit)
         found: dict[int, list[Measures]] = {number: [] for number in pack.configurations}
         for fold in map(self._folds_of(pack).validation, pack.folds):
-            fitted = fit(fold.training, list(pack.configurations.values()))
+            fitted = METHODS[pack.method].train(fold.training, list(pack.configurations.values()))
             all_scores = fitted.quick_scores(fold.features, self._threads)
             for measures, scores in zip(found.values(), all_scores, strict=True):
                 measures.append(self._measure(scores, fold.negatives))
@@ -79,7 +78,7 @@ class Evaluator:
 
     def _refit(self, refit: Refit) -> Fitted | Failure:
         folds, untuned = self._folds_of(refit), None
-        scorer = resolve_name(METHODS[refit.method].fit)(folds.whole, [refit.params])
+        scorer = METHODS[refit.method].train(folds.whole, [refit.params])
         if isinstance(folds, BlendFolds):
             scorer, untuned = folds.assemble(scorer), folds.untuned_scores(scorer)
         if not np.isfinite(scorer.quick_scores(self._folds.whole.features, self._threads)).all():

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from rolltune.roll.data.features import Matrix
 from rolltune.roll.data.preprocessing import Preprocessor
 from rolltune.roll.data.rows import Rows
 from rolltune.roll.fold import Fold
@@ -16,7 +17,7 @@ class Validation:
     """A fold to train on, and the rows that check it, of which the first `negatives` are such."""
 
     training: Fold
-    features: np.ndarray
+    features: Matrix
     negatives: int
 
 
@@ -31,8 +32,12 @@ class Folds:
     def validation(self, number: int) -> Validation:
         if number not in self._validations:
             rows, fold = self._problem.rows, self._problem.fold
-            training = rows.take((fold != number) & (fold < self.count))
-            preprocessor = Preprocessor.fit(training.features)
+            # In a split by time, a fold is checked against what came before it.
+            is_earlier = self._problem.spec.split.time is not None
+            training = rows.take(
+                fold < number if is_earlier else (fold != number) & (fold < self.count)
+            )
+            preprocessor = Preprocessor.fit(training.features, training.positive)
             classes = [
                 np.flatnonzero((fold == number) & c) for c in (~rows.positive, rows.positive)
             ]
@@ -48,10 +53,11 @@ class Folds:
         return self._encoded(self._problem.rows, self._problem.preprocessor)
 
     def _encoded(self, rows: Rows, preprocessor: Preprocessor) -> Fold:
-        return self.fold_of(preprocessor.transform(rows.features), rows.positive, rows.groups)
+        features = preprocessor.transform_training(rows.features, rows.positive, rows.groups)
+        return self.fold_of(features, rows.positive, rows.groups)
 
     def fold_of(
-        self, features: np.ndarray, positive: np.ndarray, groups: np.ndarray | None = None
+        self, features: Matrix, positive: np.ndarray, groups: np.ndarray | None = None
     ) -> Fold:
         spec = self._problem.spec
         return Fold(

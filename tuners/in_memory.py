@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rolltune.roll.data.table import Table, table_from_data
+from rolltune.roll.data.frames import table_from_data
 from rolltune.roll.errors import InputError
 from rolltune.tuners.conclude import conclude
 from rolltune.tuners.earlier_job import read_result, starting_from
@@ -36,7 +36,7 @@ def tune(
     """Tune and compare the methods, as `rolltune tune` does, with no files and no MLflow.
 
     Args:
-        X: A DataFrame, or an array of shape (rows, features).
+        X: A pandas or polars data frame, or an array or sparse matrix of shape (rows, features).
         y: A label for each row.
         fpr: The false-alarm budget; 0.01 if neither it nor `tpr` is given.
         tpr: The true-positive rate to reach, in place of `fpr`.
@@ -58,8 +58,9 @@ def tune(
     label = "label"
     while label in features.columns:
         label += "_"
-    labels = table_from_data(pd.DataFrame(y).set_axis([label], axis=1), "y")
-    table = Table("the data", features.columns | labels.columns)
+    given_labels = y if isinstance(y, pd.Series | pd.DataFrame | list) else np.asarray(y)
+    labels = table_from_data(pd.DataFrame(given_labels).set_axis([label], axis=1), "y")
+    columns, dense = [*features.columns, label], features.dense | {label: labels.cells(label)}
 
     if isinstance(spec.get("positive"), np.generic):
         spec["positive"] = spec["positive"].item()
@@ -69,6 +70,9 @@ def tune(
     if start_from is not None:
         earlier = start_from if isinstance(start_from, Result) else read_result(Path(start_from))
         job_spec = starting_from(job_spec, earlier)
+    table = replace(
+        features, name="the data", columns=columns, dense=dense, options=job_spec.read_options
+    )
     job = prepare_job(job_spec, table)
     if scorer is not None:
         job = _with_scorer(job, scorer)
@@ -84,6 +88,8 @@ def _with_scorer(job: PreparedJob, scorer: Any) -> PreparedJob:
     scorers = {method: METHODS[method].scorer for method in job.spec.methods}
     if unable := [method for method, kind in scorers.items() if kind in ("network pair", "blend")]:
         raise InputError(f"scorer: {' and '.join(unable)} cannot use a scorer of your own.")
+    if job.inputs.sparse:
+        raise InputError("scorer: A scorer of your own needs dense rows, and X is wide and sparse.")
     if "network" not in scorers.values():
         raise InputError("scorer: None of the methods has a network. Add one, such as roll.")
     own = OwnScorer(scorer, job.spec.seed)

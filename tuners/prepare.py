@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rolltune.roll import fused
-from rolltune.roll.data.cells import read_numbers
-from rolltune.roll.data.columns import infer_kinds
+from rolltune.roll.data.columns import read_figures, understand
 from rolltune.roll.data.group_splits import split_groups
 from rolltune.roll.data.label_noise import flip_labels
-from rolltune.roll.data.labels import read_labels, read_test_labels
-from rolltune.roll.data.preprocessing import Preprocessor
+from rolltune.roll.data.labels import Labels, read_labels, read_test_labels
+from rolltune.roll.data.preprocessing import Preprocessor, Surprises
 from rolltune.roll.data.rows import Rows, read_rows, unlabelled_notices
+from rolltune.roll.data.schema import FeatureReader, Schema
 from rolltune.roll.data.splits import SplitPlan, Splits
 from rolltune.roll.data.table import Table
+from rolltune.roll.data.time_splits import split_by_time
 from rolltune.roll.errors import InputError
 from rolltune.roll.metrics import auc
 from rolltune.tuners import cautions
@@ -49,6 +50,7 @@ class PreparedJob:
 
     problem: Problem
     columns: list[str]
+    inputs: Schema
     classes: list[str]
     calibration: Rows
     test: Rows
@@ -64,51 +66,52 @@ class PreparedJob:
 
 
 def prepare_job(spec: Spec, table: Table, test_table: Table | None = None) -> PreparedJob:
+    if test_table is not None:
+        test_table = test_table.named_like(table.columns, table.find(spec.label, "label"))
     spec = _filled_in(spec, table, test_table)
     labels = read_labels(table, spec.label, spec.positive)
     spec = spec.model_copy(update={"positive": labels.positive_label})
-    no_features = spec.label, spec.split.group, spec.baseline_score, *spec.ignore
-    kinds, warnings = infer_kinds(table, [c for c in table.columns if c not in no_features])
-    if not kinds:
-        raise InputError(" ".join([f"{table.name} has no column to learn from.", *warnings]))
+    no_features = {spec.label, spec.split.group, spec.split.time, spec.baseline_score, *spec.ignore}
+    found = understand(table, [c for c in table.columns if c not in no_features], spec.kinds)
+    if not found.schema.names:
+        raise InputError(" ".join([f"{table.name} has no column to learn from.", *found.notices]))
     by = spec.by if test_table is None else None
-    rows = read_rows(table, kinds, labels, group=spec.split.group, by=by)
-    warnings += unlabelled_notices(table, labels)
-
-    plan = SplitPlan(
-        target=spec.objective.target,
-        confidence=spec.threshold.confidence,
-        test_fraction=spec.split.test_fraction if test_table is None else 0,
-        calibration_fraction=spec.split.calibration_fraction,
-        folds=spec.split.folds + (BLEND in spec.methods),
+    rows = read_rows(
+        table, found.features, labels, group=spec.split.group, by=by, time=spec.split.time
     )
+    warnings = [*table.notices, *found.notices, *unlabelled_notices(table, labels)]
+
+    plan = split_plan(spec, has_test_table=test_table is not None)
     splits = _split(plan, rows, spec.seed)
     if test_table is None:
         test = rows.take(splits.test)
     else:
-        test_labels = read_test_labels(test_table, test_table.find(spec.label, "label"), labels)
-        test = read_rows(test_table, kinds, test_labels, group=spec.split.group, by=spec.by)
-        warnings += unlabelled_notices(test_table, test_labels)
+        test = _test_rows(spec, test_table, found.schema, labels, warnings)
+        warnings += cautions.early_test_rows(rows, test)
     given = rows
     if spec.flips_labels:
-        given = _with_noise(spec, rows.take(np.setdiff1d(np.arange(len(rows)), splits.test)))
+        units = np.arange(len(rows)) if rows.groups is None else rows.groups
+        given = _with_noise(spec, rows.take(~np.isin(units, units[splits.test])))
         splits = _split(replace(plan, test_fraction=0), given, spec.seed)
     tuning, calibration = given.take(splits.tuning), given.take(splits.calibration)
 
-    warnings += _guarantee_warnings(spec, plan, rows, calibration)
+    warnings += guarantee_warnings(spec, plan, rows, calibration)
     shortfall = cautions.interval_shortfall(plan.target, test)
     can_compare = shortfall is None or spec.objective.metric == "auc"
     if shortfall:
         warnings.append(shortfall + " No winner is claimed." * (not can_compare))
-    preprocessor = Preprocessor.fit(tuning.features)
-    warnings += [f"Test rows: {notice}" for notice in preprocessor.surprises(test.features)]
+    preprocessor = Preprocessor.fit(tuning.features, tuning.positive)
+    warnings += [
+        f"Test rows: {notice}" for notice in Surprises(preprocessor).add(test.features).notices()
+    ]
     warnings += cautions.few_test_rows(test)
     warnings += [*cautions.repeated_rows(tuning, test), *cautions.giveaway_columns(tuning)]
     if not fused.available() and not spec.resources.gpus:
         warnings.append(fused.MISSING)
     return PreparedJob(
         problem=Problem(spec, tuning, splits.fold, preprocessor),
-        columns=[column for column in table.columns if column != spec.label],
+        columns=table.columns,
+        inputs=found.schema,
         classes=sorted(labels.classes),
         calibration=calibration,
         test=test,
@@ -125,6 +128,28 @@ def prepare_job(spec: Spec, table: Table, test_table: Table | None = None) -> Pr
         ),
         warnings=warnings,
     )
+
+
+def split_plan(spec: Spec, *, has_test_table: bool) -> SplitPlan:
+    return SplitPlan(
+        target=spec.objective.target,
+        confidence=spec.threshold.confidence,
+        test_fraction=0 if has_test_table else spec.split.test_fraction,
+        calibration_fraction=spec.split.calibration_fraction,
+        folds=spec.split.folds + (BLEND in spec.methods),
+    )
+
+
+def _test_rows(
+    spec: Spec, table: Table, schema: Schema, training: Labels, warnings: list[str]
+) -> Rows:
+    labels = read_test_labels(table, table.find(spec.label, "label"), training)
+    reader, time = FeatureReader(schema), spec.split.time and table.match(spec.split.time)
+    rows = read_rows(
+        table, reader.read(table), labels, group=spec.split.group, by=spec.by, time=time
+    )
+    warnings += [*table.notices, *reader.notices(), *unlabelled_notices(table, labels)]
+    return rows
 
 
 def _filled_in(spec: Spec, table: Table, test_table: Table | None) -> Spec:
@@ -148,7 +173,12 @@ def _filled_in(spec: Spec, table: Table, test_table: Table | None) -> Spec:
         "test_dataset": None if test_table is None else test_table.file_hash,
         "label": label,
         "ignore": [table.find(name, "ignore") for name in spec.ignore],
-        "split": spec.split.model_copy(update={"group": column(spec.split.group, "split.group")}),
+        "kinds": {table.find(name, "kinds"): kind for name, kind in spec.kinds.items()},
+        "split": spec.split.model_copy(
+            update={
+                key: column(getattr(spec.split, key), f"split.{key}") for key in ("group", "time")
+            }
+        ),
         "baseline_score": column(spec.baseline_score, "baseline_score", is_for_the_test=True),
         "by": column(spec.by, "by", is_for_the_test=True),
         "space": {method: spec.domains(method) for method in spec.methods},
@@ -157,6 +187,8 @@ def _filled_in(spec: Spec, table: Table, test_table: Table | None) -> Spec:
 
 
 def _split(plan: SplitPlan, rows: Rows, seed: int) -> Splits:
+    if rows.times is not None:
+        return split_by_time(plan, rows.positive, rows.times, rows.groups)
     if rows.groups is None:
         return plan.split(rows.positive, seed)
     return split_groups(plan, rows.positive, rows.groups, seed)
@@ -176,9 +208,11 @@ def _with_noise(spec: Spec, rows: Rows) -> Rows:
     return replace(rows, positive=flipped)
 
 
-def _guarantee_warnings(spec: Spec, plan: SplitPlan, rows: Rows, calibration: Rows) -> list[str]:
+def guarantee_warnings(spec: Spec, plan: SplitPlan, rows: Rows, calibration: Rows) -> list[str]:
     if spec.flips_labels:
         return ["label_noise flips labels outside the test, so the threshold has no guarantee."]
+    if spec.split.time is not None:
+        return ["Later rows may differ from earlier ones, so the threshold has no guarantee."]
     limited = plan.target.limits_positives
     if calibration.units(limited) >= plan.calibration_minimum:
         return []
@@ -199,7 +233,7 @@ def _current_scores(spec: Spec, table: Table, test: Rows, warnings: list[str]) -
     if spec.baseline_score is None:
         return None
     name = table.find(spec.baseline_score, "baseline_score")
-    scores = read_numbers(table.columns[name], table.decimal_mark).values[test.numbers - 1]
+    scores = read_figures(table, name)[test.numbers - 1]
     if len(faults := test.numbers[~np.isfinite(scores)]):
         raise InputError(
             f"baseline_score: {table.name}, row {faults[0]:,}: column {name!r} has no finite "

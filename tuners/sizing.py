@@ -7,6 +7,8 @@ that a job gives the same trials on one worker or on forty.
 import math
 
 from rolltune.roll.batches import batch_limits
+from rolltune.roll.narrowing import NARROW_WIDTH
+from rolltune.roll.wide_cslr import WIDEST_HESSIAN
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.methods.costs import Shape
 from rolltune.tuners.prepare import Problem
@@ -55,11 +57,19 @@ class PackSizer:
             batch_limits(spec.objective.target),
             strict=True,
         )
+        width, thin = problem.preprocessor.width, problem.rows.features.sparse
+        stored = (
+            width if thin is None else problem.preprocessor.dense_width + thin.nnz / thin.shape[0]
+        )
+        if thin is not None and not METHODS[method].takes_sparse_rows:
+            width = stored = NARROW_WIDTH
         shape = Shape(
             training=len(problem.rows) * (folds - 1) // folds,
             validation=len(problem.rows) // folds,
             batch=sum(min(rows * (folds - 1) // folds, limit) for rows, limit in classes),
-            width=problem.preprocessor.width,
+            width=width,
+            stored=stored,
+            has_hessian=thin is None and width <= WIDEST_HESSIAN,
         )
         gpus = spec.resources.gpus
         memory = _PACK_BYTES["gpu"] * gpus if gpus else _PACK_BYTES["cpu"]

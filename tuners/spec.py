@@ -1,7 +1,7 @@
 """The spec: everything that decides a job, checked before any data is read."""
 
 from collections.abc import Collection
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
@@ -13,6 +13,9 @@ from rolltune.tuners.methods import BLEND, METHOD_SETS, METHODS
 from rolltune.tuners.searchers import SEARCHER_NAMES
 from rolltune.tuners.space import Domain, Params, Space
 from rolltune.tuners.strict_model import StrictModel
+
+if TYPE_CHECKING:
+    from rolltune.roll.data.table import ReadOptions
 
 _DEFAULT_RATES = {"fpr": 0.01, "tpr": 0.9}
 _FINEST_RATE = 1e-9
@@ -43,18 +46,26 @@ def _one_of(known: Collection[str], what: str) -> AfterValidator:
     return AfterValidator(check)
 
 
-def _only_default(value: Any) -> Any:
-    if value is not None:
-        raise ValueError("This version of rolltune does not support it. Leave it out.")
-    return value
-
-
 Text = Annotated[str, Field(max_length=1000), BeforeValidator(_as_text)]
 Share = Annotated[float, AfterValidator(_between_zero_and_one)]
 MethodName = Annotated[str, _one_of([*METHODS, *METHOD_SETS], "method")]
 SearcherName = Annotated[str, _one_of(SEARCHER_NAMES, "searcher")]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
-Unsupported = AfterValidator(_only_default)
+
+
+class Reading(StrictModel):
+    """What settles a file that could be read in several ways."""
+
+    sheet: Text | None = None
+    header: bool | None = None
+    decimal: Literal[".", ","] | None = None
+    date_order: Literal["dmy", "mdy"] | None = None
+
+    @property
+    def read_options(self) -> "ReadOptions":
+        from rolltune.roll.data.table import ReadOptions
+
+        return ReadOptions(self.sheet, self.header, self.decimal, self.date_order)
 
 
 class Split(StrictModel):
@@ -62,7 +73,7 @@ class Split(StrictModel):
     calibration_fraction: Share = 0.2
     folds: int = Field(default=3, ge=2, le=20)
     group: Text | None = None
-    time: Annotated[Any, Unsupported] = None
+    time: Text | None = None
 
 
 class Objective(StrictModel):
@@ -144,7 +155,7 @@ class Resources(StrictModel):
     gpus: float = Field(default=0, ge=0, le=1)
 
 
-class Spec(StrictModel):
+class Spec(Reading):
     format_version: Literal[1] = 1
     name: Text | None = None
     dataset: Text | None = None
@@ -152,6 +163,7 @@ class Spec(StrictModel):
     label: Text
     positive: Text | None = None
     ignore: list[Text] = Field(default=[])
+    kinds: dict[Text, Literal["numeric", "categorical", "datetime"]] = Field(default={})
     split: Split = Split()
     objective: Objective = Objective.model_validate({})
     methods: list[MethodName] = Field(default=["roll", "roll-linear", "cslr"], min_length=1)
@@ -184,9 +196,10 @@ class Spec(StrictModel):
         return methods
 
     @model_validator(mode="after")
-    def _check_noise(self) -> Self:
-        if self.flips_labels and self.threshold.require_guarantee:
-            raise ValueError("threshold.require_guarantee: With label_noise there is no guarantee.")
+    def _check_guarantee(self) -> Self:
+        if self.threshold.require_guarantee and self.voids_guarantee:
+            cause = "label_noise" if self.flips_labels else "split.time"
+            raise ValueError(f"threshold.require_guarantee: With {cause} there is no guarantee.")
         return self
 
     @model_validator(mode="after")
@@ -218,6 +231,10 @@ class Spec(StrictModel):
         """The method's own ranges, with this spec's overrides."""
         overrides = self.space.get(method, {})
         return METHODS[method].domains(self.objective.target, self.objective.metric, overrides)
+
+    @property
+    def voids_guarantee(self) -> bool:
+        return self.flips_labels or self.split.time is not None
 
     @property
     def flips_labels(self) -> bool:

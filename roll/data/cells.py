@@ -1,79 +1,122 @@
-"""What the text in a cell stands for: a number, a missing value, or a word."""
+"""Cells as text: which are missing, and which spell the same value."""
 
-from collections.abc import Iterable
+import re
+import unicodedata
 from contextlib import suppress
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-MISSING_SPELLINGS = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "?", "-", ".")
+_ALWAYS_MISSING = frozenset(
+    {"", "?", "n/a", "#n/a", "<na>", "nan", "nat", "null", "<null>", "(null)", "\\n"}
+    | {"#value!", "#div/0!", "#ref!", "#name?", "#num!", "#null!"}
+)
+# Among text the others may be values: Namibia's code, or "none" for a debtor.
+MISSING_SPELLINGS = _ALWAYS_MISSING | {"na", "n.a.", "none", "nil", "missing", "-", "--", "."}
+MISSING_SPELLINGS |= {"\N{EN DASH}", "\N{EM DASH}"}
 
-_NUMBER = r"^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity)$"
-# Unlike in 1,234 or 1.234, the mark here cannot be a thousands separator.
-_SURE_DECIMAL = r"^[+-]?(\d+[{0}](\d\d?|\d{{4,}})|(0|\d{{4,}})[{0}]\d+)$"
-_ROWS_SAMPLED = 1000
-
-
-@dataclass(frozen=True)
-class Numbers:
-    """`values` is NaN where a cell is missing or holds a word; `words` marks the latter."""
-
-    values: np.ndarray
-    words: np.ndarray
+_SAMPLED = 256
+_CODE = re.compile(r"[A-Za-z]{2}|[A-Z]{3,5}")
+_TYPED_PUNCTUATION = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--")
 
 
-def read_numbers(cells: pa.ChunkedArray, decimal_mark: str) -> Numbers:
-    """Read a column by the table's decimal mark, unless it surely has the other. True is 1."""
-    no_words = np.zeros(len(cells), dtype=bool)
-    if pa.types.is_floating(cells.type):
-        return Numbers(cells.to_numpy(), no_words)
-    if decimal_mark == ".":
-        with suppress(pa.ArrowInvalid):
-            return Numbers(cells.cast(pa.float64()).to_numpy(), no_words)
-    text = pc.replace_substring(pc.utf8_lower(cells), "\N{MINUS SIGN}", "-")
-    is_missing = pc.is_in(text, pa.array(MISSING_SPELLINGS))
-    if (_sure_mark([text]) or decimal_mark) == ",":
-        # A point is then a thousands separator, and must not be read as anything else.
-        text = pc.replace_substring(pc.replace_substring(text, ".", "'"), ",", ".")
-    for word, digit in (("true", "1"), ("false", "0")):
-        text = pc.if_else(pc.equal(text, word), digit, text)
-    is_number = pc.match_substring_regex(text, _NUMBER)
-    values = pc.if_else(is_number, text, None).cast(pa.float64()).to_numpy()
-    return Numbers(values, ~pc.or_(is_number, is_missing).to_numpy())
+def is_missing(text: str) -> bool:
+    """In a column of numbers or dates."""
+    return text.lower() in MISSING_SPELLINGS
 
 
-def guess_decimal_mark(columns: Iterable[pa.ChunkedArray]) -> str:
-    """The mark of a table from a region where either may be in use."""
-    samples = [column[:_ROWS_SAMPLED] for column in columns]
-    return _sure_mark(samples) or ("," if _any_match(samples, r"^[+-]?\d+,\d+$") else ".")
+def is_text(cells: pa.ChunkedArray) -> bool:
+    return not pa.types.is_floating(cells.type)
 
 
-def _sure_mark(columns: list[pa.ChunkedArray]) -> str | None:
-    return next((mark for mark in ".," if _any_match(columns, _SURE_DECIMAL.format(mark))), None)
+def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    if is_text(cells):
+        return cells
+    with suppress(pa.ArrowInvalid):
+        # Arrow would write a long whole number with an exponent.
+        cells = cells.cast(pa.int64())
+    return cells.cast(pa.string()).fill_null("")
 
 
-def _any_match(columns: list[pa.ChunkedArray], pattern: str) -> bool:
-    return any(pc.any(pc.match_substring_regex(column, pattern)).as_py() for column in columns)
+def characters(chunk: pa.StringArray) -> np.ndarray:
+    """The bytes behind a chunk of text, which NumPy searches far faster than Arrow does its cells.
+
+    Those of a slice include its neighbours'.
+    """
+    return np.frombuffer(chunk.buffers()[2] or b"", np.uint8)
+
+
+def trimmed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    # As signed bytes, all that is not ASCII comes below a space too.
+    lowest = (characters(chunk).view(np.int8).min(initial=127) for chunk in cells.chunks)
+    return pc.utf8_trim_whitespace(cells) if min(lowest, default=127) <= ord(" ") else cells
+
+
+def with_nulls(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Null for each empty cell. The text is not copied."""
+
+    def marked(chunk: pa.StringArray) -> pa.StringArray:
+        _, offsets, text = chunk.buffers()
+        ends = np.frombuffer(offsets, np.int32, chunk.offset + len(chunk) + 1)
+        valid = pa.py_buffer(np.packbits(ends[1:] > ends[:-1], bitorder="little"))
+        return pa.Array.from_buffers(
+            chunk.type, len(chunk), [valid, offsets, text], offset=chunk.offset
+        )
+
+    return pa.chunked_array([marked(chunk) for chunk in cells.chunks if len(chunk)], pa.string())
+
+
+def sample_of(cells: pa.ChunkedArray) -> list[str]:
+    """Distinct texts that are not missing, from all over a column of text."""
+    if len(cells) <= _SAMPLED:
+        texts = cells.to_pylist()
+    else:
+        starts = np.linspace(0, len(cells) - _SAMPLED // 8, 8, dtype=int)
+        texts = [text for start in starts for text in cells.slice(start, _SAMPLED // 8).to_pylist()]
+    found = [text for text in dict.fromkeys(texts) if not is_missing(text)]
+    if not found and len(cells) > _SAMPLED:
+        return [text for text in cells.unique()[:_SAMPLED].to_pylist() if not is_missing(text)]
+    return found
 
 
 def read_text(cells: pa.ChunkedArray) -> tuple[np.ndarray, list[str]]:
     """Each row's position among the distinct texts, and those in order of first appearance."""
-    text = cells.cast(pa.string()).fill_null("")
-    distinct = text.unique()
-    return pc.index_in(text, distinct).to_numpy(), distinct.to_pylist()
+    text = as_text(cells)
+    if not len(text):
+        return np.zeros(0, int), []
+    # The chunks share one dictionary.
+    chunks = text.dictionary_encode().chunks
+    return np.concatenate([chunk.indices for chunk in chunks]), chunks[-1].dictionary.to_pylist()
 
 
-def read_levels(cells: pa.ChunkedArray) -> tuple[np.ndarray, list[str]]:
-    """As `read_text`, but blind to what saving a file again does: 1 to 1.0, and TRUE to True."""
+def na_is_a_code(texts: list[str]) -> bool:
+    """Whether NA stands among values like itself, as in a column of countries or regions."""
+    others = [text for text in texts if not is_missing(text)]
+    codes = sum(bool(_CODE.fullmatch(text)) and text.lower() != "no" for text in others)
+    return codes > len(others) / 2
+
+
+def read_levels(cells: pa.ChunkedArray, *, keeps_na: bool = True) -> tuple[np.ndarray, list[str]]:
+    """As `read_text`, but blind to what saving a file again does. Missing is ""."""
     codes, texts = read_text(cells)
-    spellings = [_plain(text) for text in texts]
+    spellings = ["" if text == "NA" and not keeps_na else _plain(text) for text in texts]
     levels = {level: position for position, level in enumerate(dict.fromkeys(spellings))}
     return np.array([levels[spelling] for spelling in spellings])[codes], list(levels)
 
 
+def normalised(text: str) -> str:
+    """One spelling for what looks the same: accents, spaces, apostrophes and dashes."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_TYPED_PUNCTUATION)
+    return " ".join(text.split())
+
+
 def _plain(text: str) -> str:
+    text = normalised(text)
+    # "Nan" is a name, and a province.
+    if text.lower() in _ALWAYS_MISSING and text not in ("Nan", "Nat"):
+        return ""
     if text.lower() in ("true", "false"):
         return text.lower()
-    return text.removesuffix(".0") if text.removesuffix(".0").isdecimal() else text
+    return text.removesuffix(".0") if text.removesuffix(".0").lstrip("-").isdecimal() else text

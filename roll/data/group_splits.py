@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rolltune.roll.data.splits import MIN_TUNING_ROWS, SplitPlan, Splits
+from rolltune.roll.data.splits import WANTED_TUNING_ROWS, SplitPlan, Splits
 from rolltune.roll.errors import InputError
 
 _TEST, _CALIBRATION, _UNDECIDED = -1, -2, -3
@@ -25,7 +25,7 @@ def split_groups(plan: SplitPlan, positive: np.ndarray, groups: np.ndarray, seed
     candidates = shuffled[(role[shuffled] == _UNDECIDED) & (counts[limited, shuffled] > 0)]
     chosen = candidates[: plan.calibration_size(len(candidates))]
     left = counts[:, role == _UNDECIDED].sum(axis=1) - counts[:, chosen].sum(axis=1)
-    if left.min() < MIN_TUNING_ROWS:
+    if left.min() < WANTED_TUNING_ROWS:
         chosen = chosen[: plan.least_calibration_size(len(candidates))]
     role[chosen] = _CALIBRATION
 
@@ -49,9 +49,10 @@ def _check(plan: SplitPlan, role: np.ndarray, counts: np.ndarray) -> None:
     parts = [*range(plan.folds), *[_TEST] * bool(plan.test_fraction)]
     for name, of_class in zip(("negative", "positive"), counts, strict=True):
         is_everywhere = all(of_class[role == part].any() for part in parts)
-        if not is_everywhere or of_class[role >= 0].sum() < MIN_TUNING_ROWS:
+        if not is_everywhere or of_class[role >= 0].sum() < plan.fewest_tuning_rows:
             raise InputError(
                 f"split.group: The {int(of_class.sum()):,} {name}s lie in "
                 f"{np.count_nonzero(of_class):,} group(s). That is too few to give some to the "
-                f"test and to each of {plan.folds} folds, with {MIN_TUNING_ROWS} left for training."
+                f"test and to each of {plan.folds} folds, "
+                f"with {plan.fewest_tuning_rows} left for training."
             )

@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from rolltune.roll.data.features import Features
 from rolltune.roll.data.preprocessing import Preprocessor
 
 
 def flip_labels(
-    features: pd.DataFrame,
+    features: Features,
     positive: np.ndarray,
     *,
     positive_rate: float,

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rolltune.roll.data.cells import MISSING_SPELLINGS, read_text
-from rolltune.roll.data.table import Table
+from rolltune.roll.data.cells import MISSING_SPELLINGS, normalised, read_text
+from rolltune.roll.data.numbers import parse_number
+from rolltune.roll.data.table import Table, loose_name
 from rolltune.roll.errors import InputError
 
 _USUAL_PAIRS = {
@@ -16,7 +17,8 @@ _USUAL_PAIRS = {
     for pair in [("1", "0"), ("1", "-1"), ("yes", "no"), ("t", "f"), ("y", "n"), ("+", "-")]
 }
 # "none" is a common name for the negative class.
-_NO_LABEL = frozenset(MISSING_SPELLINGS) - {"none"}
+_NO_LABEL = frozenset(MISSING_SPELLINGS) - {"none", "nil"}
+_LABEL_NAME = re.compile(r"label|class|target|y|outcome|response|diagnosis|anomaly|(is ?)?fraud")
 _VALUES_SHOWN = 6
 
 
@@ -31,13 +33,11 @@ class Labels:
 
 
 def read_labels(table: Table, column: str, positive: str | None) -> Labels:
-    """`positive` defaults to 1, true or yes in such a pair, and else to the rarer label."""
-    values = _LabelColumn(table, column)
-    if _canonical(column) in values.counts and _header_looks_like_data(table, column):
-        raise InputError(
-            f"{table.name} seems to have no header: its first row holds numbers and the label "
-            f"{column!r}. Add a first row that names the columns."
-        )
+    """`positive` defaults to 1, true or yes in such a pair, and else to the rarer label.
+
+    It may list several labels, with commas between them.
+    """
+    values = _LabelColumn(table, column, [_canonical(positive)] if positive else [])
     if len(values.counts) < 2:
         found = f"only one class, {values}" if values.counts else "no labels"
         if unlabelled := len(table) - values.counts.total():
@@ -46,10 +46,32 @@ def read_labels(table: Table, column: str, positive: str | None) -> Labels:
             f"label: column {column!r} of {table.name} has {found}. "
             "Training needs positives and negatives."
         )
-    chosen = _default_positive(values) if positive is None else _canonical(positive)
-    if chosen not in values.counts:
-        raise InputError(f"positive: column {column!r} has no value {positive!r}. It has {values}.")
+    chosen = _listed(_default_positive(values) if positive is None else positive, values.counts)
+    if unknown := [text for key, text in chosen.items() if key not in values.counts]:
+        raise InputError(
+            f"positive: column {column!r} has no value {unknown[0]!r}. It has {values}."
+        )
+    if len(chosen) == len(values.counts):
+        raise InputError(f"positive: That is every label of column {column!r}. None is negative.")
     return values.labels(chosen)
+
+
+def guess_label(table: Table) -> tuple[str, str]:
+    """The likeliest label column, and why."""
+    if table.label is not None:
+        return table.label, "the format's own label"
+    if named := [name for name in table.dense if is_label_name(name)]:
+        # y may be a coordinate, so any other name comes first.
+        return max(reversed(named), key=lambda name: len(name) > 1), "it is named like one"
+    return table.columns[-1], "it is the last column"
+
+
+def is_label_name(name: str) -> bool:
+    return bool(_LABEL_NAME.fullmatch(loose_name(name)))
+
+
+def labelled_rows(table: Table, column: str) -> np.ndarray:
+    return _LabelColumn(table, column).labels([]).rows
 
 
 def read_test_labels(table: Table, column: str, training: Labels) -> Labels:
@@ -70,8 +92,9 @@ def read_later_labels(table: Table, column: str, positive: str, classes: frozens
             f"Column {column!r} of {table.name} has the label {unknown[0]!r}, "
             "which no training row has."
         )
-    values.spellings.setdefault(_canonical(positive), positive)
-    return values.labels(_canonical(positive))
+    chosen = _listed(positive, classes)
+    values.spellings = chosen | values.spellings
+    return values.labels(chosen)
 
 
 def usual_positive(labels: Collection[str]) -> str | None:
@@ -84,7 +107,7 @@ def usual_positive(labels: Collection[str]) -> str | None:
 class _LabelColumn:
     def __init__(self, table: Table, name: str, known: Collection[str] = ()) -> None:
         self.name = name
-        self._codes, texts = read_text(table.columns[name])
+        self._codes, texts = read_text(table.cells(name))
         self._keys = [_canonical(text) for text in texts]
         self.counts: Counter[str] = Counter()
         self.spellings: dict[str, str] = {}
@@ -93,13 +116,13 @@ class _LabelColumn:
                 self.counts[key] += int(count)
                 self.spellings.setdefault(key, text)
 
-    def labels(self, positive: str) -> Labels:
+    def labels(self, positive: Collection[str]) -> Labels:
         labelled = np.array([key in self.counts for key in self._keys])[self._codes]
-        is_positive = np.array([key == positive for key in self._keys])[self._codes]
+        is_positive = np.array([key in positive for key in self._keys])[self._codes]
         return Labels(
             rows=np.flatnonzero(labelled),
             positive=is_positive[labelled],
-            positive_label=self.spellings[positive],
+            positive_label=",".join(self.spellings[key] for key in positive),
             classes=frozenset(self.counts),
         )
 
@@ -109,30 +132,27 @@ class _LabelColumn:
         return listed + (" and others" if len(self.counts) > _VALUES_SHOWN else "")
 
 
-def _header_looks_like_data(table: Table, label: str) -> bool:
-    names = list(table.columns)
-    if names == [str(position) for position in range(len(names))]:
-        return False  # pandas writes such a header for an array.
-    return any(re.fullmatch(r"[-+]?[\d.]+", name) for name in names if name != label)
+def _listed(positive: str, classes: Collection[str]) -> dict[str, str]:
+    """The labels that `positive` stands for, each with its spelling there."""
+    texts = [positive] if _canonical(positive) in classes else positive.split(",")
+    return {_canonical(text): text.strip() for text in texts}
 
 
 def _canonical(text: str) -> str:
-    """One spelling for "Yes" and "yes", and for "1", "+1", "1.0" and "true"."""
-    text = text.strip().casefold()
-    text = {"true": "1", "false": "0"}.get(text, text)
-    try:
-        number = float(text)
-    except ValueError:
+    """One spelling for "Yes" and "yes.", and for "1", "+1", "1.0" and "true"."""
+    text = normalised(text).casefold()
+    text = text if text in MISSING_SPELLINGS else text.removesuffix(".")
+    if (number := parse_number(text)) is None:
         return text
-    return str(int(number)) if number.is_integer() else repr(number)
+    return str(int(number.value)) if number.value.is_integer() else repr(number.value)
 
 
 def _default_positive(values: _LabelColumn) -> str:
     if len(values.counts) > 2:
         raise InputError(
             f"label: column {values.name!r} has {len(values.counts):,} values: {values}. "
-            "Name the positive one with --positive (`positive` in a spec); "
-            "the others then count as negative."
+            "Name the positive one, or several with commas, with --positive "
+            "(`positive` in a spec); the others then count as negative."
         )
     if usual := usual_positive(values.counts):
         return usual

@@ -1,124 +1,119 @@
 """From feature columns to a matrix, by statistics of the training rows alone."""
 
-from typing import Annotated, Literal, Self
+from collections import Counter
+from typing import Annotated, Self
 
 import numpy as np
 import pandas as pd
 from pydantic import BaseModel, Field
+from scipy import sparse
 
-from rolltune.roll.data.columns import MAX_LEVELS, Kind
+from rolltune.roll.data.encodings import (
+    MAX_DEVIATIONS,
+    CategoricalEncoding,
+    DateEncoding,
+    NumericEncoding,
+    level_leanings,
+)
+from rolltune.roll.data.features import Features, Matrix
 
 _UNSEEN_SHARE = 0.25
-# Far beyond any training row, and small enough that no score overflows.
-_MAX_DEVIATIONS = 1e6
+_PARTS = 5
 
-
-class NumericEncoding(BaseModel):
-    """The value standardised, with gaps filled by the median and, if training had any, flagged."""
-
-    kind: Literal["numeric"] = "numeric"
-    name: str
-    fill: float
-    centre: float
-    scale: float
-    flags_missing: bool
-
-    @classmethod
-    def fit(cls, name: str, column: pd.Series) -> Self:
-        values = column.to_numpy()
-        known = values[~np.isnan(values)]
-        flags_missing = len(known) < len(values)
-        if len(known) == 0 or known.min() == known.max():
-            only = float(known[0]) if len(known) else 0.0
-            return cls(name=name, fill=only, centre=only, scale=1, flags_missing=flags_missing)
-        # In units of the largest value, no square overflows or underflows.
-        unit = np.abs(known).max()
-        return cls(
-            name=name,
-            fill=np.median(known),
-            centre=np.mean(known / unit) * unit,
-            scale=np.std(known / unit) * unit,
-            flags_missing=flags_missing,
-        )
-
-    @property
-    def width(self) -> int:
-        return 1 + self.flags_missing
-
-    def encode(self, column: pd.Series, out: np.ndarray) -> None:
-        values = column.to_numpy()
-        missing = np.isnan(values)
-        standard = (np.where(missing, self.fill, values) - self.centre) / self.scale
-        out[:, 0] = standard.clip(-_MAX_DEVIATIONS, _MAX_DEVIATIONS)
-        if self.flags_missing:
-            out[:, 1] = missing
-
-
-class CategoricalEncoding(BaseModel):
-    """An indicator for each of the commonest levels. Any other level sets none."""
-
-    kind: Literal["categorical"] = "categorical"
-    name: str
-    levels: list[str]
-
-    @classmethod
-    def fit(cls, name: str, column: pd.Series) -> Self:
-        codes, first_rows, counts = np.unique(
-            column.cat.codes.to_numpy(), return_index=True, return_counts=True
-        )
-        commonest = codes[np.lexsort((first_rows, -counts))][:MAX_LEVELS]
-        return cls(name=name, levels=list(column.cat.categories[commonest]))
-
-    @property
-    def width(self) -> int:
-        return len(self.levels)
-
-    def encode(self, column: pd.Series, out: np.ndarray) -> None:
-        positions = column.cat.set_categories(self.levels).cat.codes.to_numpy()
-        known = np.flatnonzero(positions >= 0)
-        out[known, positions[known]] = 1
+Encoding = NumericEncoding | CategoricalEncoding | DateEncoding
 
 
 class Preprocessor(BaseModel):
-    columns: list[Annotated[NumericEncoding | CategoricalEncoding, Field(discriminator="kind")]]
+    """The sparse columns come last. Each is divided by its scale, and not centred."""
+
+    columns: list[Annotated[Encoding, Field(discriminator="kind")]]
+    sparse_scales: list[float] = []
 
     @classmethod
-    def fit(cls, features: pd.DataFrame) -> Self:
+    def fit(cls, features: Features, positive: np.ndarray | None = None) -> Self:
         return cls(
-            columns=[
-                CategoricalEncoding.fit(name, column)
-                if isinstance(column.dtype, pd.CategoricalDtype)
-                else NumericEncoding.fit(name, column)
-                for name, column in features.items()
-            ]
+            columns=[_fit(name, column, positive) for name, column in features.frame.items()],
+            sparse_scales=[] if features.sparse is None else _scales(features.sparse).tolist(),
         )
 
     @property
-    def kinds(self) -> dict[str, Kind]:
-        return {column.name: column.kind for column in self.columns}
+    def dense_width(self) -> int:
+        return sum(column.width for column in self.columns)
 
     @property
     def width(self) -> int:
-        return sum(column.width for column in self.columns)
+        return self.dense_width + len(self.sparse_scales)
 
-    def surprises(self, features: pd.DataFrame) -> list[str]:
-        """Notices of columns where many values are new, as they are if spelt another way."""
-        notices = []
+    def transform(self, features: Features) -> Matrix:
+        """A float32 matrix, (rows, width). It is sparse if any column is."""
+        return self._with_sparse(self._dense(features), features)
+
+    def transform_training(
+        self, features: Features, positive: np.ndarray, groups: np.ndarray | None
+    ) -> Matrix:
+        """As `transform`, for the rows that it was fitted to: none may see its own label."""
+        matrix, end = self._dense(features), 0
+        parts = (np.arange(len(matrix)) if groups is None else groups) % _PARTS
         for column in self.columns:
-            if column.kind == "categorical" and len(column.levels) < MAX_LEVELS:
-                unseen = features[column.name][~features[column.name].isin(column.levels)]
-                if len(unseen) > _UNSEEN_SHARE * len(features):
-                    notices.append(
-                        f"In {len(unseen):,} of {len(features):,} rows, column {column.name!r} has "
-                        f"a value that training never saw, such as {unseen.iloc[0]!r}."
+            end += column.width
+            if column.kind == "categorical" and column.leanings is not None:
+                codes = features.frame[column.name].cat.codes.to_numpy()
+                for held_out in (parts == part for part in np.unique(parts)):
+                    found = level_leanings(
+                        codes[~held_out], positive[~held_out], int(codes.max()) + 1
                     )
-        return notices
+                    matrix[held_out, end - 1] = found[codes[held_out]]
+        return self._with_sparse(matrix, features)
 
-    def transform(self, features: pd.DataFrame) -> np.ndarray:
-        """A float32 matrix, (rows, width)."""
-        matrix = np.zeros((len(features), self.width), dtype=np.float32)
-        start = 0
+    def _dense(self, features: Features) -> np.ndarray:
+        matrix, start = np.zeros((len(features), self.dense_width), dtype=np.float32), 0
         for column in self.columns:
-            column.encode(features[column.name], matrix[:, start : start + column.width])
+            column.encode(features.frame[column.name], matrix[:, start : start + column.width])
             start += column.width
         return matrix
+
+    def _with_sparse(self, dense: np.ndarray, features: Features) -> Matrix:
+        if features.sparse is None:
+            return dense
+        scaled = sparse.csr_matrix(features.sparse, copy=True)
+        scaled.data /= np.array(self.sparse_scales)[scaled.indices]
+        scaled.data.clip(-MAX_DEVIATIONS, MAX_DEVIATIONS, out=scaled.data)
+        return sparse.hstack([sparse.csr_matrix(dense), scaled], format="csr", dtype=np.float32)
+
+
+class Surprises:
+    """Counts the values that training never saw. Many of them suggest another spelling."""
+
+    def __init__(self, preprocessor: Preprocessor) -> None:
+        self._columns = [c for c in preprocessor.columns if c.kind == "categorical"]
+        self._rows, self._counts = 0, Counter[str]()
+        self._examples: dict[str, str] = {}
+
+    def add(self, features: Features) -> Self:
+        self._rows += len(features)
+        for column in self._columns:
+            if len(unseen := column.unseen(features.frame[column.name])):
+                self._counts[column.name] += len(unseen)
+                self._examples.setdefault(column.name, unseen.iloc[0])
+        return self
+
+    def notices(self) -> list[str]:
+        return [
+            f"In {count:,} of {self._rows:,} rows, column {name!r} has a value that training "
+            f"never saw, such as {self._examples[name][:40]!r}."
+            for name, count in self._counts.items()
+            if count > _UNSEEN_SHARE * self._rows
+        ]
+
+
+def _fit(name: str, column: pd.Series, positive: np.ndarray | None) -> Encoding:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return CategoricalEncoding.fit(name, column, positive)
+    return (DateEncoding if column.dtype.kind == "M" else NumericEncoding).fit(name, column)
+
+
+def _scales(matrix: sparse.csr_array) -> np.ndarray:
+    """The mean size of what a column holds. By its deviation, a rare one would weigh the most."""
+    counts = np.bincount(matrix.indices, minlength=matrix.shape[1])
+    sizes = np.bincount(matrix.indices, np.abs(matrix.data) / counts[matrix.indices], len(counts))
+    return np.where(sizes > 0, sizes, 1)

@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 
 from rolltune.roll.data.cells import read_levels
-from rolltune.roll.data.columns import Kind, read_features
+from rolltune.roll.data.columns import read_figures
+from rolltune.roll.data.features import Features
 from rolltune.roll.data.labels import Labels
+from rolltune.roll.data.schema import cell_shown
 from rolltune.roll.data.table import Table
 from rolltune.roll.errors import InputError
 
@@ -18,22 +20,24 @@ _MOST_SLICES = 200
 class Rows:
     """`numbers` count from 1 in the table. `groups` are integers; `slices` are what `by` holds."""
 
-    features: pd.DataFrame
+    features: Features
     positive: np.ndarray
     numbers: np.ndarray
     groups: np.ndarray | None = None
     slices: pd.Categorical | None = None
+    times: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.positive)
 
     def take(self, selection: np.ndarray) -> "Rows":
         return Rows(
-            self.features.iloc[selection],
+            self.features.take(selection),
             self.positive[selection],
             self.numbers[selection],
             None if self.groups is None else self.groups[selection],
             None if self.slices is None else self.slices[selection],
+            None if self.times is None else self.times[selection],
         )
 
     def units(self, positive: bool) -> int:
@@ -43,14 +47,21 @@ class Rows:
 
 
 def read_rows(
-    table: Table, kinds: dict[str, Kind], labels: Labels, *, group: str | None, by: str | None
+    table: Table,
+    features: Features,
+    labels: Labels,
+    *,
+    group: str | None,
+    by: str | None,
+    time: str | None = None,
 ) -> Rows:
     return Rows(
-        read_features(table, kinds).iloc[labels.rows],
+        features if len(labels.rows) == len(table) else features.take(labels.rows),
         labels.positive,
         labels.rows + 1,
         None if group is None else _groups(table, group)[labels.rows],
         None if by is None else _slices(table, by)[labels.rows],
+        None if time is None else _times(table, time, labels.rows),
     )
 
 
@@ -61,7 +72,7 @@ def unlabelled_notices(table: Table, labels: Labels) -> list[str]:
 
 def _groups(table: Table, name: str) -> np.ndarray:
     """A hash, so that a group is known again in another table. An empty cell is a group of one."""
-    codes, levels = read_levels(table.columns[table.find(name, "split.group")])
+    codes, levels = read_levels(table.cells(table.find(name, "split.group")))
     groups = pd.util.hash_array(np.array(levels, dtype=object))[codes]
     if "" in levels:
         alone = np.flatnonzero(codes == levels.index(""))
@@ -69,8 +80,20 @@ def _groups(table: Table, name: str) -> np.ndarray:
     return groups
 
 
+def _times(table: Table, name: str, rows: np.ndarray) -> np.ndarray:
+    name = table.find(name, "split.time")
+    times = read_figures(table, name)[rows]
+    if len(faults := rows[np.isnan(times)]):
+        raise InputError(
+            f"split.time: {table.place(faults[0])}: column {name!r} holds "
+            f"{cell_shown(table, name, faults[0])!r}, which is no date or number "
+            f"({len(faults):,} such row(s)). Every row needs its time."
+        )
+    return times
+
+
 def _slices(table: Table, name: str) -> pd.Categorical:
-    codes, levels = read_levels(table.columns[table.find(name, "by")])
+    codes, levels = read_levels(table.cells(table.find(name, "by")))
     if len(levels) > _MOST_SLICES:
         raise InputError(
             f"by: Column {name!r} of {table.name} has {len(levels):,} values, and at most "

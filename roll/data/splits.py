@@ -11,7 +11,9 @@ from rolltune.roll.errors import InputError
 from rolltune.roll.target import Target
 from rolltune.roll.thresholds import calibration_minimum
 
-MIN_TUNING_ROWS = 20
+_FEWEST_TUNING_ROWS = 8
+# The guarantee is given up before a class is left with fewer tuning rows than this.
+WANTED_TUNING_ROWS = 20
 # For the sake of the guarantee, calibration may take up to this share of the rows outside the test.
 _MAX_CALIBRATION_SHARE = 0.75
 
@@ -40,12 +42,17 @@ class SplitPlan:
     def calibration_minimum(self) -> int:
         return calibration_minimum(self.target.tail, self.confidence)
 
+    @property
+    def fewest_tuning_rows(self) -> int:
+        """Of each class."""
+        return max(_FEWEST_TUNING_ROWS, self.folds)
+
     def least_calibration_size(self, rows: int) -> int:
         return math.ceil(rows * self.calibration_fraction)
 
     def calibration_size(self, rows: int) -> int:
         """Of the limited class's rows outside the test: the guarantee's minimum, if affordable."""
-        affordable = min(rows * _MAX_CALIBRATION_SHARE, rows - MIN_TUNING_ROWS)
+        affordable = min(rows * _MAX_CALIBRATION_SHARE, rows - WANTED_TUNING_ROWS)
         wanted = self.calibration_minimum if self.calibration_minimum <= affordable else 0
         return max(self.least_calibration_size(rows), wanted)
 
@@ -54,7 +61,7 @@ class SplitPlan:
 
         def enough(rows: int) -> bool:
             _, calibration, tuning = self._sizes(rows, self.target.limited_class)
-            return calibration >= self.calibration_minimum and tuning >= MIN_TUNING_ROWS
+            return calibration >= self.calibration_minimum and tuning >= WANTED_TUNING_ROWS
 
         return _least(enough)
 
@@ -83,11 +90,13 @@ class SplitPlan:
 
     def _checked_sizes(self, rows: int, class_name: str) -> tuple[int, int, int]:
         sizes = self._sizes(rows, class_name)
-        if sizes[2] < MIN_TUNING_ROWS:
-            needed = _least(lambda count: self._sizes(count, class_name)[2] >= MIN_TUNING_ROWS)
+        if sizes[2] < self.fewest_tuning_rows:
+            needed = _least(
+                lambda count: self._sizes(count, class_name)[2] >= self.fewest_tuning_rows
+            )
             raise InputError(
                 f"Too few {class_name}s: the table has {rows:,}, and at least {needed:,} are "
-                f"needed, so that {MIN_TUNING_ROWS} remain for training."
+                f"needed, so that {self.fewest_tuning_rows} remain for training."
             )
         return sizes
 

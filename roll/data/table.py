@@ -1,87 +1,142 @@
 """A table as it was read: named columns of text or numbers, not yet interpreted."""
 
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
+from scipy import sparse
 
 from rolltune.roll.errors import InputError, quoted, suggest
+
+DecimalMark = Literal[".", ","]
+DateOrder = Literal["dmy", "mdy"]
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What settles a file that could be read in several ways. None leaves it to the content."""
+
+    sheet: str | None = None
+    header: bool | None = None
+    decimal: DecimalMark | None = None
+    date_order: DateOrder | None = None
 
 
 @dataclass(frozen=True)
 class Table:
-    """Each column holds float64 with nulls, or trimmed text with "" for an empty cell.
+    """A `dense` column holds float64 with nulls, or trimmed text with "" for an empty cell.
 
-    `name` is how messages call the table. `decimal_mark` is what its format makes of the comma in
-    a number such as 1,234. `file_hash` is the SHA-256 of the file, if it came from one.
+    The other `columns` are those of `matrix`, in order.
     """
 
     name: str
-    columns: dict[str, pa.ChunkedArray]
-    decimal_mark: str = "."
+    columns: list[str]
+    dense: dict[str, pa.ChunkedArray]
+    matrix: sparse.csc_array | None = None
+    # What the format itself says: which column is the label, and which hold categories.
+    label: str | None = None
+    nominal: frozenset[str] = frozenset()
+    separator: str | None = None
+    has_names: bool = True
+    # A LIBSVM file does not mention the columns that are zero throughout.
+    omits_zeros: bool = False
+    # Where this is one batch of a file, the number of rows before it.
+    rows_before: int = 0
+    options: ReadOptions = field(default_factory=ReadOptions)
+    notices: tuple[str, ...] = ()
     file_hash: str | None = None
 
     def __len__(self) -> int:
-        return len(next(iter(self.columns.values())))
+        if self.matrix is not None:
+            return self.matrix.shape[0]
+        return len(next(iter(self.dense.values())))
+
+    @cached_property
+    def sparse_positions(self) -> dict[str, int]:
+        return {n: i for i, n in enumerate(n for n in self.columns if n not in self.dense)}
+
+    def cells(self, name: str) -> pa.ChunkedArray:
+        if name in self.dense:
+            return self.dense[name]
+        values = np.zeros(len(self))
+        if self.matrix is not None and (position := self.sparse_positions.get(name)) is not None:
+            stored = slice(*self.matrix.indptr[position : position + 2])
+            values[self.matrix.indices[stored]] = self.matrix.data[stored]
+        return pa.chunked_array([pa.array(values, from_pandas=True)])
+
+    def place(self, row: int) -> str:
+        """How a message names the row at this position."""
+        return f"{self.name}, row {self.rows_before + row + 1:,}"
 
     def match(self, name: str) -> str | None:
         """The column of that name, or the only one that differs from it in case and spacing."""
-        if name in self.columns:
+        if name in self.dense or name in self.sparse_positions:
             return name
-        alike = [c for c in self.columns if c.casefold() == name.strip().casefold()]
-        return alike[0] if len(alike) == 1 else None
+        if self.omits_zeros and re.fullmatch(r"x\d+", name):
+            return name
+        return self._by_loose_name.get(loose_name(name))
 
     def find(self, reference: str, field: str) -> str:
         """The column that the user's `field` means: a name, or a position counted from 1."""
         if (name := self.match(reference)) is not None:
             return name
         if reference.isdecimal() and 1 <= float(reference) <= len(self.columns):
-            return list(self.columns)[int(reference) - 1]
-        raise InputError(
-            f"{field}: {self.name} has no column {reference!r}. {suggest(reference, self.columns)}"
-        )
+            return self.columns[int(reference) - 1]
+        if not self.has_names:
+            hint = f"It has no header, so give a position from 1 to {len(self.columns):,}."
+        elif all(self.match(f"{reference}.{number}") for number in (1, 2)):
+            hint = f"Several have that name, so give one as {reference + '.1'!r}, or its position."
+        else:
+            hint = suggest(reference, self.columns[:10_000])
+        raise InputError(f"{field}: {self.name} has no column {reference!r}. {hint}")
 
-
-def column_names(header: Sequence[str], table_name: str) -> list[str]:
-    """Trimmed names, with pandas' name for a column that has none."""
-    names = [name.strip() or f"Unnamed: {position}" for position, name in enumerate(header)]
-    if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise InputError(
-            f"{table_name} has more than one column named {quoted(repeated)}. "
-            "Its first row must give each column a name of its own."
-        )
-    return names
-
-
-def table_from_data(data: Any, name: str, columns: Sequence[str] | None = None) -> Table:
-    """A table from a DataFrame or an array. Unnamed columns become `columns`, or x1, x2, ..."""
-    if not isinstance(data, pd.DataFrame):
-        if hasattr(data, "toarray"):
-            raise InputError(f"{name} is sparse. Make it dense with its toarray().")
-        if np.ndim(data) != 2:
-            raise InputError(f"{name} must have rows and columns, not the shape {np.shape(data)}.")
-        data = pd.DataFrame(data)
-    if isinstance(data.columns, pd.RangeIndex):
-        columns = columns or [f"x{position + 1}" for position in range(data.shape[1])]
-        if len(columns) != data.shape[1]:
+    def named_like(self, columns: Sequence[str], label: str) -> "Table":
+        """A table with no names takes those of training's `columns`, with or without the label."""
+        if self.has_names:
+            return self
+        unlabelled = [name for name in columns if name != label]
+        names = list(columns) if len(self.columns) == len(columns) else unlabelled
+        if len(names) != len(self.columns):
             raise InputError(
-                f"{name} has {data.shape[1]} column(s) and no names, "
-                f"but {len(columns)} are needed: {quoted(columns)}."
+                f"{self.name} has {len(self.columns):,} column(s) and no names, "
+                f"but {len(names):,} are needed: {quoted(names)}."
             )
-        data = data.set_axis(columns, axis=1)
-    if data.empty:
-        raise InputError(f"{name} has no rows or no columns.")
-    names = column_names([str(column) for column in data.columns], name)
-    return Table(name, {n: _cells(data.iloc[:, i]) for i, n in enumerate(names)})
+        dense = {
+            new: self.dense[old]
+            for old, new in zip(self.columns, names, strict=True)
+            if old in self.dense
+        }
+        return replace(self, columns=names, dense=dense, has_names=True)
+
+    @cached_property
+    def _by_loose_name(self) -> dict[str, str | None]:
+        found: dict[str, str | None] = {}
+        for name in self.columns:
+            key = loose_name(name)
+            found[key] = None if key in found else name
+        return found
 
 
-def _cells(values: pd.Series) -> pa.ChunkedArray:
-    if values.dtype.kind in "iuf":
-        numbers = values.to_numpy(dtype=np.float64, na_value=np.nan)
-        return pa.chunked_array([pa.array(numbers, from_pandas=True)])
-    text = values.astype("string").fillna("").str.strip()
-    return pa.chunked_array([pa.array(text.to_numpy(dtype=object), type=pa.string())])
+def loose_name(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
+
+
+def numbered_names(count: int) -> list[str]:
+    return [f"x{position + 1}" for position in range(count)]
+
+
+def column_names(header: Sequence[str]) -> list[str]:
+    """Trimmed names, with pandas' name for a column that has none. Repeated ones get numbers."""
+    names = [name.strip() or f"Unnamed: {position}" for position, name in enumerate(header)]
+    counts, numbers = Counter(names), Counter[str]()
+    for position, name in enumerate(names):
+        while counts[names[position]] > (names[position] == name):
+            numbers[name] += 1
+            names[position] = f"{name}.{numbers[name]}"
+    return names

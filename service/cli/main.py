@@ -7,7 +7,7 @@ import sys
 import typer
 
 from rolltune.roll.errors import InputError, RolltuneError
-from rolltune.service.cli import dashboard, demo, predict, saved_model, serve, tune
+from rolltune.service.cli import dashboard, demo, inspect, predict, saved_model, serve, tune
 
 app = typer.Typer(
     help="Tune classifiers for the most true positives within a false-alarm budget.",
@@ -17,6 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in (
+    inspect.inspect,
     tune.tune,
     predict.predict,
     saved_model.evaluate,

@@ -1,7 +1,7 @@
 """The arguments and flags that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -14,3 +14,35 @@ Prevalence = Annotated[
     Option(metavar="P", help="The real share of positives, for precision and alerts per 1,000."),
 ]
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Positive = Annotated[
+    str | None,
+    Option(metavar="VALUE", help="The label to catch. Default: 1, true, yes, or the rarer."),
+]
+Fpr = Annotated[float | None, Option(help="The false-alarm budget. Default: 0.01.")]
+Tpr = Annotated[float | None, Option(help="The share of positives to catch, in place of --fpr.")]
+
+Sheet = Annotated[
+    str | None, Option(metavar="NAME", help="The workbook's sheet, or the file in the zip.")
+]
+Header = Annotated[
+    bool | None,
+    Option("--header/--no-header", help="Whether a row names the columns. Default: as it looks."),
+]
+Decimal = Annotated[
+    str | None, Option(metavar=".|,", help="The decimal mark, where 1,234 could be either.")
+]
+DateOrder = Annotated[
+    str | None,
+    Option(metavar="dmy|mdy", help="Which comes first, where 01/02/2024 could be either."),
+]
+
+
+def reading(
+    sheet: str | None, header: bool | None, decimal: str | None, date_order: str | None
+) -> dict[str, Any]:
+    """Those four flags as keys of a spec."""
+    return {"sheet": sheet, "header": header, "decimal": decimal, "date_order": date_order}
+
+
+def listed_names(listed: str | None) -> list[str] | None:
+    return None if listed is None else [name.strip() for name in listed.split(",") if name.strip()]

@@ -2,55 +2,81 @@
 
 import sys
 import tempfile
-import warnings
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TextIO
 
 from typer import Argument, Option
 
 from rolltune.roll.errors import InputError
-from rolltune.service.cli.options import ModelDir
+from rolltune.service.cli.options import (
+    DateOrder,
+    Decimal,
+    Header,
+    ModelDir,
+    Sheet,
+    listed_names,
+    reading,
+)
 
 
 def predict(
     model_dir: ModelDir,
-    file: Annotated[Path, Argument(help="A CSV file with the columns that the model uses.")],
+    file: Annotated[Path, Argument(help="A table with the columns that the model uses.")],
     out: Annotated[Path, Option(metavar="FILE.csv", help="Where to write the scores.")],
+    keep: Annotated[
+        str | None, Option(metavar="COL,COL", help="Columns to copy to the output, such as an id.")
+    ] = None,
+    sheet: Sheet = None,
+    header: Header = None,
+    decimal: Decimal = None,
+    date_order: DateOrder = None,
 ) -> None:
     """Score rows with a saved model.
 
     Writes `score` (higher means positive) and `prediction` (1 or 0) for each row, in order.
+
+    \b
+    Example:
+      rolltune predict results/models/roll new.csv --keep payment_id --out scores.csv
     """
     if out.exists() and file.exists() and out.samefile(file):
         raise InputError(f"--out: {out} is the input file, which would be lost.")
+    from rolltune.roll.data.readers import read_batches
     from rolltune.roll.model_io import load_model
+    from rolltune.roll.predictions import write_predictions
+    from rolltune.tuners.spec import Reading
 
-    model = load_model(model_dir)
-    with warnings.catch_warnings(record=True) as notices:
-        scores = model.decision_function(file)
-    for notice in notices:
-        print(f"Warning: {notice.message}", file=sys.stderr)
-    flags = model.flags(scores)
-    rows = zip(scores.tolist(), flags.tolist(), strict=True)
+    options, model = (
+        Reading.parse(reading(sheet, header, decimal, date_order)).read_options,
+        load_model(model_dir),
+    )
+    tables = read_batches(file, options, expected=model.columns)
     try:
-        _write_whole(out, (f"{score!r},{flag}\n" for score, flag in rows))
+        with _written_whole(out) as output:
+            written = write_predictions(model, tables, listed_names(keep) or [], output)
     except OSError as error:
         raise InputError(f"--out: Cannot write {out}: {error.strerror}.") from error
-    print(f"Flagged {flags.sum():,} of {len(flags):,} rows. Wrote {out}.", file=sys.stderr)
+    for notice in written.notices:
+        print(f"Warning: {notice}", file=sys.stderr)
+    print(f"Flagged {written.flagged:,} of {written.rows:,} rows. Wrote {out}.", file=sys.stderr)
 
 
-def _write_whole(out: Path, lines: Iterable[str]) -> None:
-    def write(path: Path) -> None:
-        with path.open("w") as file:
-            file.write("score,prediction\n")
-            file.writelines(lines)
-
-    # A link, a pipe or a device such as /dev/stdout must be written through, not replaced.
-    if out.is_symlink() or (out.exists() and not out.is_file()):
-        write(out)
+@contextmanager
+def _written_whole(out: Path) -> Iterator[TextIO]:
+    """A fault late in the input leaves an earlier output as it was."""
+    # A pipe or a device such as /dev/stdout must be written through, not replaced.
+    if (out.exists() and not out.is_file()) or out.absolute().parent in (
+        Path("/dev"),
+        Path("/dev/fd"),
+    ):
+        with out.open("w", encoding="utf-8", newline="") as file:
+            yield file
         return
+    out = out.resolve()
     out.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".writing-", dir=out.parent) as stage:
-        write(Path(stage, out.name))
+        with Path(stage, out.name).open("w", encoding="utf-8", newline="") as file:
+            yield file
         Path(stage, out.name).replace(out)

@@ -7,7 +7,17 @@ from typing import Annotated
 from typer import Argument, Option
 
 from rolltune.roll.errors import InputError
-from rolltune.service.cli.options import AsJson, By, ModelDir, Prevalence
+from rolltune.service.cli.options import (
+    AsJson,
+    By,
+    DateOrder,
+    Decimal,
+    Header,
+    ModelDir,
+    Prevalence,
+    Sheet,
+    reading,
+)
 
 _LabelledFile = Annotated[Path, Argument(help="New rows, with the model's columns and its label.")]
 
@@ -17,6 +27,10 @@ def evaluate(
     file: _LabelledFile,
     by: By = None,
     prevalence: Prevalence = None,
+    sheet: Sheet = None,
+    header: Header = None,
+    decimal: Decimal = None,
+    date_order: DateOrder = None,
     as_json: AsJson = False,
 ) -> None:
     """Check a saved model on new labelled rows.
@@ -30,8 +44,12 @@ def evaluate(
     from rolltune.service.cli import display, summary
     from rolltune.tuners.deployed import EvaluationSpec, evaluate_model
 
-    spec = EvaluationSpec.parse({"by": by, "prevalence": prevalence})
-    evaluation = evaluate_model(load_model(model_dir), read_table(file), spec)
+    spec = EvaluationSpec.parse(
+        {"by": by, "prevalence": prevalence} | reading(sheet, header, decimal, date_order)
+    )
+    model = load_model(model_dir)
+    table = read_table(file, options=spec.read_options, expected=model.columns)
+    evaluation = evaluate_model(model, table, spec)
     display.warn(evaluation.warnings)
     if as_json:
         print(evaluation.model_dump_json(indent=2))
@@ -48,6 +66,10 @@ def recalibrate(
     confidence: Annotated[
         float | None, Option(help="How surely the threshold keeps that. Default: as it was.")
     ] = None,
+    sheet: Sheet = None,
+    header: Header = None,
+    decimal: Decimal = None,
+    date_order: DateOrder = None,
 ) -> None:
     """Give a saved model a new threshold, with no training.
 
@@ -64,9 +86,13 @@ def recalibrate(
     from rolltune.service.cli import display, summary
     from rolltune.tuners.deployed import RecalibrationSpec, recalibrate_model
 
-    spec = RecalibrationSpec.parse({"fpr": fpr, "tpr": tpr, "confidence": confidence})
+    spec = RecalibrationSpec.parse(
+        {"fpr": fpr, "tpr": tpr, "confidence": confidence}
+        | reading(sheet, header, decimal, date_order)
+    )
     before = load_model(model_dir)
-    model, warnings = recalibrate_model(before, read_table(file), spec)
+    table = read_table(file, options=spec.read_options, expected=before.columns)
+    model, warnings = recalibrate_model(before, table, spec)
     display.warn(warnings)
     try:
         out.mkdir(parents=True, exist_ok=True)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -15,14 +16,21 @@ from rolltune.tuners.space import Range
 from rolltune.tuners.spec import Objective, Spec
 
 
-def build_spec(file: Path | None, flags: dict[str, Any], objective: dict[str, Any]) -> Spec:
+def build_spec(
+    file: Path | None,
+    flags: dict[str, Any],
+    objective: dict[str, Any],
+    own_label: Callable[[], str | None] = lambda: None,
+) -> Spec:
     """`flags` and `objective` hold None for what was not given."""
     spec = (_read(file) if file else {}) | _given(flags)
-    if spec.get("label") is None:
+    spec["label"] = own_label() if spec.get("label") is None else spec["label"]
+    if spec["label"] is None:
         raise InputError("label: Name the column that holds the classes, with --label.")
-    if (group := spec.pop("split.group", None)) is not None:
-        split = spec.get("split", {})
-        spec["split"] = split | {"group": group} if isinstance(split, dict) else split
+    for flag in (flag for flag in _given(flags) if "." in flag):
+        (section, key), value = flag.split("."), spec.pop(flag)
+        if isinstance(spec.setdefault(section, {}), dict):
+            spec[section] = spec[section] | {key: value}
     stored = spec.get("objective", {})
     if isinstance(stored, dict) and _given(objective):
         spec["objective"] = _override(stored, _given(objective))

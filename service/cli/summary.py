@@ -1,4 +1,4 @@
-"""The closing tables of a job, and of an evaluation."""
+"""The closing tables of a job, an evaluation and an inspection."""
 
 from rich import box
 from rich.table import Table
@@ -6,6 +6,7 @@ from rich.table import Table
 from rolltune.roll.metrics import METRICS
 from rolltune.roll.target import Target
 from rolltune.service.cli.display import output
+from rolltune.tuners.inspection import Inspection
 from rolltune.tuners.results import (
     CURRENT_MODEL,
     Evaluation,
@@ -16,6 +17,7 @@ from rolltune.tuners.results import (
     Result,
 )
 
+_COLUMNS_SHOWN = 100
 _KEEPS_TARGET = {
     "yes": "The threshold keeps {} on rows like these.",
     "no": "The threshold does not keep {} on rows like these. `rolltune recalibrate` sets another.",
@@ -57,6 +59,30 @@ def summarise_evaluation(evaluation: Evaluation, by: str | None) -> None:
     _show(f"{evaluation.method} on {evaluation.rows:,} rows", table)
     output.print(_KEEPS_TARGET[evaluation.keeps_target].format(evaluation.target))
     _in_practice(evaluation, evaluation.method, by)
+
+
+def summarise_inspection(name: str, found: Inspection) -> None:
+    table = _table("Column", "Kind", "Missing")
+    for column in found.columns[:_COLUMNS_SHOWN]:
+        shown = column.name if column.name.isprintable() else repr(column.name)
+        table.add_row(shown, column.kind, f"{column.missing:,}")
+    title = f"{name}: {found.rows:,} rows, {found.features:,} features, label {found.label!r}"
+    if found.positives is not None:
+        title += f", {found.positives:,} positives ({found.positive_label!r})"
+    _show(title, table)
+    if (more := len(found.columns) - _COLUMNS_SHOWN) > 0:
+        output.print(f"{more:,} more columns. --json lists them all.")
+    if enough := found.enough:
+        purposes = {
+            "train": enough.to_train,
+            "guarantee the threshold": enough.to_guarantee,
+            "compare the methods": enough.to_compare,
+        }
+        output.print(f"Rows enough at {enough.target}", style="bold")
+        for purpose, is_enough in purposes.items():
+            output.print(f"  to {purpose}: {'yes' if is_enough else 'no'}")
+        for shortfall in enough.shortfalls:
+            output.print(shortfall)
 
 
 def promise(guaranteed: bool, target: Target, confidence: float) -> str:

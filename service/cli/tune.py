@@ -1,28 +1,37 @@
 """`rolltune tune`: its flags."""
 
 import os
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from rolltune.roll.errors import InputError
-from rolltune.service.cli.options import AsJson, By, Prevalence
+from rolltune.service.cli.options import (
+    AsJson,
+    By,
+    DateOrder,
+    Decimal,
+    Fpr,
+    Header,
+    Positive,
+    Prevalence,
+    Sheet,
+    Tpr,
+    listed_names,
+    reading,
+)
 
 
 def tune(
-    file: Annotated[Path, Argument(help="A CSV file with a header row, gzipped or not.")],
+    file: Annotated[Path, Argument(help="A table: CSV, Excel, Parquet and others.")],
     label: Annotated[
         str | None, Option(metavar="COL", help="The column that holds the classes.")
     ] = None,
-    positive: Annotated[
-        str | None,
-        Option(metavar="VALUE", help="The label to catch. Default: 1, true, yes, or the rarer."),
-    ] = None,
-    fpr: Annotated[float | None, Option(help="The false-alarm budget. Default: 0.01.")] = None,
-    tpr: Annotated[
-        float | None, Option(help="The share of positives to catch, in place of --fpr.")
-    ] = None,
+    positive: Positive = None,
+    fpr: Fpr = None,
+    tpr: Tpr = None,
     metric: Annotated[
         str | None,
         Option(metavar="NAME", help="What is tuned and compared. Default: the rate at the target."),
@@ -48,6 +57,13 @@ def tune(
     group: Annotated[
         str | None, Option(metavar="COL", help="Rows that share its value stay in one split.")
     ] = None,
+    time: Annotated[
+        str | None, Option(metavar="COL", help="Test on the rows that are latest in this column.")
+    ] = None,
+    sheet: Sheet = None,
+    header: Header = None,
+    decimal: Decimal = None,
+    date_order: DateOrder = None,
     baseline_score: Annotated[
         str | None, Option(metavar="COL", help="Your current model's scores, to compare with.")
     ] = None,
@@ -82,11 +98,13 @@ def tune(
     flags = {
         "label": label,
         "positive": positive,
-        "methods": _names(methods),
+        "methods": listed_names(methods),
         "searcher": searcher,
         "trials": trials,
-        "ignore": _names(ignore),
+        "ignore": listed_names(ignore),
         "split.group": group,
+        "split.time": time,
+        **reading(sheet, header, decimal, date_order),
         "baseline_score": baseline_score,
         "prevalence": prevalence,
         "by": by,
@@ -94,7 +112,8 @@ def tune(
         "seed": seed,
         "time_limit_s": time_limit,
     }
-    job_spec = build_spec(spec, flags, {"fpr": fpr, "tpr": tpr, "metric": metric})
+    objective = {"fpr": fpr, "tpr": tpr, "metric": metric}
+    job_spec = build_spec(spec, flags, objective, own_label=lambda: _own_label(file))
     # Before the imports below, which take most of a second.
     for path in filter(None, (file, test)):
         if not os.path.lexists(path):
@@ -105,5 +124,11 @@ def tune(
     run_tune(job_spec, file, test, executor=executor, out=out, as_json=as_json)
 
 
-def _names(listed: str | None) -> list[str] | None:
-    return None if listed is None else [name.strip() for name in listed.split(",") if name.strip()]
+def _own_label(file: Path) -> str | None:
+    """LIBSVM, KEEL and ARFF say which column it is."""
+    from rolltune.roll.data.readers import read_batches
+
+    # A pipe can be read only once, and whatever else is wrong is named later.
+    with suppress(InputError), closing(read_batches(file)) as batches:
+        return next(batches).label if file.is_file() else None
+    return None

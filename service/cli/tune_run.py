@@ -75,4 +75,8 @@ def run_tune(
 def _prepare(spec: Spec, file: Path, test: Path | None) -> PreparedJob:
     if spec.test_dataset and test is None:
         raise InputError("test_dataset: The spec has its own test rows. Give them with --test.")
-    return prepare_job(spec, read_table(file), read_table(test) if test else None)
+    table = read_table(file, options=spec.read_options, expected=[spec.label])
+    if test is None:
+        return prepare_job(spec, table)
+    test_table = read_table(test, options=spec.read_options, expected=table.columns, any_sheet=True)
+    return prepare_job(spec, table, test_table)

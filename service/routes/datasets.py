@@ -23,7 +23,7 @@ class Dataset(BaseModel):
 
 @router.post("", status_code=201)
 def upload_dataset(file: UploadFile, context: Context) -> Dataset:
-    """Store a CSV file, gzipped or not. The same bytes give the same id."""
+    """Store a table, in any format that rolltune reads. The same bytes give the same id."""
     return Dataset.model_validate(context.datasets.add(file.file, file.filename or "upload"))
 
 

@@ -54,15 +54,17 @@ def download_model(folder: ModelFolder) -> Response:
 @router.post("/evaluate")
 def evaluate(request: EvaluationRequest, folder: ModelFolder, context: Context) -> Evaluation:
     """What the model does on an uploaded table of new labelled rows."""
-    table = context.datasets.table(request.dataset, "dataset")
-    return evaluate_model(load_model(folder), table, request)
+    model = load_model(folder)
+    table = context.datasets.table(request.dataset, "dataset", request, model.columns)
+    return evaluate_model(model, table, request)
 
 
 @router.post("/recalibrate", **_ZIP)
 def recalibrate(request: RecalibrationRequest, folder: ModelFolder, context: Context) -> Response:
     """A copy of the model with a threshold from new rows, as a zip. The job keeps its own."""
-    table = context.datasets.table(request.dataset, "dataset")
-    model, warnings = recalibrate_model(load_model(folder), table, request)
+    model = load_model(folder)
+    table = context.datasets.table(request.dataset, "dataset", request, model.columns)
+    model, warnings = recalibrate_model(model, table, request)
     with tempfile.TemporaryDirectory() as stage:
         save_model(model, Path(stage))
         if warnings:

@@ -16,7 +16,7 @@ from rolltune.roll.errors import InputError
 from rolltune.service.store.database import Database
 from rolltune.service.store.schema import DatasetRow
 from rolltune.tuners.prepare import PreparedJob, prepare_job
-from rolltune.tuners.spec import Spec
+from rolltune.tuners.spec import Reading, Spec
 
 
 class DatasetStore:
@@ -33,11 +33,12 @@ class DatasetStore:
                 shutil.copyfileobj(upload, file)
                 file.flush()
                 os.fsync(file.fileno())
-            table = read_table(path, name)
+            # The sheet is chosen by each job. Until then, the largest stands for the file.
+            table = read_table(path, name, any_sheet=True)
             dataset_id = table.file_hash
             assert dataset_id is not None
             path.replace(self._folder / dataset_id)
-        row = DatasetRow(id=dataset_id, name=name, rows=len(table), columns=list(table.columns))
+        row = DatasetRow(id=dataset_id, name=name, rows=len(table), columns=table.columns)
         with suppress(IntegrityError), self._database.begin() as session:
             session.add(row)
         return self.require(dataset_id, "dataset")
@@ -63,11 +64,23 @@ class DatasetStore:
 
     def prepare(self, spec: Spec) -> PreparedJob:
         """Check a spec against the data sets that it names."""
-        table = self.table(spec.dataset, "dataset")
+        table = self.table(spec.dataset, "dataset", spec, [spec.label])
         if spec.test_dataset is None:
             return prepare_job(spec, table)
-        return prepare_job(spec, table, self.table(spec.test_dataset, "test_dataset"))
+        test = self.table(spec.test_dataset, "test_dataset", spec, table.columns, any_sheet=True)
+        return prepare_job(spec, table, test)
 
-    def table(self, dataset_id: str | None, field: str) -> Table:
+    def table(
+        self,
+        dataset_id: str | None,
+        field: str,
+        reading: Reading,
+        expected: list[str],
+        *,
+        any_sheet: bool = False,
+    ) -> Table:
         row = self.require(dataset_id, field)
-        return read_table(self._folder / row.id, row.name)
+        path = self._folder / row.id
+        return read_table(
+            path, row.name, reading.read_options, expected=expected, any_sheet=any_sheet
+        )

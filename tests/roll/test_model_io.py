@@ -54,8 +54,10 @@ def test_unseen_levels_gaps_and_huge_values_get_finite_scores(folder):
 def test_an_array_must_hold_the_training_columns(folder):
     model, rows = load_model(folder), payments(50, 5)
     np.testing.assert_array_equal(model.predict(rows.to_numpy()[:, :4]), model.predict(rows))
-    with pytest.raises(InputError, match=r"has 5 column.* 4 are needed"):
-        model.predict(rows.to_numpy())
+    with pytest.raises(InputError, match=r"has 3 column.* 4 are needed"):
+        model.predict(rows.to_numpy()[:, :3])
+    with pytest.raises(InputError, match="one column more than the model needs"):
+        model.predict(rows.to_numpy()[:, [0, 0, 1, 2, 3]])
 
 
 def test_a_missing_column_is_named(folder):

@@ -7,6 +7,7 @@ import pytest
 from rolltune.roll import load_model
 from rolltune.tuners import tune
 from rolltune.tuners.results import Trial
+from support.files import workbook
 from support.product import answers, comparable, read_output, wait_for
 from support.tables import payments
 
@@ -43,6 +44,16 @@ def test_a_broken_upload_is_refused_and_not_kept(server):
     answer = server.api.post("/v1/datasets", files={"file": ("bad.csv", b"a,b\n1\n")})
     assert "bad.csv, line 2" in detail(answer, 422)
     assert set((server.home / "datasets").iterdir()) == before
+
+
+def test_a_job_chooses_among_an_uploaded_workbooks_sheets(server):
+    content = workbook({"March": payments(300, 50), "April": payments(400, 60)})
+    upload = server.api.post("/v1/datasets", files={"file": ("book", content)}).json()
+    spec = {"dataset": upload["id"], "label": "fraud", "methods": ["cslr"], "trials": 1}
+    assert "several sheets" in detail(server.api.post("/v1/jobs", json=spec), 422)
+    job_id = server.submit(spec | {"sheet": "March"})
+    server.finish(job_id)
+    assert (upload["rows"], server.get(job_id, "/result")["data"]["rows"]) == (400, 300)
 
 
 def test_rest_gives_the_local_executors_trials_and_result(server, finished, local_run):

@@ -83,7 +83,7 @@ def test_ray_with_a_stored_spec_gives_the_local_executors_output(local_run, paym
         (None, [], "Cannot read rows.csv: No such file"),
         (payments(), ["--label", "frod"], "no column 'frod'"),
         (payments(positives=0), [], "only one class"),
-        (payments(positives=3), [], "Too few positives: the table has 3, and at least 25"),
+        (payments(positives=3), [], "Too few positives: the table has 3, and at least 10"),
         (payments(), ["--fpr", "1"], "objective.fpr: Must be between 0 and 1"),
         (payments(), ["--methods", "roll,svm"], "Unknown method 'svm'"),
         (payments(), ["--executor", "dask"], "Unknown executor 'dask'"),

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rolltune.roll.data.table import table_from_data
+from rolltune.roll.data.frames import table_from_data
 from rolltune.tuners.prepare import prepare_job
 from rolltune.tuners.spec import Spec
 
@@ -38,7 +38,11 @@ def prepared(frame=None, test=None, **spec):
 
 
 def public_data(name):
-    path = CHECKOUT.parent / "shared" / "data" / "imbalanced" / f"{name}.csv.gz"
+    return public_file(f"imbalanced/{name}.csv.gz")
+
+
+def public_file(name):
+    path = CHECKOUT.parent / "shared" / "data" / name
     if not path.exists():
         pytest.skip(f"The public data set {name} is not beside the checkout.")
     return path

@@ -24,7 +24,7 @@ def test_a_group_has_one_role_and_one_fold_and_is_no_feature(groups, objective):
     parts = [set(frame["card"][rows.numbers - 1]) for rows in (*folds, job.calibration, job.test)]
     assert sum(map(len, parts)) == len(set.union(*parts)) == frame["card"].nunique()
     assert all(0 < rows.positive.sum() < len(rows) for rows in (*folds, job.test))
-    assert "card" not in job.problem.rows.features
+    assert "card" not in job.problem.rows.features.frame
 
 
 def test_the_guarantee_counts_groups():

@@ -18,7 +18,7 @@ def test_a_required_guarantee_that_cannot_be_had_is_refused():
 
 def test_the_label_and_ignored_columns_are_no_features():
     job = prepared(label="Fraud", ignore=["age", 1])
-    assert list(job.problem.rows.features) == ["distance", "country"]
+    assert list(job.problem.rows.features.frame) == ["distance", "country"]
 
 
 def test_rows_keep_their_numbers_when_unlabelled_ones_are_dropped():
@@ -26,7 +26,7 @@ def test_rows_keep_their_numbers_when_unlabelled_ones_are_dropped():
     frame.loc[:9, "fraud"] = ""
     job = prepared(frame)
     assert job.data.rows == 1990 and "10 row(s)" in job.warnings[0]
-    assert list(job.test.features["amount"]) == list(frame["amount"][job.test.numbers - 1])
+    assert list(job.test.features.frame["amount"]) == list(frame["amount"][job.test.numbers - 1])
 
 
 @pytest.mark.parametrize(
@@ -43,12 +43,13 @@ def test_a_spec_that_does_not_fit_the_table_is_refused(spec, message):
         prepared(**spec)
 
 
-def test_a_table_with_no_header_is_refused():
-    with pytest.raises(InputError, match="seems to have no header"):
-        prepared(payments().set_axis(["12.5", "0.3", "41", "DE", "no"], axis=1), label=5)
+def test_the_user_can_overrule_a_columns_kind():
+    job = prepared(payments().assign(id=range(2000)), kinds={"AGE": "categorical", "id": "numeric"})
+    kinds = {column.name: column.kind for column in job.inputs.columns}
+    assert (kinds["age"], kinds["id"]) == ("categorical", "numeric")
 
 
 def test_test_rows_that_spell_a_category_another_way_get_a_warning():
     test = payments(seed=1)
-    (warning,) = prepared(test=test.assign(country=test["country"].str.lower())).warnings
+    (warning,) = prepared(test=test.assign(country=test["country"] + "U")).warnings
     assert "In 2,000 of 2,000 rows, column 'country'" in warning

@@ -31,7 +31,7 @@ def lr(domain):
         ({"label_noise": {"rate": 0.1}}, "^label_noise.kind: This is required"),
         ({"label_noise": {"kind": "symmetric", "rate": 0.5}}, "^label_noise.rate: .*less than 0.5"),
         ({"label_noise": {"kind": "instance", "rate": 0, "negative_rate": 0}}, "kind asymmetric"),
-        ({"split": {"time": "day"}}, "^split.time: .*does not support"),
+        ({"decimal": ";"}, "^decimal: "),
         ({"methods": ["roll", "roll-blend"]}, "^methods: roll-blend combines the job's other"),
         ({"prevalence": 2}, "For 2%, give 0.02"),
         ({"space": {"forward": {"positive_flips": 0.6}}}, "0 or numbers between 0 and 0.5"),

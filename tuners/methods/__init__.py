@@ -2,13 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Literal
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Literal
 
 from rolltune.roll.target import Target
 from rolltune.tuners.methods import costs, parameters
 from rolltune.tuners.methods.costs import Cost
 from rolltune.tuners.methods.parameters import Parameters
-from rolltune.tuners.space import Domain
+from rolltune.tuners.space import Domain, Params
+
+if TYPE_CHECKING:
+    from rolltune.roll.fold import Fold
+    from rolltune.roll.scorers import ScorerPack
 
 BASELINE, BLEND = "cslr", "roll-blend"
 
@@ -27,6 +32,17 @@ class Method:
     cost: Cost
     scorer: Literal["linear", "network", "network pair", "trees", "blend"] = "linear"
     twin: str | None = None
+
+    @property
+    def takes_sparse_rows(self) -> bool:
+        return self.fit.startswith((f"{_FITTING}.cslr:", f"{_FITTING}.trees:"))
+
+    def train(self, fold: "Fold", configurations: list[Params]) -> "ScorerPack":
+        fit = resolve_name(self.fit)
+        if self.takes_sparse_rows or not fold.is_sparse:
+            return fit(fold, configurations)
+        narrowing, narrow_fold = fold.starts.narrow
+        return narrowing.before(fit(narrow_fold, configurations))
 
     def parameters(self, target: Target, metric: str) -> Parameters:
         return parameters.for_objective(self.tuned, target, metric)

@@ -9,12 +9,17 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Shape:
-    """A fold's training and validation rows, the rows of a batch, and the encoded width."""
+    """A fold's training and validation rows, the rows of a batch, and the encoded width.
+
+    `stored` is how many values a row holds: its width, unless it is sparse.
+    """
 
     training: int
     validation: int
     batch: int
     width: int
+    stored: float
+    has_hessian: bool
 
 
 @dataclass(frozen=True)
@@ -41,13 +46,18 @@ LINEAR = Cost(
     lambda s: (s.batch * 1e-8 + s.validation * 1.2e-10) * (s.width + 60),
     lambda s: s.batch * 64 + s.validation * 4 + s.width * 32,
 )
-NEWTON = Cost(
+_HESSIAN = Cost(
     lambda s: s.training * (3e-8 + s.width**2 * 1.6e-10) + s.width**3 * 3e-10,
     lambda s: s.validation * 4 + s.width * (s.width * 32 + 2048),
 )
+_HESSIAN_FREE = Cost(
+    lambda s: s.training * (s.stored + 50) * 4e-8 + s.width * 1e-6,
+    lambda s: s.validation * 12 + s.training * 64 + s.width * 160,
+)
+NEWTON = Cost(lambda s: _newton(s).seconds(s), lambda s: _newton(s).memory(s))
 TREES = Cost(
-    lambda s: 0.03 + s.training * (s.width + 10) * 5e-7,
-    lambda s: s.validation * 4 + 4e6,
+    lambda s: 0.03 + s.training * (s.stored + 10) * 5e-7,
+    lambda s: s.validation * 4 + 4e6 + s.width * 64,
 )
 AUC_DFO = Cost(
     lambda s: 0.4 + s.training * (s.width + 100) * 1e-7,
@@ -55,3 +65,7 @@ AUC_DFO = Cost(
 )
 # What a loss in plain torch adds to its scorer's cost.
 PLAIN_LOSS = Cost(lambda s: s.batch * 2e-6, lambda s: s.batch * 64)
+
+
+def _newton(shape: Shape) -> Cost:
+    return _HESSIAN if shape.has_hessian else _HESSIAN_FREE

@@ -1,53 +1,113 @@
-"""From a file to a table. Formats are told by their content, whatever the file is called."""
+"""From a file to a table. Formats are told by their content, and only then by their name."""
 
-import gzip
-import hashlib
-import io
-import zlib
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
-from rolltune.roll.data.readers.delimited import read_delimited
-from rolltune.roll.data.table import Table
+import pyarrow as pa
+from scipy import sparse
+
+from rolltune.roll.data.cells import as_text
+from rolltune.roll.data.readers import arff, columnar, delimited, json_lines, libsvm, spreadsheet
+from rolltune.roll.data.readers.source import Source, open_source
+from rolltune.roll.data.readers.text import Text
+from rolltune.roll.data.table import ReadOptions, Table
 from rolltune.roll.errors import InputError
 
-MAX_BYTES = 2 << 30
-
-_GZIP_SIGNATURE = b"\x1f\x8b"
-_UNREAD_FORMATS = {
-    b"PAR1": "a Parquet file",
-    b"ARROW1": "a Feather file",
-    b"PK\x03\x04": "a spreadsheet or a zip archive",
-    b"\xd0\xcf\x11\xe0": "a spreadsheet",
-    b"\xfd7zXZ": "an xz archive",
+_BY_SIGNATURE: dict[bytes, Callable[[Source], Iterator[Table]]] = {
+    b"PAR1": columnar.read_parquet,
+    b"ARROW1": columnar.read_feather,
+    b"\xff\xff\xff\xff": columnar.read_arrow_stream,
+    # Any other zip has been unpacked by now.
+    b"PK\x03\x04": spreadsheet.read,
+    b"\xd0\xcf\x11\xe0": spreadsheet.read,
 }
+# Each has `recognises` and `read`. The last takes whatever the others do not.
+_TEXT_FORMATS = arff, json_lines, libsvm, delimited
 
 
-def read_table(path: Path, name: str | None = None) -> Table:
-    """Read a CSV file, gzipped or not. Messages call it `name`, or by its path."""
-    name = name or str(path)
-    try:
-        with path.open("rb") as file:
-            stored = _read_within_limit(file, name)
-    except OSError as error:
-        raise InputError(f"Cannot read {name}: {error.strerror}.") from error
-    content = _gunzip(stored, name) if stored.startswith(_GZIP_SIGNATURE) else stored
-    for signature, description in _UNREAD_FORMATS.items():
-        if content.startswith(signature):
-            raise InputError(f"{name} is {description}. Save it as CSV or gzipped CSV.")
-    return replace(read_delimited(content, name), file_hash=hashlib.sha256(stored).hexdigest())
+def read_table(
+    path: Path,
+    name: str | None = None,
+    options: ReadOptions | None = None,
+    *,
+    expected: Sequence[str] = (),
+    any_sheet: bool = False,
+) -> Table:
+    """The whole file. Messages call it `name`, or by its path.
+
+    `expected` are column names that help to find the header and the sheet. With `any_sheet`,
+    `options.sheet` is only a wish. Without that too, the largest sheet will do.
+    """
+    with open_source(path, name, options, expected, any_sheet=any_sheet, whole=True) as source:
+        batches, size = [], 0
+        for batch in _batches(source):
+            batches.append(batch)
+            size += sum(cells.nbytes for cells in batch.dense.values())
+            source.limits.check("rows", batch.rows_before + len(batch), source.name)
+            source.limits.check("bytes", size, source.name)
+        return replace(_joined(batches), file_hash=source.file_hash)
 
 
-def _gunzip(stored: bytes, name: str) -> bytes:
-    try:
-        return _read_within_limit(gzip.GzipFile(fileobj=io.BytesIO(stored)), name)
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{name} is a damaged or cut-off gzip file: {error}.") from error
+def read_batches(
+    path: Path, options: ReadOptions | None = None, *, expected: Sequence[str] = ()
+) -> Generator[Table, None, None]:
+    """The file a few megabytes at a time, so the limits on bytes and rows do not apply."""
+    with open_source(path, None, options, expected, any_sheet=False, whole=False) as source:
+        yield from _batches(source)
 
 
-def _read_within_limit(stream: io.BufferedIOBase, name: str) -> bytes:
-    content = io.BytesIO()
-    while content.write(stream.read(1 << 24)):
-        if content.tell() > MAX_BYTES:
-            raise InputError(f"{name} holds more than the limit of {MAX_BYTES:,} bytes.")
-    return content.getvalue()
+def _batches(source: Source) -> Iterator[Table]:
+    """Each is held until the next has come, so that the last carries the last notices."""
+    held, rows = None, 0
+    for batch in chain((batch for batch in _parsed(source) if len(batch)), [None]):
+        if held is not None:
+            yield replace(held, rows_before=rows, options=source.options, notices=source.drain())
+            rows += len(held)
+        held = batch
+    if not rows:
+        raise InputError(f"{source.name} has a header but no rows.")
+
+
+def _parsed(source: Source) -> Iterator[Table]:
+    read = next((r for start, r in _BY_SIGNATURE.items() if source.head.startswith(start)), None)
+    if read is not spreadsheet.read:
+        source.refuse_sheet()
+    if read:
+        return read(source)
+    text = Text(source)
+    if not (head := text.peek()).strip():
+        raise InputError(f"{source.name} is empty.")
+    return next(f for f in _TEXT_FORMATS if f.recognises(head, source.suffix)).read(text)
+
+
+def _joined(batches: list[Table]) -> Table:
+    """The last batch has every column: in JSON and LIBSVM, later rows may bring new ones."""
+    last, matrix = batches[-1], None
+    dense = {
+        name: _column([batch.dense.get(name, len(batch)) for batch in batches])
+        for name in last.dense
+    }
+    if last.matrix is not None:
+        matrix = sparse.vstack([_widened(batch, last) for batch in batches], format="csc")
+    notices = tuple(notice for batch in batches for notice in batch.notices)
+    return replace(last, dense=dense, matrix=matrix, rows_before=0, notices=notices)
+
+
+def _column(parts: list[pa.ChunkedArray | int]) -> pa.ChunkedArray:
+    """A number stands for so many empty cells."""
+    filled = [pa.chunked_array([pa.repeat("", p)]) if isinstance(p, int) else p for p in parts]
+    if len({part.type for part in filled}) > 1:
+        filled = [as_text(part) for part in filled]
+    return pa.chunked_array([chunk for part in filled for chunk in part.chunks])
+
+
+def _widened(batch: Table, last: Table) -> sparse.csc_array:
+    assert batch.matrix is not None and last.matrix is not None
+    if batch.matrix.shape[1] == last.matrix.shape[1]:
+        return batch.matrix
+    entries = batch.matrix.tocoo()
+    first = last.sparse_positions.get(next(iter(batch.sparse_positions), ""), 0)
+    shape = len(batch), last.matrix.shape[1]
+    return sparse.csc_array((entries.data, (entries.row, entries.col + first)), shape)

@@ -1,139 +1,166 @@
-"""CSV with a header row, in the common encodings and with the common separators."""
+"""CSV, TSV and their kin. Arrow takes the regular blocks, and the csv module all others."""
 
-import codecs
 import csv
-import io
 import re
-from itertools import islice
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from itertools import chain, islice
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from rolltune.roll.data.cells import guess_decimal_mark
-from rolltune.roll.data.table import Table, column_names
+from rolltune.roll.data.cells import trimmed
+from rolltune.roll.data.readers.body import Body
+from rolltune.roll.data.readers.dialect import Dialect, find_dialect, take_hint
+from rolltune.roll.data.readers.layout import Layout, Row, find_layout
+from rolltune.roll.data.readers.source import Source
+from rolltune.roll.data.readers.text import Lines, Text
+from rolltune.roll.data.table import Table
 from rolltune.roll.errors import InputError
 
-if TYPE_CHECKING:
-    from _csv import Reader
-
-_SEPARATORS = ",;\t|"
-_SAMPLED_ROWS = 50
-_LEADING_BLANK_LINES = re.compile(rb"(?:[ \t,;]*(?:\r\n|\n|\r))*")
+_ROWS_JUDGED, _PIECE = 200, 1 << 20
+_MARKUP = re.compile(r"\s*(<\?xml|<!doctype|<html|<table|%PDF-)", re.IGNORECASE)
 
 
-def read_delimited(content: bytes, name: str) -> Table:
-    content = _as_utf8(content, name)
-    blank = _LEADING_BLANK_LINES.match(content)
-    assert blank is not None
-    # Blank lines are kept, as empty ones, so that messages give the file's own line numbers.
-    content = b"\n" * len(blank.group().splitlines()) + content[blank.end() :]
-    if not content or content.isspace():
-        raise InputError(f"{name} is empty.")
-    if not content.endswith(b"\n"):
-        content += b"\n"
+def recognises(_head: str, _suffix: str) -> bool:
+    return True
 
-    separator = max(_SEPARATORS, key=lambda candidate: _fit(content, candidate))
+
+def read(text: Text) -> Iterator[Table]:
+    if _MARKUP.match(head := text.peek()):
+        raise text.source.fault(1, "this is a web page or a document, not a table.")
+    if hint := take_hint(head):
+        next(text)
+    if not (head := text.peek()).strip():
+        raise InputError(f"{text.source.name} is empty.")
+    _allow_long_cells(text.source)
+    dialect = find_dialect(head, hint)
+    return read_rows(text, dialect, layout_of(text, dialect), dialect.separator)
+
+
+def layout_of(text: Text, dialect: Dialect) -> Layout:
+    _allow_long_cells(text.source)
+    # The head may end within a quoted value, so its quotes are not checked here.
+    rows = _rows(Lines(text.peek(), text.line), dialect, text.source, checked=False)
+    tidy = (Row(row.line, [cell.strip() for cell in row.cells]) for row in rows)
+    if not (first := list(islice((row for row in tidy if any(row.cells)), _ROWS_JUDGED))):
+        raise InputError(f"{text.source.name} is empty.")
+    return find_layout(first, text.source)
+
+
+def read_rows(
+    text: Text, dialect: Dialect, layout: Layout, separator: str | None
+) -> Iterator[Table]:
+    source, body = text.source, Body(layout, text.source, separator)
+    rows = _rows(text, dialect, source, checked=True)
+    while text.line < layout.first_line - 1 and next(rows, None):
+        pass
+    while block := text.next_block():
+        lines = block.count("\n")
+        regular = _regular(block, lines, dialect, layout.width, source)
+        is_taken = regular is not None and body.add_block(regular)
+        if is_taken or (layout.width > 1 and block.isspace()):
+            text.take(block, lines)
+        else:
+            last = text.line + lines
+            while text.line < last:
+                body.add(next(rows))
+        yield body.batch()
+    for row in rows:
+        body.add(row)
+    body.finish()
+    yield body.batch()
+
+
+def _allow_long_cells(source: Source) -> None:
+    # The limit is the whole process's, so it is never lowered.
+    csv.field_size_limit(max(csv.field_size_limit(), source.limits.cell_length))
+
+
+def _regular(
+    block: str, lines: int, dialect: Dialect, width: int, source: Source
+) -> pa.Table | None:
+    """The block's trimmed cells, if each of its lines is plainly one row of the table."""
+    has_quotes = dialect.quote is not None and dialect.quote in block
+    if dialect.escape or dialect.separator == " " or not dialect.separator.isascii():
+        return None
+    if has_quotes and f" {dialect.quote}" in block:
+        return None
+    content, names = block.encode(), [str(position) for position in range(width)]
+    # A quote that is left open at the end of one of Arrow's own pieces would go unnoticed.
+    piece = len(content) + 1 if has_quotes else max(_PIECE, 1000 * width)
     try:
-        width = len(next(filter(None, _rows(content, separator))))
-        cells = _parse(content, separator, width)
-    except (pa.ArrowInvalid, csv.Error) as error:
-        _raise_first_fault(content, separator, name)
-        raise InputError(f"{name} cannot be read as CSV: {error}") from error
+        cells = pyarrow.csv.read_csv(
+            pa.BufferReader(content),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=piece),
+            pyarrow.csv.ParseOptions(
+                delimiter=dialect.separator,
+                quote_char=dialect.quote or False,
+                ignore_empty_lines=False,
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if cells.num_rows != lines or "\n" in cells.column(-1)[-1].as_py():
+        return None
+    limit = source.limits.cell_length
+    if any(
+        c.get_total_buffer_size() > limit and pc.max(pc.binary_length(c)).as_py() > limit
+        for c in cells.columns
+    ):
+        return None
+    return pa.table([*map(trimmed, cells.columns)], names)
 
-    if b'"' in content and (spanning := _cells_of_several_lines(cells)):
-        # Arrow lets a stray quote swallow the rows up to the next one, or to the end.
-        _raise_first_fault(content, separator, name)
-        _raise_for_swallowed_rows(spanning, separator, width, name)
 
-    trimmed = [pc.utf8_trim_whitespace(column) for column in cells.columns]
-    names = column_names([column[0].as_py() for column in trimmed], name)
-    if cells.num_rows < 2:
-        raise InputError(f"{name} has a header but no rows.")
-    columns = {name: column[1:] for name, column in zip(names, trimmed, strict=True)}
-    return Table(name, columns, guess_decimal_mark(columns.values()) if separator == ";" else ".")
+def _rows(lines: Text | Lines, dialect: Dialect, source: Source, *, checked: bool) -> Iterator[Row]:
+    raw: list[str] = []
 
+    def recorded() -> Iterator[str]:
+        # With a line added, a quote that is still open at the end spans lines too.
+        for line in chain(lines, ["\n"]):
+            raw.append(line)
+            yield line
 
-def _as_utf8(content: bytes, name: str) -> bytes:
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if is_utf16 else ("utf-8-sig", "cp1252"):
+    reader, limit = dialect.reader(recorded()), source.limits.cell_length
+    while True:
+        line = lines.line + 1
+        raw.clear()
         try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.encode()
-    raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252, so it is not CSV.")
+            row = Row(line, next(reader))
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if len(raw) > 1:
+                raise source.fault(line, "a quoted value does not end.") from error
+            raise source.limits.refusal("cell_length", f"{source.name}, line {line:,},") from error
+        if len(raw) > 1 or len(raw[0]) > limit:
+            longest = max(map(len, row.cells), default=0)
+            source.limits.check("cell_length", longest, f"{source.name}, line {line:,},")
+        if len(raw) > 1 and checked:
+            _check_quotes(raw, row, dialect, source)
+        yield row
 
 
-def _rows(content: bytes, separator: str, *, strict: bool = False) -> "Reader":
-    text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8", newline="")
-    return csv.reader(text, delimiter=separator, strict=strict)
-
-
-def _fit(content: bytes, separator: str) -> tuple[bool, int, int]:
-    """How well the separator explains the first rows: it splits the header, and the rest alike."""
+def _check_quotes(raw: list[str], row: Row, dialect: Dialect, source: Source) -> None:
+    """A stray quote would swallow the rows up to the next one, or to the end."""
+    space_after = re.compile(f"(?<={dialect.quote}) +(?=[{re.escape(dialect.separator)}\n])")
+    lines = raw if dialect.separator == " " else [space_after.sub("", line) for line in raw]
     try:
-        sample = islice(filter(None, _rows(content, separator)), _SAMPLED_ROWS)
-        widths = [len(row) for row in sample]
-    except csv.Error:
-        return False, 0, 0
-    return widths[0] > 1, widths.count(widths[0]), widths[0]
-
-
-def _parse(content: bytes, separator: str, width: int) -> pa.Table:
-    """Every cell as text, the header's too."""
-    if width == 1:
-        # With one column, an empty line between rows is a row with a gap.
-        content = content.strip() + b"\n"
-    positions = [str(position) for position in range(width)]
-    return pyarrow.csv.read_csv(
-        pa.BufferReader(content),
-        read_options=pyarrow.csv.ReadOptions(column_names=positions, block_size=1 << 24),
-        parse_options=pyarrow.csv.ParseOptions(
-            delimiter=separator,
-            newlines_in_values=True,
-            ignore_empty_lines=width > 1,
-            invalid_row_handler=lambda row: "error" if row.text.strip() else "skip",
-        ),
-        convert_options=pyarrow.csv.ConvertOptions(
-            column_types=dict.fromkeys(positions, pa.string())
-        ),
-    )
-
-
-def _cells_of_several_lines(cells: pa.Table) -> list[str]:
-    spanning = (column.filter(pc.match_substring_regex(column, "[\r\n]")) for column in cells)
-    return [cell for column in spanning for cell in column.to_pylist()]
-
-
-def _raise_for_swallowed_rows(cells: list[str], separator: str, width: int, name: str) -> None:
-    for cell in cells:
-        first, *rest = cell.splitlines()
-        inner = rest[:-1]
-        if width > 1 and len(inner) > 1 and all(r.count(separator) == width - 1 for r in inner):
-            raise InputError(
-                f"{name}: the quote before {first[:40]!r} encloses {len(inner):,} whole rows. "
-                "Remove it, or close it."
-            )
-
-
-def _raise_first_fault(content: bytes, separator: str, name: str) -> None:
-    """Walk the file slowly, to name the line of a ragged row or a broken quote."""
-    reader = _rows(content, separator, strict=True)
-    width, line = 0, 1
-    try:
-        for row in reader:
-            if len(row) > 1 or "".join(row).strip():
-                width = width or len(row)
-                if len(row) != width:
-                    raise InputError(
-                        f"{name}, line {line:,}: found {len(row)} value(s), "
-                        f"but the header names {width} column(s)."
-                    )
-            line = reader.line_num + 1
+        list(dialect.reader(lines, strict=True))
     except csv.Error as error:
-        raise InputError(
-            f"{name}, line {line:,}: a quoted value does not end properly ({error})."
-        ) from error
+        raise source.fault(row.line, f"a quoted value does not end properly ({error}).") from error
+    for cell in row.cells:
+        first, *rest = cell.split("\n")
+        counts = [line.count(dialect.separator) for line in rest]
+        is_rows = len(row.cells) > 1 and all(count == len(row.cells) - 1 for count in counts[:-1])
+        # Rows that were swallowed leave as many separators as they had.
+        has_all = cell.count(dialect.separator) == len(rest) * (len(row.cells) - 1)
+        if rest and is_rows and (len(rest) > 2 or (has_all and len(row.cells) > 3)):
+            raise source.fault(
+                row.line,
+                f"the quote before {first[:40]!r} encloses the next {len(rest):,} row(s). "
+                "Remove it, or close it.",
+            )

@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 from rolltune.roll import InputError
+from rolltune.roll.data.frames import table_from_data
 from rolltune.roll.data.labels import read_labels, read_test_labels
-from rolltune.roll.data.table import table_from_data
 
 
 def table(values):
@@ -23,6 +23,9 @@ def table(values):
         (["ok", "fraud", "ok"], None, "fraud", [0, 1, 0]),
         (["none", "crack", "none"], None, "crack", [0, 1, 0]),
         (["a", "b", "c"], "B", "b", [0, 1, 0]),
+        (["a", "b", "c"], "a, c", "a,c", [1, 0, 1]),
+        (["a,b", "b", "a"], "a,b", "a,b", [1, 0, 0]),
+        (["NA", "EU", "EU"], "NA", "NA", [1, 0, 0]),
         ([0, 1, 1], "0.0", "0", [1, 0, 0]),
     ],
 )
@@ -51,7 +54,7 @@ def test_unclear_labels_are_refused(values, given, message):
 
 def test_a_test_table_follows_the_training_tables_labels():
     training = read_labels(table(["ok", "ok", "fraud"]), "y", None)
-    test = read_test_labels(table(["Fraud", "fraud", "ok"]), "y", training)
+    test = read_test_labels(table(["Fraud", "fraud.", "ok."]), "y", training)
     assert test.positive.tolist() == [True, True, False]
     with pytest.raises(InputError, match="'maybe', which no training row has"):
         read_test_labels(table(["ok", "fraud", "maybe"]), "y", training)

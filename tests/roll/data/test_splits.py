@@ -40,7 +40,7 @@ def test_the_count_that_is_said_to_give_the_guarantee_is_the_least_that_does(fpr
 
 def test_too_few_positives_are_refused_with_the_count_that_is_enough():
     chosen = plan(Target("fpr", 0.01))
-    with pytest.raises(InputError, match="Too few positives: the table has 24, and at least 25"):
-        chosen.split(labels(1000, 24), 0)
-    positive = labels(1000, 25)
-    assert positive[chosen.split(positive, 0).tuning].sum() == 20
+    with pytest.raises(InputError, match="Too few positives: the table has 9, and at least 10"):
+        chosen.split(labels(1000, 9), 0)
+    positive = labels(1000, 10)
+    assert positive[chosen.split(positive, 0).tuning].sum() == 8

@@ -1,0 +1,168 @@
+"""How one column becomes features."""
+
+from collections import Counter
+from typing import Literal, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel
+
+MAX_LEVELS = 100
+# Far beyond any training row, and small enough that no score overflows.
+MAX_DEVIATIONS = 1e6
+
+# A level's rate of positives counts as much as the overall rate once it has this many rows.
+_PRIOR_ROWS = 10
+_DAYS_IN_A_YEAR = 365.2425
+
+
+class NumericEncoding(BaseModel):
+    """The value standardised, with gaps filled by the median and, if training had any, flagged."""
+
+    kind: Literal["numeric"] = "numeric"
+    name: str
+    fill: float
+    centre: float
+    scale: float
+    flags_missing: bool
+
+    @classmethod
+    def fit(cls, name: str, column: pd.Series) -> Self:
+        values = column.to_numpy()
+        known = values[~np.isnan(values)]
+        flags_missing = len(known) < len(values)
+        if len(known) == 0 or known.min() == known.max():
+            only = float(known[0]) if len(known) else 0.0
+            return cls(name=name, fill=only, centre=only, scale=1, flags_missing=flags_missing)
+        # In units of the largest value, no square overflows or underflows.
+        unit = np.abs(known).max()
+        return cls(
+            name=name,
+            fill=np.median(known),
+            centre=np.mean(known / unit) * unit,
+            scale=np.std(known / unit) * unit,
+            flags_missing=flags_missing,
+        )
+
+    @property
+    def width(self) -> int:
+        return 1 + self.flags_missing
+
+    def encode(self, column: pd.Series, out: np.ndarray) -> None:
+        values = column.to_numpy()
+        missing = np.isnan(values)
+        standard = (np.where(missing, self.fill, values) - self.centre) / self.scale
+        out[:, 0] = standard.clip(-MAX_DEVIATIONS, MAX_DEVIATIONS)
+        if self.flags_missing:
+            out[:, 1] = missing
+
+
+class CategoricalEncoding(BaseModel):
+    """An indicator for each of the commonest levels. Any other level sets none.
+
+    Where there are more, a last feature holds the level's entry in `leanings`, or 0.
+    """
+
+    kind: Literal["categorical"] = "categorical"
+    name: str
+    levels: list[str]
+    leanings: dict[str, float] | None = None
+
+    @classmethod
+    def fit(cls, name: str, column: pd.Series, positive: np.ndarray | None) -> Self:
+        every = column.cat.codes.to_numpy()
+        codes, first_rows, counts = np.unique(every, return_index=True, return_counts=True)
+        commonest = codes[np.lexsort((first_rows, -counts))]
+        levels, leanings = column.cat.categories[commonest].tolist(), None
+        if len(levels) > MAX_LEVELS and positive is not None:
+            found = level_leanings(every, positive, len(column.cat.categories))
+            leanings = dict(zip(levels, found[commonest].tolist(), strict=True))
+        return cls(name=name, levels=levels[:MAX_LEVELS], leanings=leanings)
+
+    @property
+    def width(self) -> int:
+        return len(self.levels) + (self.leanings is not None)
+
+    def encode(self, column: pd.Series, out: np.ndarray) -> None:
+        spellings, codes = self._spelt_as_known(column), column.cat.codes.to_numpy()
+        positions = pd.Index(self.levels).get_indexer(spellings)[codes]
+        known = np.flatnonzero(positions >= 0)
+        out[known, positions[known]] = 1
+        if self.leanings is not None:
+            out[:, -1] = np.array([self.leanings.get(level, 0) for level in spellings])[codes]
+
+    def unseen(self, column: pd.Series) -> pd.Series:
+        known = self.leanings or set(self.levels)
+        is_new = np.array([level not in known for level in self._spelt_as_known(column)])
+        return column[is_new[column.cat.codes.to_numpy()]]
+
+    def _spelt_as_known(self, column: pd.Series) -> list[str]:
+        """A new level stands for a known one, if it differs from that alone in letter case."""
+        known = self.leanings or set(self.levels)
+        counts = Counter(level.casefold() for level in known)
+        by_case = {level.casefold(): level for level in known if counts[level.casefold()] == 1}
+        levels = column.cat.categories.tolist()
+        return [
+            level if level in known else by_case.get(level.casefold(), level) for level in levels
+        ]
+
+
+def level_leanings(codes: np.ndarray, positive: np.ndarray, levels: int) -> np.ndarray:
+    """The logarithm of each level's rate of the rarer class over the overall rate, smoothed."""
+    rarer = positive if positive.mean() <= 0.5 else ~positive
+    rate = (rarer.sum() + 1) / (len(rarer) + 2)
+    # With a rare class, a level says little until it is due a row of that class.
+    prior = max(_PRIOR_ROWS * rate, 1)
+    found, due = np.bincount(codes, rarer, levels), rate * np.bincount(codes, minlength=levels)
+    return np.log((found + prior) / (due + prior))
+
+
+class DateEncoding(BaseModel):
+    """The trend, held within training's span, and the place in the year, the week and the day."""
+
+    kind: Literal["datetime"] = "datetime"
+    name: str
+    first_day: float
+    last_day: float
+    parts: list[NumericEncoding]
+
+    @classmethod
+    def fit(cls, name: str, column: pd.Series) -> Self:
+        days = days_of(column)
+        known = days[~np.isnan(days)]
+        first, last = (known.min(), known.max()) if len(known) else (0, 0)
+        # A cycle that training has not seen whole would only be the trend again, bent.
+        skipped = {"year": last - first < 360, "week": last - first < 6}
+        skipped["day"] = len(np.unique(np.round(known % 1, 6))) < 2
+        parts = [
+            NumericEncoding.fit(part, pd.Series(values))
+            for part, values in _date_parts(days, first, last).items()
+            if not skipped.get(part.partition(" ")[0])
+        ]
+        parts[1:] = [part.model_copy(update={"flags_missing": False}) for part in parts[1:]]
+        return cls(name=name, first_day=first, last_day=last, parts=parts)
+
+    @property
+    def width(self) -> int:
+        return sum(part.width for part in self.parts)
+
+    def encode(self, column: pd.Series, out: np.ndarray) -> None:
+        values, start = _date_parts(days_of(column), self.first_day, self.last_day), 0
+        for part in self.parts:
+            part.encode(pd.Series(values[part.name]), out[:, start : start + part.width])
+            start += part.width
+
+
+def days_of(column: pd.Series) -> np.ndarray:
+    """Since 1970, and NaN for a gap."""
+    return (column.to_numpy() - np.datetime64(0, "ms")) / np.timedelta64(1, "D")
+
+
+def _date_parts(days: np.ndarray, first: float, last: float) -> dict[str, np.ndarray]:
+    # The first day of 1970 was a Thursday.
+    weekday = (np.floor(days) + 3) % 7
+    parts = {"trend": days.clip(first, last), "week end": np.floor(weekday / 5)}
+    for cycle, turns in {"year": days / _DAYS_IN_A_YEAR, "week": weekday / 7, "day": days}.items():
+        angle = 2 * np.pi * (turns % 1)
+        parts |= {f"{cycle} sine": np.sin(angle), f"{cycle} cosine": np.cos(angle)}
+    return parts

@@ -1,0 +1,189 @@
+"""The rows under the header: blank ones dropped, ragged ones refused, and a footer set aside."""
+
+import re
+from collections import deque
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from rolltune.roll.data.readers.layout import Layout, Row, is_figure, is_thin, skipped
+from rolltune.roll.data.readers.source import Source
+from rolltune.roll.data.table import Table
+
+_LONGEST_FOOTER = 30
+_SUMMARY = re.compile(
+    r"((grand |sub)?totals?|sum|summe|gesamt|mean|average|count)\b[^\d]{0,20}", re.IGNORECASE
+)
+_NOTE = re.compile(
+    r"(sources?|notes?|totals?|generated|exported|printed|copyright|end of)\b|[©*]"
+    r"|\(?\d+ (rows?|records?)\b",
+    re.IGNORECASE,
+)
+
+
+class _Held(NamedTuple):
+    row: Row
+    blanks_before: int
+
+
+class Body:
+    """The latest rows are held back, until it is known that they are not the footer."""
+
+    def __init__(self, layout: Layout, source: Source, separator: str | None) -> None:
+        self._layout, self._source, self._separator = layout, source, separator
+        self._held: deque[_Held] = deque()
+        self._rows: list[list[str]] = []
+        self._blocks: list[pa.Table] = []
+        self._blanks = self._bare_rows = self._bare_rows_inside = 0
+        self._others: list[Row] = []
+
+    def add(self, row: Row) -> None:
+        if not "".join(row.cells).strip():
+            self._blanks += 1
+            self._bare_rows += len(row.cells) > 1
+            return
+        self._held.append(_Held(row, self._blanks))
+        self._bare_rows_inside += self._bare_rows
+        self._blanks = self._bare_rows = 0
+        if len(self._held) > _LONGEST_FOOTER:
+            self._accept(self._held.popleft())
+
+    def add_block(self, block: pa.Table) -> bool:
+        """Take trimmed rows of the right width at once. False if any needs a closer look."""
+        kept, header = self._layout.kept, self._layout.header
+        columns = block.columns
+        margins = columns[: kept.start] + columns[kept.stop :]
+        if self._blanks or any(pc.max(pc.binary_length(c)).as_py() for c in margins):
+            return False
+        for unwanted in ([""] * len(columns), header):
+            if unwanted and _has_row(columns, unwanted):
+                return False
+        self._release()
+        self._blocks.append(pa.table(columns[kept], self._layout.names))
+        return True
+
+    def batch(self) -> Table:
+        """The rows accepted since the last batch."""
+        self._pack()
+        names, blocks, self._blocks = self._layout.names, self._blocks, []
+        columns = (
+            pa.concat_tables(blocks).columns
+            if blocks
+            else [pa.chunked_array([], "utf8")] * len(names)
+        )
+        return Table(
+            self._source.name,
+            names,
+            dict(zip(names, columns, strict=True)),
+            separator=self._separator,
+            has_names=self._layout.header is not None,
+        )
+
+    def finish(self) -> None:
+        held, source = list(self._held), self._source
+        if footer := [self._held.pop().row for _ in held[self._footer_start(held) :]]:
+            source.notices.append(skipped(footer[::-1], source, "below the table"))
+        self._release()
+        if self._others:
+            source.notices.append(skipped(self._others, source, "as a comment or a second header"))
+        # One of them only sets the footer apart.
+        if (bare := self._bare_rows_inside - bool(footer)) > 0:
+            source.notices.append(f"{source.name}: skipped {bare:,} empty row(s).")
+
+    def _release(self) -> None:
+        while self._held:
+            self._accept(self._held.popleft())
+        self._pack()
+
+    def _pack(self) -> None:
+        if self._rows:
+            columns = (pa.array(cells, pa.string()) for cells in zip(*self._rows, strict=True))
+            self._blocks.append(
+                pa.table([*map(pc.utf8_trim_whitespace, columns)], self._layout.names)
+            )
+            self._rows = []
+
+    def _accept(self, held: _Held) -> None:
+        layout, row = self._layout, held.row
+        cells, kept = row.cells, layout.kept
+        if len(cells) not in (layout.width, kept.stop):
+            if row.is_comment and len(cells) <= layout.width / 2:
+                self._others.append(row)
+                return
+            counted = "the header names" if layout.header else "the other rows have"
+            raise self._source.fault(
+                row.line,
+                f"found {len(cells):,} value(s), but {counted} {layout.width:,} column(s). "
+                "The row is ragged or cut off.",
+            )
+        if (
+            len(layout.names) < len(cells)
+            and "".join(cells[: kept.start] + cells[kept.stop :]).strip()
+        ):
+            raise self._source.fault(row.line, "a value lies outside the table's columns.")
+        if self._is_the_header(cells):
+            self._others.append(row)
+            return
+        if layout.width == 1:
+            # With one column, an empty line between rows is a row with a gap.
+            self._rows += [[""]] * held.blanks_before
+        self._rows.append(cells[kept])
+
+    def _is_the_header(self, cells: list[str]) -> bool:
+        """Files that were joined repeat it. One of numbers alone may be a row of data too."""
+        header = self._layout.header
+        if not header or len(header) == 1 or cells[-1].strip() != header[-1]:
+            return False
+        return [cell.strip(" \t\ufeff") for cell in cells] == header and not all(
+            map(is_figure, header)
+        )
+
+    def _footer_start(self, held: list[_Held]) -> int:
+        start = len(held)
+        while start > 1 and self._layout.width > 1:
+            if self._is_a_note(held[start - 1].row, [h.row for h in held[: start - 1]]):
+                start -= 1
+                continue
+            # Below a blank line, anything goes that is too thin to be a row.
+            gap = next((n for n in range(start - 1, 0, -1) if held[n].blanks_before), None)
+            is_double_spaced = all(h.blanks_before for h in held[1:])
+            if (
+                gap is None
+                or is_double_spaced
+                or not all(self._is_thin(h.row) for h in held[gap:start])
+            ):
+                break
+            start = gap
+        return start
+
+    def _is_a_note(self, row: Row, above: list[Row]) -> bool:
+        filled, is_short = row.filled, len(row.cells) < self._layout.kept.stop
+        column = next(position for position, cell in enumerate(row.cells) if cell.strip())
+        if any(
+            other.cells[column : column + 1] == row.cells[column : column + 1] for other in above
+        ):
+            return row.is_comment and is_short
+        if _SUMMARY.fullmatch(filled[0]):
+            # A customer called Total has the other text columns filled too.
+            words = sum(not is_figure(text) for text in filled[1:])
+            return column in self._layout.figures or not words
+        if not is_short and not self._is_thin(row):
+            return False
+        is_sentence = len(filled) == 1 and " " in filled[0] and not is_figure(filled[0])
+        return is_sentence or row.is_comment or bool(_NOTE.match(filled[0]))
+
+    def _is_thin(self, row: Row) -> bool:
+        filled = row.filled
+        if len(row.cells) < self._layout.kept.stop:
+            return not is_figure(filled[0])
+        return is_thin(row, self._layout.usually_filled)
+
+
+def _has_row(columns: list[pa.ChunkedArray], cells: list[str]) -> bool:
+    matches = pc.equal(columns[-1], cells[-1])
+    for column, cell in zip(columns[:-1], cells, strict=False):
+        if not pc.any(matches).as_py():
+            return False
+        matches = pc.and_(matches, pc.equal(column, cell))
+    return pc.any(matches).as_py()

@@ -1,0 +1,54 @@
+"""A program that saves each sheet of a workbook as CSV: WORKBOOK FOLDER MEMORY.
+
+A few bytes can describe a sheet of billions of cells, and the parser aborts its process when it
+cannot have the memory. So this runs by itself, under a limit, and imports nothing heavy.
+"""
+
+import csv
+import json
+import resource
+import sys
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+
+def cell_text(value: Any) -> str:
+    """A typed value as text that reads back the same under any notation."""
+    if isinstance(value, timedelta):
+        value = value.total_seconds()
+    if not isinstance(value, float):
+        return "" if value is None else str(value)
+    text = repr(value)
+    # 1.234 might pass for a thousand or so, and 1.2340 cannot.
+    return text + "0" if text[-4:-3] == "." else text.removesuffix(".0")
+
+
+def export(workbook: Path, folder: Path) -> list[dict[str, Any]]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    with workbook.open("rb") as file:
+        book = CalamineWorkbook.from_filelike(file)
+    sheets: list[dict[str, Any]] = []
+    for about in (about for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet):
+        sheet, path, cells = book.get_sheet_by_name(about.name), folder / f"{len(sheets)}.csv", 0
+        with path.open("w", encoding="utf-8", newline="") as out:
+            writer = csv.writer(out, lineterminator="\n")
+            for row in sheet.iter_rows() if sheet.height else []:
+                # With no line breaks in cells, a line's number is the row's in the sheet.
+                texts = [cell_text(value).replace("\n", " ").replace("\r", " ") for value in row]
+                cells += len(texts) - texts.count("")
+                writer.writerow(texts if any(texts) else [])
+        is_visible = about.visible == SheetVisibleEnum.Visible
+        sheets.append(
+            {"name": about.name, "path": str(path), "cells": cells, "visible": is_visible}
+        )
+    return sheets
+
+
+if __name__ == "__main__":
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_AS, (int(sys.argv[3]),) * 2)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    json.dump(export(Path(sys.argv[1]), Path(sys.argv[2])), sys.stdout)

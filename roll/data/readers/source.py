@@ -1,0 +1,209 @@
+"""Opening a file, and unpacking it within the limits."""
+
+import bz2
+import gzip
+import hashlib
+import io
+import lzma
+import re
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from rolltune.roll.data.limits import Limits
+from rolltune.roll.data.table import ReadOptions, loose_name
+from rolltune.roll.errors import InputError, quoted, suggest
+
+_PIECE, _HEAD = 1 << 20, 512
+_DEEPEST = 3
+_COMPRESSIONS: dict[str, tuple[bytes, Callable[[IO[bytes]], Any]]] = {
+    "gzip": (rb"\x1f\x8b", gzip.open),
+    "bzip2": (rb"BZh[1-9](1AY&SY|\x17rE8P)", bz2.open),
+    "xz": (rb"\xfd7zXZ\x00", lzma.open),
+}
+_DAMAGE = OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile
+# zipfile raises these too, for a password, a method that it lacks, or a broken directory.
+_ZIP_FAULTS = *_DAMAGE, RuntimeError, ValueError, OverflowError
+_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+_NO_DATA = re.compile(r"(^|/)(__MACOSX/|\.|readme|licen[cs]e)|\.(md|pdf|names)$|/$", re.IGNORECASE)
+
+
+@dataclass
+class Source:
+    """Unpacked bytes, with what a reader needs to know, and the notices that it leaves."""
+
+    name: str
+    stream: io.BufferedReader
+    suffix: str
+    options: ReadOptions
+    limits: Limits
+    expected: frozenset[str]
+    any_sheet: bool
+    is_whole: bool
+    stack: ExitStack
+    file_hash: str | None = None
+    notices: list[str] = field(default_factory=list)
+
+    @property
+    def head(self) -> bytes:
+        return self.stream.peek(_HEAD)[:_HEAD]
+
+    def drain(self) -> tuple[str, ...]:
+        notices, self.notices[:] = tuple(self.notices), []
+        return notices
+
+    def fault(self, line: int, cause: str) -> InputError:
+        return InputError(f"{self.name}, line {line:,}: {cause}")
+
+    def seekable(self) -> io.BufferedReader:
+        """A stream that is being unpacked goes to a temporary file first."""
+        if not self.stream.seekable():
+            copy = self.stack.enter_context(tempfile.TemporaryFile(buffering=0))  # noqa: SIM115
+            while piece := self.stream.read(_PIECE):
+                copy.write(piece)
+                self.limits.check("bytes", copy.tell(), self.name)
+            copy.seek(0)
+            self.stream = io.BufferedReader(copy)
+        return self.stream
+
+    def refuse_sheet(self) -> None:
+        if self.options.sheet is not None and not self.any_sheet:
+            raise InputError(f"sheet: {self.name} is not a workbook, so it has no sheets.")
+
+    def wanted_sheet(self, names: Sequence[str]) -> str | None:
+        """The one that the user means, by its name or its position."""
+        if (wanted := self.options.sheet) is None:
+            return None
+        found = [name for name in names if name == wanted]
+        found += [name for name in names if loose_name(name) == loose_name(wanted)]
+        found += [name for number, name in enumerate(names, 1) if str(number) == wanted]
+        if not found and not self.any_sheet:
+            raise InputError(f"sheet: {self.name} has no {wanted!r}. {suggest(wanted, names)}")
+        return next(iter(found), None)
+
+    @property
+    def takes_the_largest(self) -> bool:
+        return self.any_sheet and self.options.sheet is None and not self.expected
+
+
+class _Unpacking(io.RawIOBase):
+    """A decompressor whose failures are the user's to read."""
+
+    def __init__(self, packed: IO[bytes], fault: str) -> None:
+        self._packed, self._fault = packed, fault
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            piece = self._packed.read(len(buffer))
+        except _DAMAGE as error:
+            raise InputError(f"{self._fault}: {error}.") from error
+        buffer[: len(piece)] = piece
+        return len(piece)
+
+
+@contextmanager
+def open_source(
+    path: Path,
+    name: str | None,
+    options: ReadOptions | None,
+    expected: Sequence[str],
+    *,
+    any_sheet: bool,
+    whole: bool,
+) -> Iterator[Source]:
+    """A file that is to be read `whole` is measured first, so one too large costs no memory."""
+    name, limits = name or str(path), Limits.from_environment()
+    with ExitStack() as stack:
+        try:
+            stream = stack.enter_context(path.open("rb"))
+        except OSError as error:
+            raise InputError(f"Cannot read {name}: {error.strerror}.") from error
+        source = Source(
+            name,
+            stream,
+            _suffix(name),
+            options or ReadOptions(),
+            limits,
+            frozenset(map(loose_name, expected)),
+            any_sheet,
+            whole,
+            stack,
+        )
+        if whole:
+            stored = source.seekable()
+            limits.check("bytes", stored.seek(0, io.SEEK_END), name)
+            stored.seek(0)
+            source.file_hash = hashlib.file_digest(stored, "sha256").hexdigest()
+            stored.seek(0)
+        for _ in range(_DEEPEST):
+            if not _unpack(source):
+                break
+            if whole:
+                source.seekable()
+        yield source
+
+
+def _suffix(name: str) -> str:
+    return PurePosixPath(re.sub(r"\.(gz|bz2|xz|zip)$", "", name.lower())).suffix
+
+
+def _unpack(source: Source) -> bool:
+    for kind, (signature, opener) in _COMPRESSIONS.items():
+        if re.match(signature, source.head):
+            _switch_to(opener(source.stream), source, kind)
+            return True
+    return source.head.startswith((b"PK\x03\x04", b"PK\x05\x06")) and _unzip(source)
+
+
+def _unzip(source: Source) -> bool:
+    stream = source.seekable()
+    try:
+        archive = zipfile.ZipFile(stream)
+        if _WORKBOOK_PARTS & set(archive.namelist()):
+            source.limits.check("bytes", sum(m.file_size for m in archive.infolist()), source.name)
+            stream.seek(0)
+            return False
+        member = _member(source, archive)
+        if source.is_whole:
+            source.limits.check("bytes", archive.getinfo(member).file_size, source.name)
+        _switch_to(archive.open(member), source, "zip")
+    except InputError:
+        raise
+    except _ZIP_FAULTS as error:
+        raise InputError(f"{_damaged(source, 'zip')}: {error}.") from error
+    source.suffix = _suffix(member)
+    return True
+
+
+def _member(source: Source, archive: zipfile.ZipFile) -> str:
+    names = [name for name in archive.namelist() if not _NO_DATA.search(name)]
+    if not names:
+        raise InputError(f"{source.name} is an archive with no table in it.")
+    if len(names) == 1:
+        return names[0]
+    if wanted := source.wanted_sheet(names):
+        source.options = replace(source.options, sheet=None)
+        return wanted
+    if source.takes_the_largest:
+        return max(names, key=lambda name: archive.getinfo(name).file_size)
+    raise InputError(
+        f"{source.name} holds several files: {quoted(names)}. "
+        "Name one with --sheet (`sheet` in a spec)."
+    )
+
+
+def _switch_to(packed: IO[bytes], source: Source, kind: str) -> None:
+    source.stack.enter_context(packed)
+    source.stream = io.BufferedReader(_Unpacking(packed, _damaged(source, kind)), _PIECE)
+
+
+def _damaged(source: Source, kind: str) -> str:
+    return f"{source.name} is a damaged or cut-off {kind} file"

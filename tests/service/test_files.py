@@ -1,0 +1,57 @@
+"""Messy files through the commands. tests/roll/data has the reader's own cases."""
+
+import json
+
+import pandas as pd
+from sklearn.datasets import dump_svmlight_file
+
+from support.files import workbook
+from support.product import run
+from support.tables import payments
+
+QUICK = "--methods", "cslr", "--trials", 2, "--executor", "local", "--out", "out", "--json"
+
+
+def test_a_workbook_is_inspected_tuned_by_time_and_a_german_csv_is_scored(home):
+    frame = payments().assign(day=pd.date_range("2020", periods=2000), ref="=A1")
+    (home.parent / "book.xlsx").write_bytes(workbook({"March": frame[:900], "All": frame}))
+    refused = run(home, "inspect", "book.xlsx")
+    assert refused.returncode == 2 and "'All', 'March'. Name one with --sheet" in refused.stderr
+    seen = json.loads(run(home, "inspect", "book.xlsx", "--sheet", "All", "--json").stdout)
+    assert [seen[key] for key in ("rows", "features", "label", "positives")] == [
+        2000,
+        6,
+        "fraud",
+        160,
+    ]
+    assert [c["kind"] for c in seen["columns"][-3:]] == ["categorical", "datetime", "ignored"]
+
+    done = run(
+        home, "tune", "book.xlsx", "--label", "fraud", "--sheet", "All", "--time", "day", *QUICK
+    )
+    assert json.loads(done.stdout)["spec"]["split"]["time"] == "day"
+    tested = pd.read_csv(home.parent / "out" / "test_scores.csv")
+    assert list(tested["row"]) == list(range(1601, 2001))
+
+    frame.rename(columns=str.upper).to_csv(
+        home.parent / "new.csv", sep=";", decimal=",", encoding="utf-16"
+    )
+    done = run(
+        home, "predict", "out/models/cslr", "new.csv", "--keep", "ref", "--out", "scores.csv"
+    )
+    scores = pd.read_csv(home.parent / "scores.csv")
+    assert list(scores["score"][1600:]) == list(tested["cslr"]) and scores["REF"][0] == "'=A1"
+
+    (home.parent / "new.csv").write_text(frame.to_csv(index=False)[:-20])
+    done = run(home, "predict", "out/models/cslr", "new.csv", "--out", "scores.csv")
+    assert done.returncode == 2 and "new.csv, line 2,001" in done.stderr
+    assert pd.read_csv(home.parent / "scores.csv").equals(scores)
+
+
+def test_libsvm_needs_no_label_flag(home):
+    frame = payments()
+    dump_svmlight_file(
+        frame[["amount", "distance"]], frame["fraud"] == "yes", str(home.parent / "rows")
+    )
+    assert json.loads(run(home, "tune", "rows", *QUICK).stdout)["data"]["positives"] == 160
+    assert "to guarantee the threshold: no" in run(home, "inspect", "rows", "--fpr", 0.001).stdout
