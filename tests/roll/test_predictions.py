@@ -24,7 +24,7 @@ def model():
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
     monkeypatch.setattr(text, "_BLOCK", 2000)
-    monkeypatch.setattr(text, "_RESERVE", 200)
+    monkeypatch.setattr(text, "_EDGE", 200)
 
 
 def predicted(model, folder, content, keep=()):

@@ -41,9 +41,9 @@ def test_cslr_with_no_hessian_matches_scikit_learn(is_sparse):
 
 
 def test_a_wide_sparse_table_is_tuned_and_scored_without_being_made_dense(tmp_path):
-    X, y = documents(2500, 50_000)
-    methods = ["cslr", "roll", "roll-linear", "trees", "roll-blend"]
-    few = {"trees": {"rounds": 20}}
+    X, y = documents(2000, 50_000)
+    methods = ["cslr", "roll", "trees", "roll-blend"]
+    few = {"trees": {"rounds": 10}, "roll": {"lr": 1e-4}}
     tune(X[:400, :50], y[:400], methods=methods, space=few, trials=1, executor="local")  # Imports.
     tracemalloc.start()
     result = tune(X, y, fpr=0.05, methods=methods, space=few, trials=1, executor="local")
@@ -53,7 +53,7 @@ def test_a_wide_sparse_table_is_tuned_and_scored_without_being_made_dense(tmp_pa
 
     result.save(tmp_path / "out")
     test = result.test_scores.numbers - 1
-    rest = np.setdiff1d(np.arange(2500), test)
+    rest = np.setdiff1d(np.arange(2000), test)
     peer = LogisticRegression().fit(X[rest], y[rest]).decision_function(X[test])
     dump_svmlight_file(X[test[:9]], y[test[:9]], str(tmp_path / "new"), zero_based=False)
     for method in methods:

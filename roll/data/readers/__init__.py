@@ -44,10 +44,11 @@ def read_table(
         batches, size = [], 0
         for batch in _batches(source):
             batches.append(batch)
-            size += sum(cells.nbytes for cells in batch.dense.values())
+            size += sum(cells.get_total_buffer_size() for cells in batch.dense.values())
             source.limits.check("rows", batch.rows_before + len(batch), source.name)
             source.limits.check("bytes", size, source.name)
-        return replace(_joined(batches), file_hash=source.file_hash)
+        assert source.file_hash is not None
+        return replace(_joined(batches), file_hash=source.file_hash.result())
 
 
 def read_batches(

@@ -2,7 +2,10 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
 from itertools import chain, islice
 
 import pyarrow as pa
@@ -18,7 +21,7 @@ from rolltune.roll.data.readers.text import Lines, Text
 from rolltune.roll.data.table import Table
 from rolltune.roll.errors import InputError
 
-_ROWS_JUDGED, _PIECE = 200, 1 << 20
+_ROWS_JUDGED, _BLOCKS_AHEAD = 200, 3
 _MARKUP = re.compile(r"\s*(<\?xml|<!doctype|<html|<table|%PDF-)", re.IGNORECASE)
 
 
@@ -55,17 +58,20 @@ def read_rows(
     rows = _rows(text, dialect, source, checked=True)
     while text.line < layout.first_line - 1 and next(rows, None):
         pass
-    while block := text.next_block():
-        lines = block.count("\n")
-        regular = _regular(block, lines, dialect, layout.width, source)
-        is_taken = regular is not None and body.add_block(regular)
-        if is_taken or (layout.width > 1 and block.isspace()):
-            text.take(block, lines)
-        else:
-            last = text.line + lines
+    with closing(_Parser(partial(_regular, dialect, layout.width, source))) as parser:
+        while blocks := text.inner_blocks(_BLOCKS_AHEAD):
+            if not text.lines_left_in_block:
+                regular = parser.first_of(blocks)
+                if regular is not None and body.add_block(regular):
+                    text.skip_block(regular.num_rows)
+                elif layout.width > 1 and blocks[0].isspace():
+                    text.skip_block(blocks[0].count(b"\n"))
+                else:
+                    body.add(next(rows))
+            last = text.line + text.lines_left_in_block
             while text.line < last:
                 body.add(next(rows))
-        yield body.batch()
+            yield body.batch()
     for row in rows:
         body.add(row)
     body.finish()
@@ -77,22 +83,38 @@ def _allow_long_cells(source: Source) -> None:
     csv.field_size_limit(max(csv.field_size_limit(), source.limits.cell_length))
 
 
-def _regular(
-    block: str, lines: int, dialect: Dialect, width: int, source: Source
-) -> pa.Table | None:
+class _Parser:
+    """Parses the blocks ahead on threads, while the caller deals with the first."""
+
+    def __init__(self, parse: Callable[[bytes], pa.Table | None]) -> None:
+        self._parse, self._threads = parse, ThreadPoolExecutor(_BLOCKS_AHEAD)
+        self._begun: list[tuple[bytes, Future[pa.Table | None]]] = []
+
+    def first_of(self, blocks: list[bytes]) -> pa.Table | None:
+        begun = {id(block): future for block, future in self._begun}
+        self._begun = [
+            (b, begun.get(id(b)) or self._threads.submit(self._parse, b)) for b in blocks
+        ]
+        return self._begun[0][1].result()
+
+    def close(self) -> None:
+        self._threads.shutdown(cancel_futures=True)
+
+
+def _regular(dialect: Dialect, width: int, source: Source, block: bytes) -> pa.Table | None:
     """The block's trimmed cells, if each of its lines is plainly one row of the table."""
-    has_quotes = dialect.quote is not None and dialect.quote in block
+    has_quotes = dialect.quote is not None and dialect.quote.encode() in block
     if dialect.escape or dialect.separator == " " or not dialect.separator.isascii():
         return None
-    if has_quotes and f" {dialect.quote}" in block:
+    if has_quotes and f" {dialect.quote}".encode() in block:
         return None
-    content, names = block.encode(), [str(position) for position in range(width)]
-    # A quote that is left open at the end of one of Arrow's own pieces would go unnoticed.
-    piece = len(content) + 1 if has_quotes else max(_PIECE, 1000 * width)
+    names = [str(position) for position in range(width)]
     try:
         cells = pyarrow.csv.read_csv(
-            pa.BufferReader(content),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=piece),
+            pa.BufferReader(block),
+            pyarrow.csv.ReadOptions(
+                column_names=names, block_size=len(block) + 1, use_threads=False
+            ),
             pyarrow.csv.ParseOptions(
                 delimiter=dialect.separator,
                 quote_char=dialect.quote or False,
@@ -104,7 +126,10 @@ def _regular(
         )
     except pa.ArrowInvalid:
         return None
-    if cells.num_rows != lines or "\n" in cells.column(-1)[-1].as_py():
+    # A value of several lines, or a quote that is left open at the end.
+    if has_quotes and (
+        cells.num_rows != block.count(b"\n") or "\n" in cells.column(-1)[-1].as_py()
+    ):
         return None
     limit = source.limits.cell_length
     if any(

@@ -5,11 +5,13 @@ import gzip
 import hashlib
 import io
 import lzma
+import os
 import re
 import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
@@ -46,7 +48,7 @@ class Source:
     any_sheet: bool
     is_whole: bool
     stack: ExitStack
-    file_hash: str | None = None
+    file_hash: Future[str] | None = None
     notices: list[str] = field(default_factory=list)
 
     @property
@@ -141,14 +143,27 @@ def open_source(
             stored = source.seekable()
             limits.check("bytes", stored.seek(0, io.SEEK_END), name)
             stored.seek(0)
-            source.file_hash = hashlib.file_digest(stored, "sha256").hexdigest()
-            stored.seek(0)
+            source.file_hash = stack.enter_context(ThreadPoolExecutor(1)).submit(
+                _hash, os.dup(stored.fileno())
+            )
         for _ in range(_DEEPEST):
             if not _unpack(source):
                 break
             if whole:
                 source.seekable()
         yield source
+
+
+def _hash(descriptor: int) -> str:
+    """It reads by position, so the file can be parsed meanwhile."""
+    digest, position = hashlib.sha256(), 0
+    try:
+        while piece := os.pread(descriptor, _PIECE, position):
+            digest.update(piece)
+            position += len(piece)
+    finally:
+        os.close(descriptor)
+    return digest.hexdigest()
 
 
 def _suffix(name: str) -> str:

@@ -3,15 +3,18 @@
 import codecs
 import io
 import re
+from collections import deque
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, count, repeat, takewhile
 from typing import Self
 
 from rolltune.roll.data.readers.source import Source
 from rolltune.roll.errors import InputError
 
-_BLOCK, _HEAD, _HEAD_LINES = 4 << 20, 1 << 18, 24
-# No block reaches into the end of the file, where a footer may be.
-_RESERVE = 1 << 15
+_BLOCK, _EDGE = 2 << 20, 1 << 14
+_HEAD, _HEAD_LINES, _LONGEST_HEAD = 1 << 17, 24, 1 << 24
+_BINARY = "this is binary data, not text, and not a format that rolltune reads."
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -44,102 +47,145 @@ class Lines:
 
 
 class Text:
-    """Every line ends in \\n. `line` is the number of the last one taken."""
+    """Blocks of whole lines in UTF-8, each ending in \\n. `line` numbers the last line taken.
+
+    The first block and the last are small, since a title and a footer call for a closer look.
+    """
 
     def __init__(self, source: Source) -> None:
         self.source = source
         self.line = 0
-        encoding = _encoding(source.head)
-        errors = "rolltune-windows-1252" if encoding == "utf-8-sig" else "strict"
-        self._file = source.stack.enter_context(io.TextIOWrapper(source.stream, encoding, errors))
-        self._buffer, self._at, self._has_ended = "", 0, False
-        self._longest_line = max(2 * source.limits.cell_length, 160 * source.limits.columns)
+        self._unread = _blocks(source)
+        self._ahead: deque[bytes] = deque()
+        self._opened: deque[str] = deque()
 
     def __iter__(self) -> Self:
         return self
 
     def __next__(self) -> str:
-        if not self._fill(1):
-            raise StopIteration
-        start, self._at = self._at, self._buffer.index("\n", self._at) + 1
+        if not self._opened:
+            if not self._block(0):
+                raise StopIteration
+            self._opened.extend(Lines(self._ahead.popleft().decode()))
+            self._check_lines()
         self.line += 1
-        return self._buffer[start : self._at]
+        return self._opened.popleft()
+
+    @property
+    def lines_left_in_block(self) -> int:
+        return len(self._opened)
 
     def peek(self) -> str:
         """The next lines, enough to judge the file by."""
-        self._fill(_HEAD)
-        end = self._at
+        head, blocks = "".join(self._opened), count()
+        while (len(head) < _HEAD or head.count("\n") < _HEAD_LINES) and len(head) < _LONGEST_HEAD:
+            if not (block := self._block(next(blocks))):
+                break
+            head += block.decode()
+        end = 0
         for _ in range(_HEAD_LINES):
-            end = self._buffer.find("\n", end) + 1 or end
-        head = self._buffer[self._at : max(end, self._end_of_line(self._at + _HEAD))]
+            end = head.find("\n", end) + 1 or end
+        head = head[: max(end, head.find("\n", _HEAD) + 1 or len(head))]
         if len(found := _CONTROL.findall(head)) > 1 + len(head) / 100:
-            raise self._not_text(self.line + head.count("\n", 0, head.index(found[0])) + 1)
+            line = self.line + head.count("\n", 0, head.index(found[0])) + 1
+            raise self.source.fault(line, _BINARY)
         return head
 
-    def next_block(self) -> str:
-        """The next lines, not yet taken. Near the end of the file there are none."""
-        available = self._fill(_BLOCK // 2 + _RESERVE) - _RESERVE
-        last = self._buffer.rfind("\n", self._at, self._at + max(available, 0)) + 1
-        end = min(last, self._end_of_line(self._at + _BLOCK))
-        return self._buffer[self._at : end]
+    def inner_blocks(self, most: int) -> list[bytes]:
+        """The next blocks that have not been opened, short of the file's last."""
+        self._block(most)
+        return list(self._ahead)[: max(min(most, len(self._ahead) - 1), 0)]
 
-    def take(self, block: str, lines: int) -> None:
-        self._at += len(block)
+    def skip_block(self, lines: int) -> None:
+        self._ahead.popleft()
         self.line += lines
         self._check_lines()
 
     def blocks(self) -> Iterator[tuple[int, list[str]]]:
         """All that is left, as the number of a first line and the lines from there."""
-        while self._fill(1):
-            block = self._buffer[self._at : self._end_of_line(self._at + _BLOCK)]
-            first, lines = self.line + 1, block[:-1].split("\n")
-            self.take(block, len(lines))
+        for line in self:
+            first, lines = self.line, [text[:-1] for text in (line, *self._opened)]
+            self.line += len(self._opened)
+            self._opened.clear()
             yield first, lines
 
-    def _end_of_line(self, position: int) -> int:
-        return self._buffer.find("\n", position) + 1 or len(self._buffer)
+    def _block(self, position: int) -> bytes:
+        while len(self._ahead) <= position:
+            try:
+                self._ahead.append(next(self._unread))
+            except StopIteration:
+                return b""
+            except _Fault as fault:
+                before = len(self._opened) + sum(block.count(b"\n") for block in self._ahead)
+                raise self.source.fault(self.line + before + fault.line, fault.cause) from None
+        return self._ahead[position]
 
     def _check_lines(self) -> None:
         # Blank lines cost time too, and a file may have one after every row.
         if self.source.is_whole:
             self.source.limits.check("rows", (self.line - 1000) / 2, self.source.name)
 
-    def _fill(self, wanted: int) -> int:
-        """The buffer holds whole lines only. Returns how much of it has not been taken."""
-        while len(self._buffer) - self._at < wanted and not self._has_ended:
-            self._check_lines()
-            self._buffer, self._at = self._buffer[self._at :], 0
-            try:
-                piece, rest = self._file.read(_BLOCK), self._file.readline(self._longest_line)
-            except UnicodeError as error:
-                raise InputError(f"{self.source.name} is damaged or cut off: {error}.") from error
-            if not rest.endswith("\n") and len(rest) < self._longest_line:
-                self._has_ended = True
-                # DOS ends a file with Ctrl-Z.
-                piece, rest = (piece + rest).removesuffix("\x1a"), ""
-                rest = "\n" if piece and not piece.endswith("\n") else ""
-            self._buffer = "".join((self._buffer, piece, rest))
-            if (position := self._buffer.find("\0")) >= 0:
-                raise self._not_text(self.line + self._buffer.count("\n", 0, position) + 1)
-            if len(rest) >= self._longest_line:
-                raise self.source.fault(
-                    self.line + self._buffer.count("\n", 0, -1) + 1,
-                    f"it is past the limit of {self._longest_line:,} characters in a line, which "
-                    "follows ROLLTUNE_MAX_COLUMNS and ROLLTUNE_MAX_CELL_LENGTH.",
-                )
-        return len(self._buffer) - self._at
 
-    def _not_text(self, line: int) -> InputError:
-        return self.source.fault(
-            line, "this is binary data, not text, and not a format that rolltune reads."
+@dataclass
+class _Fault(Exception):
+    """`line` counts from the end of the blocks that have been given."""
+
+    line: int
+    cause: str
+
+
+def _blocks(source: Source) -> Iterator[bytes]:
+    longest, rest = max(2 * source.limits.cell_length, 160 * source.limits.columns), b""
+    for piece in _with_plain_line_ends(_as_bytes(source)):
+        rest += piece
+        if (position := rest.find(b"\0")) >= 0:
+            raise _Fault(rest.count(b"\n", 0, position) + 1, _BINARY)
+        # The end of what has been read is held back, in case it is the file's.
+        if end := rest.rfind(b"\n", 0, max(len(rest) - _EDGE, 0)) + 1:
+            yield _as_utf8(rest[:end])
+            rest = rest[end:]
+        elif len(rest) > longest + _EDGE:
+            raise _Fault(
+                1,
+                f"it is past the limit of {longest:,} characters in a line, which follows "
+                "ROLLTUNE_MAX_COLUMNS and ROLLTUNE_MAX_CELL_LENGTH.",
+            )
+    # DOS ends a file with Ctrl-Z.
+    if rest := rest.removesuffix(b"\x1a"):
+        yield _as_utf8(rest.removesuffix(b"\n") + b"\n")
+
+
+def _as_bytes(source: Source) -> Iterator[bytes]:
+    """In an encoding where a line end is one byte."""
+    encoding, sizes = _encoding(source.head), chain([2 * _EDGE], repeat(_BLOCK))
+    if source.head.startswith(codecs.BOM_UTF8):
+        source.stream.read(len(codecs.BOM_UTF8))
+    pieces = takewhile(len, map(source.stream.read, sizes))
+    try:
+        yield from (
+            pieces if encoding is None else map(str.encode, codecs.iterdecode(pieces, encoding))
         )
+    except UnicodeError as error:
+        raise InputError(f"{source.name} is damaged or cut off: {error}.") from error
 
 
-def _encoding(head: bytes) -> str:
+def _with_plain_line_ends(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    follows_a_return = False
+    for piece in pieces:
+        piece = piece.removeprefix(b"\n") if follows_a_return else piece
+        follows_a_return = piece.endswith(b"\r")
+        yield piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in piece else piece
+
+
+def _as_utf8(block: bytes) -> bytes:
+    return block if block.isascii() else block.decode(errors="rolltune-windows-1252").encode()
+
+
+def _encoding(head: bytes) -> str | None:
     for mark, encoding in _BYTE_ORDER_MARKS.items():
         if head.startswith(mark):
             return encoding
     for encoding, high, low in (("utf-16-le", 1, 0), ("utf-16-be", 0, 1)):
         if head[high::2].count(0) > len(head) / 3 and 0 not in head[low::2]:
             return encoding
-    return "utf-8-sig"
+    return None

@@ -61,7 +61,7 @@ def test_a_broken_file_is_refused_with_the_place_and_the_cause(
     tmp_path, monkeypatch, content, message
 ):
     monkeypatch.setattr(text, "_BLOCK", 100)
-    monkeypatch.setattr(text, "_RESERVE", 50)
+    monkeypatch.setattr(text, "_EDGE", 50)
     with pytest.raises(InputError, match=f"^rows.*{message}"):
         table_of(tmp_path, content)
 

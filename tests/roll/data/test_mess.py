@@ -86,7 +86,7 @@ SAVED_AGAIN = {
 def blocks(request, monkeypatch):
     if request.param == "in blocks":
         monkeypatch.setattr(text, "_BLOCK", 300)
-        monkeypatch.setattr(text, "_RESERVE", 150)
+        monkeypatch.setattr(text, "_EDGE", 150)
 
 
 @pytest.mark.usefixtures("blocks")
