@@ -10,6 +10,7 @@ from rolltune.roll.data.features import Matrix
 WIDEST_HESSIAN = 400
 TOLERANCE = 1e-7
 
+_CELLS_AT_ONCE = 1 << 20
 _MOST_ITERATIONS, _RESIDUAL_LEFT = 60, 0.2
 # The Hessian's diagonal misleads where columns are nearly alike, so it is mixed with a constant.
 _DIAGONAL_SHARE = 0.01
@@ -19,15 +20,7 @@ class HessianFree:
     """A `Newton`, on the CPU. Within it, models are the last dimension, as sparse products like."""
 
     def __init__(self, features: Matrix, positive: np.ndarray) -> None:
-        ones = np.ones((len(positive), 1))
-        if sparse.issparse(features):
-            self._rows = sparse.hstack([features, ones], format="csr", dtype=np.float64)
-            self._squares = self._rows.power(2).astype(np.float32)
-        else:
-            self._rows = np.hstack([features, ones])
-            self._squares = np.square(self._rows, dtype=np.float32)
-        # A step need not be exact, so its many products are in single precision.
-        self._rough = self._rows.astype(np.float32)
+        self._features = features
         self._positive = positive[:, None]
 
     def __call__(
@@ -37,13 +30,13 @@ class HessianFree:
             np.where(self._positive, 1, -1),
             np.where(self._positive, costs[:, 1], costs[:, 0]),
         )
-        margins = signs * (self._rows @ theta.T)
+        margins = signs * self._forward(theta.T)
         value = (weights * np.logaddexp(0, -margins)).sum(axis=0) + (penalties * theta**2).sum(
             axis=1
         ) / 2
         pull = weights * expit(-margins)
-        gradient = (penalties * theta).T - self._rows.T @ (signs * pull)
-        # In units of the objective, nothing underflows as that nears zero.
+        gradient = (penalties * theta).T - self._backward(signs * pull)
+        # A step need not be exact. In units of the objective, single precision cannot underflow.
         parts = (part / value for part in (gradient, pull * expit(margins), penalties.T))
         step = self._solve(*(np.ascontiguousarray(part, np.float32) for part in parts))
         return value, step.T.astype(np.float64), (gradient * step).sum(axis=0)
@@ -51,7 +44,7 @@ class HessianFree:
     def _solve(
         self, gradient: np.ndarray, curvature: np.ndarray, penalties: np.ndarray
     ) -> np.ndarray:
-        diagonal = self._squares.T @ curvature
+        diagonal = self._backward(curvature, squared=True)
         inverse = 1 / (_DIAGONAL_SHARE * diagonal + penalties + 1e-9 * diagonal.max(axis=0))
         inverse[-1] = 1 / (diagonal[-1] + 1e-30)
         step, residual, direction = np.zeros_like(gradient), gradient, inverse * gradient
@@ -60,9 +53,7 @@ class HessianFree:
         for _ in range(_MOST_ITERATIONS):
             if not (is_active := size > goal).any():
                 break
-            product = (
-                self._rough.T @ (curvature * (self._rough @ direction)) + penalties * direction
-            )
+            product = self._backward(curvature * self._forward(direction)) + penalties * direction
             bend = _dots(direction, product)
             length = np.where(is_active & (bend > 0), size / bend, 0)
             step += length * direction
@@ -72,6 +63,27 @@ class HessianFree:
             direction *= np.where(length > 0, size / before, 0)
             direction += scaled
         return step
+
+    def _forward(self, weights: np.ndarray) -> np.ndarray:
+        """From (width + 1, models), with the bias last, to (rows, models)."""
+        return np.concatenate([part @ weights[:-1] for _, part in self._parts()]) + weights[-1]
+
+    def _backward(self, by_row: np.ndarray, *, squared: bool = False) -> np.ndarray:
+        total = np.zeros((self._features.shape[1] + 1, by_row.shape[1]), by_row.dtype)
+        for rows, part in self._parts():
+            if squared:
+                part = part.power(2) if sparse.issparse(part) else np.square(part)
+            total[:-1] += part.T @ by_row[rows]
+        total[-1] = by_row.sum(axis=0)
+        return total
+
+    def _parts(self) -> list[tuple[slice, Matrix]]:
+        """Dense rows go a few at a time, so that no whole copy of them is made."""
+        if sparse.issparse(self._features):
+            return [(slice(None), self._features)]
+        rows, width = self._features.shape
+        step = max(_CELLS_AT_ONCE // width, 64)
+        return [(slice(n, n + step), self._features[n : n + step]) for n in range(0, rows, step)]
 
 
 def _dots(first: np.ndarray, second: np.ndarray) -> np.ndarray:

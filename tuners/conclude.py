@@ -121,7 +121,7 @@ def _calibrated_model(job: PreparedJob, best: Trial, fitted: Fitted) -> Model:
         positive_label=job.data.positive_label,
         classes=job.classes,
         group=spec.split.group,
-        dataset=spec.dataset,
+        dataset=job.origin,
         threshold=threshold.value,
         guaranteed=threshold.guaranteed and not spec.voids_guarantee,
         target=spec.objective.target,

@@ -40,7 +40,7 @@ def evaluate_model(model: Model, table: Table, spec: EvaluationSpec) -> Evaluati
         _require(positive, "Evaluating", rows, model, table)
     if _has_seen(model, table):
         warnings.append(f"The model was tuned on {table.name}, so these figures are too good.")
-    elif table.file_hash is not None and table.file_hash == model.recalibrated_on:
+    elif table.origin is not None and table.origin == model.recalibrated_on:
         warnings.append(f"The threshold was set on {table.name}, so these rows cannot check it.")
     warnings += filter(None, [cautions.interval_shortfall(model.target, rows)])
     warnings += cautions.few_test_rows(rows)
@@ -85,7 +85,7 @@ def recalibrate_model(
     lacks_groups = model.group is not None and rows.groups is None
     guaranteed = threshold.guaranteed and not has_seen and not lacks_groups
     model = replace(model, target=target, confidence=confidence, threshold=threshold.value)
-    return replace(model, guaranteed=guaranteed, recalibrated_on=table.file_hash), warnings
+    return replace(model, guaranteed=guaranteed, recalibrated_on=table.origin), warnings
 
 
 def _labelled_rows(model: Model, table: Table, by: str | None) -> tuple[Rows, list[str]]:
@@ -112,4 +112,4 @@ def _require(positive: bool, purpose: str, rows: Rows, model: Model, table: Tabl
 
 
 def _has_seen(model: Model, table: Table) -> bool:
-    return model.dataset is not None and model.dataset == table.file_hash
+    return model.dataset is not None and model.dataset == table.origin

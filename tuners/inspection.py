@@ -39,7 +39,7 @@ class Enough(BaseModel):
 
 
 class Inspection(BaseModel):
-    """`rows` have a label. Where the positive one is not clear, what follows from it is null."""
+    """`rows` have a label. What cannot be told, with no clear positive or no feature, is null."""
 
     format_version: Literal[1] = 1
     rows: int
@@ -78,7 +78,7 @@ def inspect_table(table: Table, spec: Spec, *, guesses_label: bool) -> Inspectio
         positive_label=labels.positive_label if labels else None,
         positives=int(labels.positive.sum()) if labels else None,
         columns=_columns(table, names, found, rows if len(rows) else np.arange(len(table))),
-        enough=_enough(spec, labels.positive) if labels else None,
+        enough=_enough(spec, labels.positive) if labels and found.schema.names else None,
         warnings=warnings + found.notices,
     )
 

@@ -1,5 +1,6 @@
 """Check a spec against its tables and divide the rows. Whatever can be refused is refused here."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -50,6 +51,7 @@ class PreparedJob:
 
     problem: Problem
     columns: list[str]
+    origin: str | None
     inputs: Schema
     classes: list[str]
     calibration: Rows
@@ -96,6 +98,11 @@ def prepare_job(spec: Spec, table: Table, test_table: Table | None = None) -> Pr
     tuning, calibration = given.take(splits.tuning), given.take(splits.calibration)
 
     warnings += guarantee_warnings(spec, plan, rows, calibration)
+    if spec.split.time and spec.split.group:
+        unused = len(given) - len(tuning) - len(calibration) - len(splits.test)
+        warnings.append(
+            f"To keep both the groups and the periods apart, {unused:,} rows go unused."
+        )
     shortfall = cautions.interval_shortfall(plan.target, test)
     can_compare = shortfall is None or spec.objective.metric == "auc"
     if shortfall:
@@ -111,6 +118,7 @@ def prepare_job(spec: Spec, table: Table, test_table: Table | None = None) -> Pr
     return PreparedJob(
         problem=Problem(spec, tuning, splits.fold, preprocessor),
         columns=table.columns,
+        origin=table.origin,
         inputs=found.schema,
         classes=sorted(labels.classes),
         calibration=calibration,
@@ -144,10 +152,12 @@ def _test_rows(
     spec: Spec, table: Table, schema: Schema, training: Labels, warnings: list[str]
 ) -> Rows:
     labels = read_test_labels(table, table.find(spec.label, "label"), training)
-    reader, time = FeatureReader(schema), spec.split.time and table.match(spec.split.time)
-    rows = read_rows(
-        table, reader.read(table), labels, group=spec.split.group, by=spec.by, time=time
-    )
+    reader = FeatureReader(schema)
+    rows = read_rows(table, reader.read(table), labels, group=spec.split.group, by=spec.by)
+    # The test's times serve only a warning, so they need not be readable.
+    with suppress(InputError):
+        if time := spec.split.time and table.match(spec.split.time):
+            rows = replace(rows, times=read_figures(table, time)[labels.rows])
     warnings += [*table.notices, *reader.notices(), *unlabelled_notices(table, labels)]
     return rows
 
@@ -211,9 +221,12 @@ def _with_noise(spec: Spec, rows: Rows) -> Rows:
 def guarantee_warnings(spec: Spec, plan: SplitPlan, rows: Rows, calibration: Rows) -> list[str]:
     if spec.flips_labels:
         return ["label_noise flips labels outside the test, so the threshold has no guarantee."]
-    if spec.split.time is not None:
-        return ["Later rows may differ from earlier ones, so the threshold has no guarantee."]
     limited = plan.target.limits_positives
+    if spec.split.time is not None:
+        return [
+            "Later rows may differ from earlier ones, so the threshold has no guarantee. It rests "
+            f"on {calibration.units(limited):,} {cautions.class_name(limited, rows)}."
+        ]
     if calibration.units(limited) >= plan.calibration_minimum:
         return []
     name = cautions.class_name(limited, rows)

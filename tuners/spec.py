@@ -1,6 +1,7 @@
 """The spec: everything that decides a job, checked before any data is read."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 import numpy as np
@@ -59,7 +60,7 @@ class Reading(StrictModel):
     sheet: Text | None = None
     header: bool | None = None
     decimal: Literal[".", ","] | None = None
-    date_order: Literal["dmy", "mdy"] | None = None
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
 
     @property
     def read_options(self) -> "ReadOptions":
@@ -160,6 +161,7 @@ class Spec(Reading):
     name: Text | None = None
     dataset: Text | None = None
     test_dataset: Text | None = None
+    test_sheet: Text | None = None
     label: Text
     positive: Text | None = None
     ignore: list[Text] = Field(default=[])
@@ -231,6 +233,10 @@ class Spec(Reading):
         """The method's own ranges, with this spec's overrides."""
         overrides = self.space.get(method, {})
         return METHODS[method].domains(self.objective.target, self.objective.metric, overrides)
+
+    @property
+    def test_read_options(self) -> "ReadOptions":
+        return replace(self.read_options, sheet=self.test_sheet or self.sheet)
 
     @property
     def voids_guarantee(self) -> bool:

@@ -28,7 +28,7 @@ from rolltune.roll.data.schema import (
     typical_size,
 )
 from rolltune.roll.data.table import Table
-from rolltune.roll.errors import quoted
+from rolltune.roll.errors import InputError, quoted
 
 _MOST_CODES = 20
 _WORTH_THREADS = 20_000
@@ -38,9 +38,13 @@ _INDEX_NAME = re.compile(
     r"unnamed: 0(\.\d+)?|index|level_0|row ?(names?|number)?|__index_level_\d+__"
 )
 _IDENTIFIER_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*)|.*[a-z](Id|ID)")
+_HINT_OF_ONE = re.compile(
+    r"(?i:(.*[\W_])?(number|no|nr|key|mrn|ssn)\.?|.*(?<![aouclpb])id)|.*[a-z](Number|No|Key)|X"
+)
 
 _CONSTANT = "empty, or the same in every row"
 _IDENTIFIER = "an identifier or a row index"
+_SIDE_NOTES = "a few notes, in a column with no name"
 _FREE_TEXT = "text that differs in most rows, as identifiers and free text do"
 
 
@@ -115,7 +119,10 @@ class _Judge:
         if kind == "datetime" or (kind is None and self.holds_dates(name)):
             order = self._notation.date_order(name)
             found = ColumnFormat(name=name, kind="datetime", date_order=order)
-            return found, found.read(self._table, name)
+            values = found.read(self._table, name)
+            if kind and values.strays.any() and np.isnan(values.values).all():
+                raise InputError(f"kinds: Column {name!r} of {self._table.name} holds no date.")
+            return found, values
         if kind != "categorical" and (numeric := self._as_numbers(name, kind == "numeric")):
             return numeric
         keeps_na = na_is_a_code(self._notation.sample(name))
@@ -127,11 +134,11 @@ class _Judge:
             is_figure = all(map(_is_plain_number, sample[:8]))
             sample = sample[:: len(sample) // 32 + 1]
             return not is_figure and sum(map(bool, map(parse_date, sample))) > len(sample) / 2
-        # Numbers pass for dates such as 20240131 only if every one does.
+        # Numbers pass for dates such as 20240131, with or without a time, if nearly all do.
         first = read_numbers(cells[:100]).values
-        first = first[~np.isnan(first)]
-        is_in_range = len(first) > 0 and first.min() > 19e6 and first.max() < 21e6
-        return is_in_range and not read_dates(cells, "dmy").strays.any()
+        days = np.where(first > 1e13, first / 1e6, first)[first > 0]
+        is_in_range = len(days) > 0 and np.mean((days > 19e6) & (days < 21e6)) > 0.9
+        return bool(is_in_range and read_dates(cells, "dmy").strays.mean() < 0.05)
 
     def _as_numbers(self, name: str, is_wanted: bool) -> tuple[ColumnFormat, Values] | None:
         cells, sample = self._table.cells(name), self._notation.sample(name)
@@ -194,6 +201,8 @@ def _reason_to_leave_out(
         if len(content.categories) == 1:
             return _CONSTANT
         filled = np.sum(content != "")
+        if found.name.startswith("Unnamed: ") and filled < len(content) / 20 and not is_wanted:
+            return _SIDE_NOTES
         is_unique = len(content.categories) > max(_MOST_CODES, filled / 2)
         return _FREE_TEXT if is_unique and not is_wanted else None
     if np.isnan(content).all() or (content == content[0]).all():
@@ -205,22 +214,22 @@ def _reason_to_leave_out(
 def _is_identifier(table: Table, name: str, values: np.ndarray) -> bool:
     """Whole numbers, with a name that says so, or which only count the rows."""
     is_first, is_index = name == table.columns[0], _INDEX_NAME.fullmatch(name.lower())
-    is_named = _IDENTIFIER_NAME.fullmatch(name)
-    may_count = is_first or name.lower().endswith("id")
-    if not (is_index or is_named or may_count):
+    is_named, is_hinted = _IDENTIFIER_NAME.fullmatch(name), _HINT_OF_ONE.fullmatch(name)
+    if not (is_index or is_named or is_hinted or is_first):
         return False
-    values = values[~np.isnan(values)]
-    if (values != values.round()).any():
+    if (values[:100] % 1 > 0).any() or ((values := values[~np.isnan(values)]) % 1).any():
         return False
     distinct = len(pd.unique(values))
     is_unique = distinct > 0.9 * len(values)
-    if is_index or is_named:
-        return is_unique or (is_named is not None and distinct > 5 * _MOST_CODES)
-    if distinct <= _MOST_CODES:
-        return False
+    if is_index:
+        # Tables that were joined repeat their indices.
+        return is_unique or distinct > max(_MOST_CODES, len(values) / 5)
+    if is_named:
+        return is_unique or distinct > 5 * _MOST_CODES
     # Without a header, long numbers that lead each row and never repeat are its key.
-    is_key = not table.has_names and table.separator and is_unique and np.median(values) >= 1e5
-    return bool(is_key) or distinct == len(values) == np.ptp(values) + 1
+    is_key = not table.has_names and table.separator and np.median(values) >= 1e5
+    counts_rows = distinct == len(values) == np.ptp(values) + 1
+    return distinct > _MOST_CODES and is_unique and bool(is_hinted or is_key or counts_rows)
 
 
 def _spelling_doubts(name: str, content: pd.Categorical) -> Iterator[str]:

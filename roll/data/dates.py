@@ -1,5 +1,6 @@
 """Dates in the common spellings, with or without a time of day, as seconds since 1970 in UTC."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -25,9 +26,12 @@ _LONGEST, _DAY, _EPOCH = 64, 86_400, date(1970, 1, 1)
 _LAST_SHORT_YEAR = 49
 
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
+_COMPACT_TIME = re.compile(r"^(\d{8})t?(\d\d)(\d\d)(\d\d)z?$")
 _TIME = re.compile(
-    r"(?:t|,? (?:at )?)(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:[.,]\d+)?))?"
-    r" ?(?P<half>[ap]\.?m\.?)? ?(?:z|utc|gmt)?(?:(?P<sign>[-+])(?P<ahead>\d\d):?(?P<more>\d\d)?)?$"
+    r"(?:t|,? (?:at )?|(?<=[a-z]\d{4}):)(?P<hour>\d\d?)"
+    r"(?::|\.(?=\d\d\.\d\d(?!\d)))(?P<minute>[0-5]\d)"
+    r"(?:[:.](?P<second>[0-5]\d(?:[.,]\d+)?))? ?(?P<half>[ap]\.?m\.?)? ?(?:z|utc|[a-z]{2,3}t)?"
+    r"(?:(?P<sign>[-+])(?P<ahead>\d\d):?(?P<more>\d\d)?)?$"
 )
 _D, _Y, _NAME = r"(?P<d>\d\d?)(?:st|nd|rd|th)?", r"(?P<y>\d{4}|\d\d)", r"(?P<m>[a-z]{3,9})\.?"
 _SURE_SPELLINGS = [
@@ -42,20 +46,24 @@ _SURE_SPELLINGS = [
     )
 ]
 
-_YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)", re.ASCII)
+_YEAR_LAST = re.compile(r"(\d\d?)([-/.]|\. )(\d\d?)\2(\d{4}|\d\d)", re.ASCII)
+_SHORT_YEAR = re.compile(r"(\d\d)[-/.]\d\d?[-/.](\d\d)(?!\d)")
 # Such as 1.2.10, which is no date.
 _VERSION = re.compile(r"\d\.\d+\.\d\d|\d+\.\d\.\d\d")
 
 
 class Moment(NamedTuple):
-    """Its value with the day first, and with the month first. NaN where that is no date."""
+    """Its value with the day, the month or the year first. NaN where that is no date."""
 
     dmy: float
     mdy: float
+    ymd: float
 
     @property
     def shows(self) -> DateOrder | None:
-        return "mdy" if np.isnan(self.dmy) else "dmy" if np.isnan(self.mdy) else None
+        if np.isnan(self.dmy):
+            return "ymd" if np.isnan(self.mdy) else "mdy"
+        return "dmy" if np.isnan(self.mdy) else None
 
 
 @lru_cache(maxsize=4096)
@@ -63,21 +71,35 @@ def parse_date(text: str) -> Moment | None:
     if len(text) > _LONGEST:
         return None
     text, seconds = _WEEKDAY.sub("", normalised(text).lower()), 0.0
+    text = _COMPACT_TIME.sub(r"\1 \2:\3:\4", text)
     if time := _TIME.search(text):
         text, seconds = text[: time.start()], _seconds(time)
-    dmy = mdy = np.nan
+    days = [np.nan] * 3
     if (parts := _YEAR_LAST.fullmatch(text)) and not _VERSION.fullmatch(text):
-        first, _, second, year = parts.groups()
-        dmy, mdy = _midnight(year, second, first), _midnight(year, first, second)
+        first, _, second, last = parts.groups()
+        days = [_midnight(last, second, first), _midnight(last, first, second)]
+        days.append(_midnight(first, second, last) if len(first) == len(last) else np.nan)
     elif parts := next(filter(None, (s.fullmatch(text) for s in _SURE_SPELLINGS)), None):
-        dmy = mdy = _midnight(parts["y"], parts["m"], parts.groupdict().get("d", "1"))
-    moment = Moment(dmy + seconds, mdy + seconds)
-    return None if np.isnan(moment.dmy) and np.isnan(moment.mdy) else moment
+        days = [_midnight(parts["y"], parts["m"], parts.groupdict().get("d", "1"))] * 3
+    moment = Moment(*(day + seconds for day in days))
+    return None if all(map(math.isnan, moment)) else moment
+
+
+def has_short_years(texts: list[str]) -> bool:
+    return any(_SHORT_YEAR.match(text) for text in texts)
 
 
 def order_shown(texts: Iterable[str]) -> DateOrder | None:
+    texts = list(texts)
+    # In 24/01/31 either end may be the year. It is the one that varies much the less.
+    short = [found.groups() for found in map(_SHORT_YEAR.match, texts) if found]
+    firsts, lasts = ({ends[end] for ends in short} for end in (0, 1))
+    if len(lasts) > max(3 * len(firsts), 9) and max(lasts) <= "31":
+        return "ymd"
     shown = Counter(m.shows for m in map(parse_date, texts) if m and m.shows)
-    return max(shown, key=shown.__getitem__, default=None)
+    return (
+        "ymd" if shown["ymd"] > len(texts) / 4 else max(shown, key=shown.__getitem__, default=None)
+    )
 
 
 def read_dates(cells: pa.ChunkedArray, order: DateOrder) -> Values:

@@ -108,13 +108,12 @@ class CategoricalEncoding(BaseModel):
 
 
 def level_leanings(codes: np.ndarray, positive: np.ndarray, levels: int) -> np.ndarray:
-    """The logarithm of each level's rate of the rarer class over the overall rate, smoothed."""
-    rarer = positive if positive.mean() <= 0.5 else ~positive
-    rate = (rarer.sum() + 1) / (len(rarer) + 2)
+    """Each level's smoothed log-odds of a positive, less those of all the rows."""
+    rate = (positive.sum() + 1) / (len(positive) + 2)
     # With a rare class, a level says little until it is due a row of that class.
-    prior = max(_PRIOR_ROWS * rate, 1)
-    found, due = np.bincount(codes, rarer, levels), rate * np.bincount(codes, minlength=levels)
-    return np.log((found + prior) / (due + prior))
+    prior = max(_PRIOR_ROWS, 1 / min(rate, 1 - rate))
+    positives, negatives = (np.bincount(codes, rows, levels) for rows in (positive, ~positive))
+    return np.log((positives / rate + prior) / (negatives / (1 - rate) + prior))
 
 
 class DateEncoding(BaseModel):

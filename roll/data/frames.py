@@ -17,21 +17,27 @@ _LARGEST_EXACT = 2**53
 
 def table_from_data(data: Any, name: str) -> Table:
     """Columns with no names are called x1, x2, ..."""
-    if not isinstance(data, pd.DataFrame) and hasattr(data, "__arrow_c_stream__"):
-        if len(data.shape) != 2:
-            raise _shape_fault(name, data.shape)
-        table = table_from_arrow(pa.table(data), name)
-    elif np.ndim(data) != 2:
-        raise _shape_fault(name, np.shape(data))
-    elif sparse.issparse(data):
-        matrix = sparse.csc_array(data, dtype=np.float64, copy=True)
-        matrix.sum_duplicates()
-        table = Table(name, numbered_names(data.shape[1]), {}, matrix, has_names=False)
-    else:
-        table = _from_pandas(pd.DataFrame(data), name)
+    try:
+        table = _converted(data, name)
+    except InputError:
+        raise
+    except (ValueError, pa.ArrowException) as error:
+        raise InputError(f"{name} cannot be read as a table: {error}") from error
     if not table.columns or not len(table):
         raise InputError(f"{name} has no rows or no columns.")
     return table
+
+
+def _converted(data: Any, name: str) -> Table:
+    if not isinstance(data, pd.DataFrame | pd.Series) and hasattr(data, "__arrow_c_stream__"):
+        return table_from_arrow(pa.table(data), name)
+    if np.ndim(data) != 2:
+        raise InputError(f"{name} must have rows and columns, not the shape {np.shape(data)}.")
+    if sparse.issparse(data):
+        matrix = sparse.csc_array(data, dtype=np.float64, copy=True)
+        matrix.sum_duplicates()
+        return Table(name, numbered_names(data.shape[1]), {}, matrix, has_names=False)
+    return _from_pandas(pd.DataFrame(data), name)
 
 
 def table_from_arrow(data: pa.Table | pa.RecordBatch, name: str) -> Table:
@@ -41,12 +47,8 @@ def table_from_arrow(data: pa.Table | pa.RecordBatch, name: str) -> Table:
     return Table(name, names, {n: _cells(c) for n, c in columns.items()}, nominal=nominal)
 
 
-def _shape_fault(name: str, shape: tuple[int, ...]) -> InputError:
-    return InputError(f"{name} must have rows and columns, not the shape {shape}.")
-
-
 def _from_pandas(frame: pd.DataFrame, name: str) -> Table:
-    has_names = not isinstance(frame.columns, pd.RangeIndex)
+    has_names = not frame.columns.equals(pd.RangeIndex(frame.shape[1]))
     given = [str(column) for column in frame.columns]
     names = column_names(given) if has_names else numbered_names(len(given))
     columns = dict(zip(names, (column for _, column in frame.items()), strict=True))

@@ -60,14 +60,10 @@ def guess_label(table: Table) -> tuple[str, str]:
     """The likeliest label column, and why."""
     if table.label is not None:
         return table.label, "the format's own label"
-    if named := [name for name in table.dense if is_label_name(name)]:
+    if named := [name for name in table.dense if _LABEL_NAME.fullmatch(loose_name(name))]:
         # y may be a coordinate, so any other name comes first.
         return max(reversed(named), key=lambda name: len(name) > 1), "it is named like one"
     return table.columns[-1], "it is the last column"
-
-
-def is_label_name(name: str) -> bool:
-    return bool(_LABEL_NAME.fullmatch(loose_name(name)))
 
 
 def labelled_rows(table: Table, column: str) -> np.ndarray:
@@ -114,7 +110,8 @@ class _LabelColumn:
         for key, text, count in zip(self._keys, texts, np.bincount(self._codes), strict=True):
             if key not in _NO_LABEL or key in known or (key == "-" and "+" in texts):
                 self.counts[key] += int(count)
-                self.spellings.setdefault(key, text)
+                # A decimal comma would pass for a list of two labels.
+                self.spellings.setdefault(key, key if "," in text and parse_number(text) else text)
 
     def labels(self, positive: Collection[str]) -> Labels:
         labelled = np.array([key in self.counts for key in self._keys])[self._codes]
@@ -134,7 +131,8 @@ class _LabelColumn:
 
 def _listed(positive: str, classes: Collection[str]) -> dict[str, str]:
     """The labels that `positive` stands for, each with its spelling there."""
-    texts = [positive] if _canonical(positive) in classes else positive.split(",")
+    is_one = _canonical(positive) in classes and not parse_number(positive)
+    texts = [positive] if is_one else positive.split(",")
     return {_canonical(text): text.strip() for text in texts}
 
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 import pyarrow.compute as pc
 
 from rolltune.roll.data.cells import is_text, sample_of
-from rolltune.roll.data.dates import order_shown, parse_date
+from rolltune.roll.data.dates import has_short_years, order_shown, parse_date
 from rolltune.roll.data.numbers import mark_shown, numbers_in
 from rolltune.roll.data.table import DateOrder, DecimalMark, Table
 from rolltune.roll.errors import InputError
@@ -17,14 +17,13 @@ from rolltune.roll.errors import InputError
 _Choice = TypeVar("_Choice")
 
 _COLUMNS_ASKED = 200
-# So many numbers with exactly three digits after the mark, beside whole ones, are no accident.
-_SURELY_THOUSANDS = 30
 
 
 class Notation:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._samples: dict[str, list[str]] = {}
+        self._marks: dict[tuple[str, str], DecimalMark | None] = {}
 
     def sample(self, name: str) -> list[str]:
         if name not in self._samples:
@@ -33,7 +32,20 @@ class Notation:
         return self._samples[name]
 
     def mark_shown(self, name: str, unit: str = "") -> DecimalMark | None:
-        return mark_shown(numbers_in(self.sample(name), unit))
+        if (name, unit) not in self._marks:
+            sample = self.sample(name)
+            # Among codes such as 1,2 and 1,2,3, what looks like a number is none.
+            are_numbers = len(list(numbers_in(sample[:20], unit))) > 0.7 * len(sample[:20])
+            mark = mark_shown(numbers_in(sample, unit)) if are_numbers else None
+            # A file with commas between its cells groups no digits by points without showing it.
+            if mark == "," and self._table.separator == "," and "," not in "".join(sample):
+                mark = None
+            self._marks[name, unit] = mark
+        return self._marks[name, unit]
+
+    def has_doubts(self, name: str) -> bool:
+        """Whether the decimal mark changes the value of any of its cells."""
+        return self._any_match(name, r"(^|\D)[1-9]\d?\d?[.,]\d{3}(\D|$)")
 
     def decimal(self, name: str, unit: str, usual: DecimalMark | None = None) -> DecimalMark | None:
         """None if nothing tells, and nothing hangs on it. `usual` is what training went by."""
@@ -47,12 +59,14 @@ class Notation:
         """As `decimal`. A file's own dates come before `usual`, so the whole column is asked."""
         if given := self._table.options.date_order:
             return given
+        if usual == "ymd" and has_short_years(self.sample(name)):
+            return usual
         if shown := order_shown(self.sample(name)):
             return shown
         if not self._any_match(name, r"^([A-Za-z]+\.?,? )?\d\d?[-/.]\d"):
             return usual
         texts = self._table.cells(name).unique().to_pylist()
-        if found := order_shown(texts) or usual or self._tables_order:
+        if found := order_shown(texts) or (usual != "ymd" and usual) or self._tables_order:
             return found
         doubtful = (t for t in texts if (m := parse_date(t)) and m.dmy != m.mdy)
         if (text := next(doubtful, None)) is None:
@@ -84,8 +98,6 @@ class Notation:
             return shown
         if doubts[0] == "." and self._table.separator != ";":
             return "."
-        if _SURELY_THOUSANDS <= len(doubts) < len(numbers) and len(set(doubts)) == 1:
-            return "." if doubts[0] == "," else ","
         text = next(t for t in texts if any(number.doubt for number in numbers_in([t], unit)))
         raise InputError(
             f"{self._place(name, text)} may have a decimal mark or a thousands separator, and no "

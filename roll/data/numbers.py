@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -29,13 +28,15 @@ _WORDS = {"true": 1.0, "false": 0.0} | {
     for word in ("inf", "infinity", "\N{INFINITY}")
 }
 _CURRENCY = (
-    r"(?:[A-Z]{0,2}\$|[€£¥₹₽₩₪₺฿¢]|kr\.?|zł|Kč|Rs\.?"
-    r"|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL)"
+    r"(?:[A-Z]{0,2}\$|[¢-¥฿\u20a0-\u20c0]|Fr\.|kr\.?|zł|Kč|Rs\.?"
+    r"|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|BRL|MXN|ZAR)"
 )
 _CURRENCY_AT_AN_END = re.compile(rf"^([-+(]? ?){_CURRENCY} ?| ?{_CURRENCY}(?=[-)]?$)")
 _WITH_UNIT = re.compile(r"[-+]?[\d.,]*\d ?([^\W\d_]\D{0,11}|°[CF]?)")
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
-_ENOUGH_EVIDENCE, _FEWEST_WITH_A_UNIT = 9, 12
+_ENOUGH_EVIDENCE, _DOUBTS_OUTWEIGHED, _FEWEST_WHOLE = 9, 40, 5
+_FEWEST_WITH_A_UNIT = 12
+_TIME_OF_DAY = re.compile(r"(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?", re.ASCII)
 
 
 def _grammar(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -77,7 +78,13 @@ def parse_number(text: str) -> Number | None:
         return None
     if (value := _WORDS.get(text.lower())) is not None:
         return Number(value)
+    if time := _TIME_OF_DAY.fullmatch(text):
+        return Number(int(time[1]) + int(time[2]) / 60 + float(time[3] or 0) / 3600)
+    given = text
     text = _CURRENCY_AT_AN_END.sub(r"\1", normalised(text).replace("\N{MINUS SIGN}", "-"), count=1)
+    if text == "-" and len(given) > 1:
+        return Number(0.0)  # As accountants write it: $ -
+    text = text.replace("- ", "-", 1)
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1]
     elif text.endswith("-"):
@@ -97,8 +104,24 @@ def numbers_in(texts: Iterable[str], unit: str = "") -> Iterator[Number]:
 
 
 def mark_shown(numbers: Iterable[Number]) -> DecimalMark | None:
-    shown = Counter(islice((n.shows for n in numbers if n.shows), _ENOUGH_EVIDENCE))
-    return max(shown, key=shown.__getitem__, default=None)
+    """The decimal mark that the numbers bear out. One odd cell among many proves nothing."""
+    shown, doubts, whole = Counter[DecimalMark](), Counter[str](), 0
+    for number in numbers:
+        if number.shows:
+            shown[number.shows] += 1
+        elif number.doubt:
+            doubts[number.doubt] += 1
+        else:
+            whole += 1
+        if shown.total() == _ENOUGH_EVIDENCE:
+            break
+    mark = max(shown, key=shown.__getitem__, default=None)
+    if mark and shown[mark] * _DOUBTS_OUTWEIGHED >= doubts[mark]:
+        return mark
+    # Beside whole numbers, so many with exactly three digits after the mark are no accident.
+    if len(doubts) == 1 and doubts.total() > _DOUBTS_OUTWEIGHED and whole >= _FEWEST_WHOLE:
+        return "," if "." in doubts else "."
+    return None
 
 
 def common_unit(sample: list[str]) -> str:

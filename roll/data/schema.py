@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from scipy import sparse
 
 from rolltune.roll.data.cells import as_text, read_levels
-from rolltune.roll.data.dates import read_dates
+from rolltune.roll.data.dates import parse_date, read_dates
 from rolltune.roll.data.features import Features
 from rolltune.roll.data.notation import Notation, commonest
 from rolltune.roll.data.numbers import Values, read_numbers
@@ -99,6 +99,7 @@ class FeatureReader:
         self._formats = {column.name: column for column in schema.columns}
         self._sparse = schema.sparse
         self._factors: dict[str, float] = {}
+        self._relied_on: set[str] = set()
         self._strays = Strays()
         self._changes: list[str] = []
 
@@ -131,13 +132,21 @@ class FeatureReader:
                 now = notation.decimal(found[name], known.unit, new_mark or known.decimal)
             elif known.kind == "datetime":
                 now = notation.date_order(found[name], known.date_order)
-            if now != (before := getattr(known, key)):
-                if before and table.rows_before:
+            if now != getattr(known, key):
+                if name in self._relied_on:
                     raise InputError(
                         f"{table.place(0)}: from about here, column {name!r} is written another "
                         f"way than above. Say which holds, with --{key.replace('_', '-')}."
                     )
                 self._formats[name] = known.model_copy(update={key: now})
+            if now and name not in self._relied_on and self._matters(notation, known, found[name]):
+                self._relied_on.add(name)
+
+    @staticmethod
+    def _matters(notation: Notation, known: ColumnFormat, column: str) -> bool:
+        if known.kind == "datetime":
+            return any(m and m.dmy != m.mdy for m in map(parse_date, notation.sample(column)))
+        return not notation.mark_shown(column, known.unit) and notation.has_doubts(column)
 
     def _column(self, table: Table, notation: Notation, name: str, column: str) -> Any:
         known = self._formats[name]

@@ -10,12 +10,13 @@ from typing import Literal
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from rolltune.roll.errors import InputError, quoted, suggest
 
 DecimalMark = Literal[".", ","]
-DateOrder = Literal["dmy", "mdy"]
+DateOrder = Literal["dmy", "mdy", "ymd"]
 
 
 @dataclass(frozen=True)
@@ -51,11 +52,18 @@ class Table:
     options: ReadOptions = field(default_factory=ReadOptions)
     notices: tuple[str, ...] = ()
     file_hash: str | None = None
+    # The sheet or the archive's member, where the file has several.
+    part: str | None = None
 
     def __len__(self) -> int:
         if self.matrix is not None:
             return self.matrix.shape[0]
         return len(next(iter(self.dense.values())))
+
+    @property
+    def origin(self) -> str | None:
+        """The same for the same rows of the same file."""
+        return self.file_hash and "/".join(filter(None, (self.file_hash, self.part)))
 
     @cached_property
     def sparse_positions(self) -> dict[str, int]:
@@ -100,6 +108,8 @@ class Table:
         """A table with no names takes those of training's `columns`, with or without the label."""
         if self.has_names:
             return self
+        if len(self.columns) > len(columns) and (trimmed := self.without_margin()) is not self:
+            return trimmed.named_like(columns, label)
         unlabelled = [name for name in columns if name != label]
         names = list(columns) if len(self.columns) == len(columns) else unlabelled
         if len(names) != len(self.columns):
@@ -113,6 +123,16 @@ class Table:
             if old in self.dense
         }
         return replace(self, columns=names, dense=dense, has_names=True)
+
+    def without_margin(self) -> "Table":
+        """In a file with no header, a separator at the end of each row is no column."""
+        last = self.columns[-1]
+        if self.has_names or not self.separator or len(self.columns) == 1:
+            return self
+        if pc.max(pc.binary_length(self.dense[last])).as_py():
+            return self
+        dense = {name: cells for name, cells in self.dense.items() if name != last}
+        return replace(self, columns=self.columns[:-1], dense=dense)
 
     @cached_property
     def _by_loose_name(self) -> dict[str, str | None]:

@@ -62,6 +62,8 @@ def _check(plan: SplitPlan, splits: Splits, positive: np.ndarray, times: int) ->
             fault = f"Training needs {needed} {name}s, and its period has {tuned.sum()}."
         elif len(np.unique(splits.fold[tuned])) <= plan.folds:
             fault = f"The {name}s lie at too few times to give some to each of {plan.folds} folds."
+        elif name == plan.target.limited_class and not len(splits.calibration):
+            fault = f"No {name} lies between training and the test, to set the threshold on."
         else:
             continue
         raise InputError(f"split.time: {fault}")

@@ -33,7 +33,7 @@ Decimal = Annotated[
 ]
 DateOrder = Annotated[
     str | None,
-    Option(metavar="dmy|mdy", help="Which comes first, where 01/02/2024 could be either."),
+    Option(metavar="dmy|mdy|ymd", help="Which comes first, where 01/02/2024 could be either."),
 ]
 
 

@@ -1,9 +1,9 @@
 """`rolltune tune`: its flags."""
 
 import os
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -50,6 +50,9 @@ def tune(
     trials: Annotated[int | None, Option(help="Configurations per method. Default: 48.")] = None,
     test: Annotated[
         Path | None, Option(metavar="FILE", help="Test rows. Default: a fifth of FILE.")
+    ] = None,
+    test_sheet: Annotated[
+        str | None, Option(metavar="NAME", help="The sheet of --test. Default: as --sheet.")
     ] = None,
     ignore: Annotated[
         str | None, Option(metavar="COL,COL", help="Columns that are not features.")
@@ -101,6 +104,7 @@ def tune(
         "methods": listed_names(methods),
         "searcher": searcher,
         "trials": trials,
+        "test_sheet": test_sheet,
         "ignore": listed_names(ignore),
         "split.group": group,
         "split.time": time,
@@ -113,7 +117,12 @@ def tune(
         "time_limit_s": time_limit,
     }
     objective = {"fpr": fpr, "tpr": tpr, "metric": metric}
-    job_spec = build_spec(spec, flags, objective, own_label=lambda: _own_label(file))
+    job_spec = build_spec(
+        spec,
+        flags,
+        objective,
+        own_label=lambda: _own_label(file, reading(sheet, header, decimal, date_order)),
+    )
     # Before the imports below, which take most of a second.
     for path in filter(None, (file, test)):
         if not os.path.lexists(path):
@@ -124,11 +133,12 @@ def tune(
     run_tune(job_spec, file, test, executor=executor, out=out, as_json=as_json)
 
 
-def _own_label(file: Path) -> str | None:
+def _own_label(file: Path, flags: dict[str, Any]) -> str | None:
     """LIBSVM, KEEL and ARFF say which column it is."""
     from rolltune.roll.data.readers import read_batches
+    from rolltune.tuners.spec import Reading
 
-    # A pipe can be read only once, and whatever else is wrong is named later.
-    with suppress(InputError), closing(read_batches(file)) as batches:
-        return next(batches).label if file.is_file() else None
-    return None
+    if file.is_fifo():
+        return None  # It can be read only once.
+    with closing(read_batches(file, Reading.parse(flags).read_options)) as batches:
+        return next(batches).label

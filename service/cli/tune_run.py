@@ -78,5 +78,7 @@ def _prepare(spec: Spec, file: Path, test: Path | None) -> PreparedJob:
     table = read_table(file, options=spec.read_options, expected=[spec.label])
     if test is None:
         return prepare_job(spec, table)
-    test_table = read_table(test, options=spec.read_options, expected=table.columns, any_sheet=True)
+    test_table = read_table(
+        test, options=spec.test_read_options, expected=table.columns, any_sheet=not spec.test_sheet
+    )
     return prepare_job(spec, table, test_table)

@@ -55,7 +55,7 @@ def download_model(folder: ModelFolder) -> Response:
 def evaluate(request: EvaluationRequest, folder: ModelFolder, context: Context) -> Evaluation:
     """What the model does on an uploaded table of new labelled rows."""
     model = load_model(folder)
-    table = context.datasets.table(request.dataset, "dataset", request, model.columns)
+    table = context.datasets.table(request.dataset, "dataset", request.read_options, model.columns)
     return evaluate_model(model, table, request)
 
 
@@ -63,7 +63,7 @@ def evaluate(request: EvaluationRequest, folder: ModelFolder, context: Context) 
 def recalibrate(request: RecalibrationRequest, folder: ModelFolder, context: Context) -> Response:
     """A copy of the model with a threshold from new rows, as a zip. The job keeps its own."""
     model = load_model(folder)
-    table = context.datasets.table(request.dataset, "dataset", request, model.columns)
+    table = context.datasets.table(request.dataset, "dataset", request.read_options, model.columns)
     model, warnings = recalibrate_model(model, table, request)
     with tempfile.TemporaryDirectory() as stage:
         save_model(model, Path(stage))

@@ -11,12 +11,12 @@ from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 
 from rolltune.roll.data.readers import read_table
-from rolltune.roll.data.table import Table
+from rolltune.roll.data.table import ReadOptions, Table
 from rolltune.roll.errors import InputError
 from rolltune.service.store.database import Database
 from rolltune.service.store.schema import DatasetRow
 from rolltune.tuners.prepare import PreparedJob, prepare_job
-from rolltune.tuners.spec import Reading, Spec
+from rolltune.tuners.spec import Spec
 
 
 class DatasetStore:
@@ -64,23 +64,27 @@ class DatasetStore:
 
     def prepare(self, spec: Spec) -> PreparedJob:
         """Check a spec against the data sets that it names."""
-        table = self.table(spec.dataset, "dataset", spec, [spec.label])
+        table = self.table(spec.dataset, "dataset", spec.read_options, [spec.label])
         if spec.test_dataset is None:
             return prepare_job(spec, table)
-        test = self.table(spec.test_dataset, "test_dataset", spec, table.columns, any_sheet=True)
+        test = self.table(
+            spec.test_dataset,
+            "test_dataset",
+            spec.test_read_options,
+            table.columns,
+            any_sheet=not spec.test_sheet,
+        )
         return prepare_job(spec, table, test)
 
     def table(
         self,
         dataset_id: str | None,
         field: str,
-        reading: Reading,
+        options: ReadOptions,
         expected: list[str],
         *,
         any_sheet: bool = False,
     ) -> Table:
         row = self.require(dataset_id, field)
         path = self._folder / row.id
-        return read_table(
-            path, row.name, reading.read_options, expected=expected, any_sheet=any_sheet
-        )
+        return read_table(path, row.name, options, expected=expected, any_sheet=any_sheet)

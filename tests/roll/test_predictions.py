@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from rolltune.roll import InputError
+from rolltune.roll.data import readers
 from rolltune.roll.data.readers import read_batches, text
 from rolltune.roll.predictions import write_predictions
 from rolltune.tuners import tune
@@ -24,6 +25,7 @@ def model():
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
     monkeypatch.setattr(text, "_BLOCK", 2000)
+    monkeypatch.setattr(readers, "_FIRST_BATCH", 1)
     monkeypatch.setattr(text, "_EDGE", 200)
 
 

@@ -5,6 +5,10 @@ import json
 import pandas as pd
 from sklearn.datasets import dump_svmlight_file
 
+from rolltune.roll import load_model
+from rolltune.roll.data.readers import read_table
+from rolltune.roll.data.table import ReadOptions
+from rolltune.tuners.deployed import EvaluationSpec, evaluate_model
 from support.files import workbook
 from support.product import run
 from support.tables import payments
@@ -46,6 +50,20 @@ def test_a_workbook_is_inspected_tuned_by_time_and_a_german_csv_is_scored(home):
     done = run(home, "predict", "out/models/cslr", "new.csv", "--out", "scores.csv")
     assert done.returncode == 2 and "new.csv, line 2,001" in done.stderr
     assert pd.read_csv(home.parent / "scores.csv").equals(scores)
+
+
+def test_two_sheets_of_one_workbook_are_different_rows(home):
+    (home.parent / "book").write_bytes(
+        workbook({"Old": payments(500, 60), "New": payments(300, 50, 1)})
+    )
+    flags = "--label", "fraud", "--sheet", "Old", "--test", "book", "--test-sheet", "New"
+    assert json.loads(run(home, "tune", "book", *flags, *QUICK).stdout)["data"]["test_rows"] == 300
+    model = load_model(home.parent / "out" / "models" / "cslr")
+    for sheet, is_seen in (("Old", True), ("New", False)):
+        table = read_table(home.parent / "book", options=ReadOptions(sheet))
+        assert (
+            "was tuned on" in evaluate_model(model, table, EvaluationSpec()).warnings[0]
+        ) == is_seen
 
 
 def test_libsvm_needs_no_label_flag(home):

@@ -8,6 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 from rolltune.roll import InputError, load_model
 from rolltune.tuners import sizing, tune
+from support.sweeps import finish
 from support.tables import payments, prepared
 
 
@@ -116,3 +117,20 @@ def test_a_job_starts_from_given_points_and_from_an_earlier_best(tmp_path):
         tune_payments(start=first.spec.start, space=narrower)
     with pytest.raises(InputError, match="none of these methods, only cslr"):
         tune_payments(methods=["roll"], start_from=first)
+
+
+def test_a_model_that_worsens_as_it_trains_has_one_state_for_all_its_figures(tmp_path):
+    def outcome(lr):
+        space = {"mae-linear": {"lr": lr, "weight": 0.02, "pull": 0}}
+        job = prepared(methods=["mae-linear"], space=space)
+        return job, finish(job)
+
+    (_, start), (job, worse) = outcome(1e-9), outcome(30.0)
+    found = worse.methods["mae-linear"]
+    assert found.validation < start.methods["mae-linear"].validation - 0.05
+    worse.save(tmp_path / "out")
+    scores = load_model(tmp_path / "out" / "models" / "mae-linear").decision_function(payments())
+    assert found.threshold in scores[job.calibration.numbers - 1]
+    assert found.test["auc"] == pytest.approx(
+        roc_auc_score(job.test.positive, scores[job.test.numbers - 1])
+    )

@@ -25,6 +25,7 @@ _BY_SIGNATURE: dict[bytes, Callable[[Source], Iterator[Table]]] = {
 }
 # Each has `recognises` and `read`. The last takes whatever the others do not.
 _TEXT_FORMATS = arff, json_lines, libsvm, delimited
+_FIRST_BATCH = 16 << 20
 
 
 def read_table(
@@ -44,11 +45,12 @@ def read_table(
         batches, size = [], 0
         for batch in _batches(source):
             batches.append(batch)
-            size += sum(cells.get_total_buffer_size() for cells in batch.dense.values())
+            size += _size(batch)
             source.limits.check("rows", batch.rows_before + len(batch), source.name)
             source.limits.check("bytes", size, source.name)
         assert source.file_hash is not None
-        return replace(_joined(batches), file_hash=source.file_hash.result())
+        table = _joined(batches).without_margin()
+        return replace(table, file_hash=source.file_hash.result(), part=source.part)
 
 
 def read_batches(
@@ -56,7 +58,19 @@ def read_batches(
 ) -> Generator[Table, None, None]:
     """The file a few megabytes at a time, so the limits on bytes and rows do not apply."""
     with open_source(path, None, options, expected, any_sheet=False, whole=False) as source:
-        yield from _batches(source)
+        batches, first, size = _batches(source), [], 0
+        # The first batch settles how numbers and dates are written, so it is a large one.
+        while size < _FIRST_BATCH and (batch := next(batches, None)) is not None:
+            first.append(batch)
+            size += _size(batch)
+        yield _joined(first)
+        first.clear()
+        yield from batches
+
+
+def _size(batch: Table) -> int:
+    stored = 0 if batch.matrix is None else 12 * batch.matrix.nnz
+    return stored + sum(cells.get_total_buffer_size() for cells in batch.dense.values())
 
 
 def _batches(source: Source) -> Iterator[Table]:

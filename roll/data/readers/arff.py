@@ -16,7 +16,8 @@ _START = re.compile(r"(?:\s*+%.*+)*+\s*@(?:relation|attribute)\b", re.IGNORECASE
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"\s*({_QUOTED}|[^\s{{]+)\s*(.*)")
 _VALUE = re.compile(rf"""\s*+((?:\d++\s++)?(?:{_QUOTED})|(?!['"])[^,]*+)\s*+(,|$)""")
-_WEIGHT = re.compile(r",\s*+\{[\d.eE+-]++\}$")
+# A row's weight, or a comment.
+_AFTER_THE_ROW = re.compile(r""",\s*+\{[\d.eE+-]++\}$|\s%[^'"]*+$""")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 _NUMERIC = ("numeric", "real", "integer")
 
@@ -53,7 +54,9 @@ def read(text: Text) -> Iterator[Table]:
     header, source, read_rows = _read_header(text), text.source, None
     for first, block in text.blocks():
         numbered = enumerate(map(str.strip, block), first)
-        if lines := [(n, _WEIGHT.sub("", line)) for n, line in numbered if line[:1] not in "%"]:
+        if lines := [
+            (n, _AFTER_THE_ROW.sub("", line)) for n, line in numbered if line[:1] not in "%"
+        ]:
             read_rows = read_rows or (_sparse_rows if lines[0][1].startswith("{") else _dense_rows)
             limit = "columns" if read_rows is _dense_rows else "sparse_columns"
             source.limits.check(limit, len(header.names), source.name)

@@ -7,17 +7,20 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from rolltune.roll.data.cells import is_missing
 from rolltune.roll.data.readers.layout import Layout, Row, is_figure, is_thin, skipped
 from rolltune.roll.data.readers.source import Source
 from rolltune.roll.data.table import Table
 
 _LONGEST_FOOTER = 30
 _SUMMARY = re.compile(
-    r"((grand |sub)?totals?|sum|summe|gesamt|mean|average|count)\b[^\d]{0,20}", re.IGNORECASE
+    r"((grand |sub)?totals?\b|gesamt|(opening|closing) balance).{0,30}"
+    r"|(sum|summe|all|mean|median|average|count|std|m(in|ax)(imum)?):?",
+    re.IGNORECASE,
 )
 _NOTE = re.compile(
-    r"(sources?|notes?|totals?|generated|exported|printed|copyright|end of)\b|[©*]"
-    r"|\(?\d+ (rows?|records?)\b",
+    r"(sources?|notes?|totals?|generated|exported|printed|copyright|confidential|trailer|end of)\b"
+    r"|[©*]|page \d|\(?\d+ (rows?|records?)\b",
     re.IGNORECASE,
 )
 
@@ -35,17 +38,17 @@ class Body:
         self._held: deque[_Held] = deque()
         self._rows: list[list[str]] = []
         self._blocks: list[pa.Table] = []
-        self._blanks = self._bare_rows = self._bare_rows_inside = 0
+        self._blanks = self._bare_rows = self._aside = 0
         self._others: list[Row] = []
 
     def add(self, row: Row) -> None:
-        if not "".join(row.cells).strip():
+        # With one column, a quoted empty cell is a row.
+        if not "".join(row.cells).strip() and not (row.is_quoted and self._layout.width == 1):
             self._blanks += 1
             self._bare_rows += len(row.cells) > 1
             return
         self._held.append(_Held(row, self._blanks))
-        self._bare_rows_inside += self._bare_rows
-        self._blanks = self._bare_rows = 0
+        self._blanks = 0
         if len(self._held) > _LONGEST_FOOTER:
             self._accept(self._held.popleft())
 
@@ -87,9 +90,12 @@ class Body:
         self._release()
         if self._others:
             source.notices.append(skipped(self._others, source, "as a comment or a second header"))
-        # One of them only sets the footer apart.
-        if (bare := self._bare_rows_inside - bool(footer)) > 0:
-            source.notices.append(f"{source.name}: skipped {bare:,} empty row(s).")
+        if self._aside:
+            source.notices.append(
+                f"{source.name}: skipped what lies beside the table, as in line {self._aside:,}."
+            )
+        if self._bare_rows:
+            source.notices.append(f"{source.name}: skipped {self._bare_rows:,} empty row(s).")
 
     def _release(self) -> None:
         while self._held:
@@ -121,7 +127,9 @@ class Body:
             len(layout.names) < len(cells)
             and "".join(cells[: kept.start] + cells[kept.stop :]).strip()
         ):
-            raise self._source.fault(row.line, "a value lies outside the table's columns.")
+            self._aside = self._aside or row.line
+            if not "".join(cells[kept]).strip():
+                return
         if self._is_the_header(cells):
             self._others.append(row)
             return
@@ -135,9 +143,7 @@ class Body:
         header = self._layout.header
         if not header or len(header) == 1 or cells[-1].strip() != header[-1]:
             return False
-        return [cell.strip(" \t\ufeff") for cell in cells] == header and not all(
-            map(is_figure, header)
-        )
+        return [cell.strip() for cell in cells] == header and not all(map(is_figure, header))
 
     def _footer_start(self, held: list[_Held]) -> int:
         start = len(held)
@@ -151,7 +157,10 @@ class Body:
             if (
                 gap is None
                 or is_double_spaced
-                or not all(self._is_thin(h.row) for h in held[gap:start])
+                or not all(
+                    self._is_thin(h.row) or self._are_sums(h.row, held[gap - 1].row)
+                    for h in held[gap:start]
+                )
             ):
                 break
             start = gap
@@ -166,18 +175,26 @@ class Body:
             return row.is_comment and is_short
         if _SUMMARY.fullmatch(filled[0]):
             # A customer called Total has the other text columns filled too.
-            words = sum(not is_figure(text) for text in filled[1:])
+            words = sum(not (is_figure(text) or is_missing(text)) for text in filled[1:])
             return column in self._layout.figures or not words
         if not is_short and not self._is_thin(row):
             return False
-        is_sentence = len(filled) == 1 and " " in filled[0] and not is_figure(filled[0])
+        length = len(" ".join(filled).split())
+        is_sentence = (
+            length > 2 and (len(filled) == 1 or is_short) and not any(map(is_figure, filled))
+        )
         return is_sentence or row.is_comment or bool(_NOTE.match(filled[0]))
 
     def _is_thin(self, row: Row) -> bool:
-        filled = row.filled
         if len(row.cells) < self._layout.kept.stop:
-            return not is_figure(filled[0])
+            return not is_figure(row.filled[0])
         return is_thin(row, self._layout.usually_filled)
+
+    def _are_sums(self, row: Row, above: Row) -> bool:
+        """Numbers alone, under rows that have words too."""
+        return all(map(is_figure, row.filled)) and not all(
+            is_figure(text) or is_missing(text) for text in above.filled
+        )
 
 
 def _has_row(columns: list[pa.ChunkedArray], cells: list[str]) -> bool:

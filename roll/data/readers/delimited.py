@@ -15,7 +15,7 @@ import pyarrow.csv
 from rolltune.roll.data.cells import trimmed
 from rolltune.roll.data.readers.body import Body
 from rolltune.roll.data.readers.dialect import Dialect, find_dialect, take_hint
-from rolltune.roll.data.readers.layout import Layout, Row, find_layout
+from rolltune.roll.data.readers.layout import Layout, Row, find_layout, is_figure
 from rolltune.roll.data.readers.source import Source
 from rolltune.roll.data.readers.text import Lines, Text
 from rolltune.roll.data.table import Table
@@ -45,7 +45,7 @@ def layout_of(text: Text, dialect: Dialect) -> Layout:
     _allow_long_cells(text.source)
     # The head may end within a quoted value, so its quotes are not checked here.
     rows = _rows(Lines(text.peek(), text.line), dialect, text.source, checked=False)
-    tidy = (Row(row.line, [cell.strip() for cell in row.cells]) for row in rows)
+    tidy = (row._replace(cells=[cell.strip() for cell in row.cells]) for row in rows)
     if not (first := list(islice((row for row in tidy if any(row.cells)), _ROWS_JUDGED))):
         raise InputError(f"{text.source.name} is empty.")
     return find_layout(first, text.source)
@@ -154,7 +154,7 @@ def _rows(lines: Text | Lines, dialect: Dialect, source: Source, *, checked: boo
         line = lines.line + 1
         raw.clear()
         try:
-            row = Row(line, next(reader))
+            row = Row(line, next(reader), is_quoted=raw[0].startswith('"'))
         except StopIteration:
             return
         except csv.Error as error:
@@ -183,7 +183,14 @@ def _check_quotes(raw: list[str], row: Row, dialect: Dialect, source: Source) ->
         is_rows = len(row.cells) > 1 and all(count == len(row.cells) - 1 for count in counts[:-1])
         # Rows that were swallowed leave as many separators as they had.
         has_all = cell.count(dialect.separator) == len(rest) * (len(row.cells) - 1)
-        if rest and is_rows and (len(rest) > 2 or (has_all and len(row.cells) > 3)):
+        has_figures = (
+            sum(
+                is_figure(part)
+                for part in re.split(f"[{re.escape(dialect.separator)}\n]", cell)[:50]
+            )
+            > 1
+        )
+        if rest and is_rows and (len(rest) > 2 or (has_all and has_figures)):
             raise source.fault(
                 row.line,
                 f"the quote before {first[:40]!r} encloses the next {len(rest):,} row(s). "

@@ -33,6 +33,9 @@ class Dialect:
     def reader(self, lines: Iterable[str], *, strict: bool = False) -> "Reader":
         if self.aligned:
             lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
+        if self.escape:
+            # The database's NULL, which would otherwise come out as the letter N.
+            lines = (re.sub(r"(?<![^\t;|, ])\\N(?![^\t;|, \n])", "", line) for line in lines)
         return csv.reader(
             lines,
             delimiter=self.separator,
@@ -99,4 +102,5 @@ def _fit(lines: list[str], dialect: Dialect) -> float:
         return 0
     whole = sum(f or not _SEPARATOR_LEFT.search(c) for c, f in zip(cells, figures, strict=True))
     leads = len(rows[0]) == width
-    return share + 0.2 * whole / len(cells) + 0.02 * leads - 0.03 * (dialect.separator == " ")
+    fit = share + 0.2 * whole / len(cells) + 0.02 * leads
+    return fit - (0.03 if leads else 0.25) * (dialect.separator == " ")

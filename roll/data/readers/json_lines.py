@@ -26,7 +26,9 @@ def recognises(head: str, suffix: str) -> bool:
 
 
 def read(text: Text) -> Iterator[Table]:
-    records = _of_an_array(text) if text.peek().lstrip()[0] == "[" else _of_lines(text)
+    head = text.peek().strip()
+    is_document = head[0] == "[" or head.partition("\n")[0].strip() == "{" or "\n" not in head
+    records = _of_a_document(text) if is_document else _of_lines(text)
     source, keys = text.source, dict[str, None]()
     while batch := [_flat(*record, source) for record in islice(records, _RECORDS_AT_ONCE)]:
         for record in batch:
@@ -46,9 +48,17 @@ def _of_lines(text: Text) -> Iterator[tuple[int, Any]]:
             yield text.line, _parsed(line.strip().removesuffix(","), text.line, text.source)
 
 
-def _of_an_array(text: Text) -> Iterator[tuple[int, Any]]:
-    whole = "".join(line + "\n" for _, lines in text.blocks() for line in lines)
-    return ((1, record) for record in _parsed(whole, 1, text.source))
+def _of_a_document(text: Text) -> Iterator[tuple[int, Any]]:
+    """An array of objects, perhaps under a key; pandas' columns by row number; or one row."""
+    whole = _parsed("".join(text), 1, text.source)
+    if isinstance(whole, dict):
+        values = list(whole.values())
+        arrays = [v for v in values if isinstance(v, list) and v and isinstance(v[0], dict)]
+        if values and all(isinstance(v, dict) and v and all(map(str.isdecimal, v)) for v in values):
+            whole = [{key: column.get(row) for key, column in whole.items()} for row in values[0]]
+        else:
+            whole = arrays[0] if len(arrays) == 1 else [whole]
+    return ((1, record) for record in (whole if isinstance(whole, list) else [whole]))
 
 
 def _parsed(content: str, line: int, source: Source) -> Any:

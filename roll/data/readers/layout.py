@@ -7,18 +7,20 @@ from typing import NamedTuple
 
 from rolltune.roll.data.cells import is_missing
 from rolltune.roll.data.dates import parse_date
-from rolltune.roll.data.labels import is_label_name
 from rolltune.roll.data.numbers import parse_number
 from rolltune.roll.data.readers.source import Source
 from rolltune.roll.data.table import column_names, loose_name, numbered_names
 
 _LATEST_HEADER, _COLUMNS_JUDGED = 40, 60
-_COMMENT = re.compile(r"#|%|//|\||```")
+_COMMENT = re.compile(r"#(?!\d)|%|//|\||```")
+_RULE = re.compile(r"[-=+:]{3,}")
+_LABEL_NAMES = {"label", "class", "target", "outcome"}
 
 
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    is_quoted: bool = False
 
     @property
     def filled(self) -> list[str]:
@@ -58,9 +60,7 @@ def is_thin(row: Row, usually_filled: int) -> bool:
 
 def find_layout(rows: list[Row], source: Source) -> Layout:
     """rows: the first that are not blank, with trimmed cells."""
-    lengths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
-    is_single = sum(len(row.cells) == 1 for row in rows[-10:]) > 0.8 * len(rows[-10:])
-    width = 1 if is_single or not lengths else lengths.most_common(1)[0][0]
+    width = _width(rows, source.expected)
     source.limits.check("columns", width, source.name)
     head = _Head(rows, width, source.expected)
     start, has_header = head.start(source.options.header)
@@ -70,7 +70,7 @@ def find_layout(rows: list[Row], source: Source) -> Layout:
         while first < min(len(rows) - 1, start + 3) and head.is_second_header(rows[first]):
             notes.append(rows[first])
             first += 1
-        header, width = _fitted(header, width, rows[first:])
+        header, width = _fitted(rows[start], width, rows[first:])
     body = [row for row in rows[first:] if len(row.cells) == width]
 
     if notes:
@@ -87,10 +87,22 @@ def find_layout(rows: list[Row], source: Source) -> Layout:
         header,
         width,
         kept,
-        first_line=rows[first].line if first < len(rows) else rows[-1].line + 1,
+        first_line=rows[first - 1].line + 1 if first else 1,
         figures=head.figures,
         usually_filled=head.usually_filled,
     )
+
+
+def _width(rows: list[Row], expected: frozenset[str]) -> int:
+    """The commonest length, below the header if the expected names show where that is."""
+    for position, row in enumerate(rows[: min(_LATEST_HEADER, len(rows) - 1)]):
+        if len(expected.intersection(map(loose_name, row.cells[:_COLUMNS_JUDGED]))) > 1:
+            near = [r for r in rows[position + 1 :] if abs(len(r.cells) - len(row.cells)) <= 1]
+            rows = near or [row]
+            break
+    lengths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+    is_single = sum(len(row.cells) == 1 for row in rows[-10:]) > 0.8 * len(rows[-10:])
+    return 1 if is_single or not lengths else lengths.most_common(1)[0][0]
 
 
 def skipped(rows: list[Row], source: Source, where: str) -> str:
@@ -108,7 +120,7 @@ class _Head:
         self._counts = {c: Counter(row.cells[c] for row in self._full) for c in self._judged}
         self.figures = frozenset(filter(self._holds_figures, self._judged))
         fills = sorted(len(row.filled) for row in self._full)
-        self.usually_filled = fills[len(fills) // 2]
+        self.usually_filled = fills[len(fills) * 3 // 4]
 
     def start(self, has_header: bool | None) -> tuple[int, bool]:
         """The position of the table's first row, and whether that is a header."""
@@ -125,6 +137,8 @@ class _Head:
 
     def is_second_header(self, row: Row) -> bool:
         """Units or descriptions: words over the numbers, and nothing that a row of data has."""
+        if all(map(_RULE.fullmatch, row.filled)):
+            return True
         if len(row.cells) != self._width or not self._words_over_figures(row):
             return False
         cells = [(c, row.cells[c]) for c in self._judged if not is_missing(row.cells[c])]
@@ -141,7 +155,7 @@ class _Head:
             words = self._words_over_figures(row) if len(row.cells) == self._width else 0
             is_wordy = words > len(self.figures) / 2
             fits = abs(len(row.cells) - self._width) <= 1 and len(names) >= min(2, self._width)
-            is_named = known and fits and not self._repeats(row)
+            is_named = known and fits and (position == 0 or not self._repeats(row))
             if not (is_named or (is_wordy and not self._is_title(row))):
                 most_in_data = max(most_in_data, 0 if self._is_title(row) else len(row.filled))
                 continue
@@ -163,8 +177,11 @@ class _Head:
             return False
         # pandas numbers the columns of an array from 0. Years or wavelengths may be names too.
         counts_up = numbers == [str(number) for number in range(len(numbers))]
-        has_label = any(is_label_name(cell) for cell in row.filled)
-        return has_label or (counts_up and len(numbers) > 1 and self._is_unlike_the_rest(row))
+        if len(self._expected) > 1 and self._expected.issuperset(map(loose_name, row.filled)):
+            return True
+        has_label = any(cell.lower() in _LABEL_NAMES for cell in row.filled)
+        is_sure = len(numbers) > 1 and len(self._full) > 2 and self._is_unlike_the_rest(row)
+        return has_label or (counts_up and is_sure)
 
     def _is_unlike_the_rest(self, row: Row) -> bool:
         return any(self._counts[c][row.cells[c]] == 1 for c in self._judged)
@@ -173,7 +190,10 @@ class _Head:
         """A row of several cells just above the data is a ragged part of the table, not a title."""
         above = self._rows[first - 1]
         is_adjacent = first > 0 and above.line == self._rows[first].line - 1
-        return first - (is_adjacent and len(above.filled) > 1 and not above.is_comment)
+        is_numpys = above.cells[0] == "#" and len(above.cells) == self._width + 1
+        return first - (
+            is_adjacent and len(above.filled) > 1 and (is_numpys or not above.is_comment)
+        )
 
     def _is_title(self, row: Row) -> bool:
         return len(row.cells) != self._width or is_thin(row, self.usually_filled)
@@ -201,21 +221,31 @@ class _Head:
         return 2 * sum(map(is_figure, cells)) >= len(cells) > 0
 
 
-def _fitted(header: list[str], width: int, body: list[Row]) -> tuple[list[str], int]:
+def _fitted(row: Row, width: int, body: list[Row]) -> tuple[list[str], int]:
     """The header and the rows' width. Where they cannot agree, the rows are the ragged ones."""
-    full = [row.cells for row in body if len(row.cells) == width]
+    header, full = row.cells, [other for other in body if len(other.cells) == width]
+    # numpy.savetxt writes its header as a comment.
+    if header[0] == "#" and len(header) > width:
+        header = header[1:]
+    header = [
+        header[0].removeprefix("# ") if header[0][2:].isidentifier() else header[0],
+        *header[1:],
+    ]
     if len(header) > width and not any(header[width:]):
         return header[:width], width
     if len(header) == width - 1 and full:
-        if not any(cells[-1] for cells in full):
+        if not any(other.cells[-1] for other in full):
             return [*header, ""], width
-        # R writes no name above its row names.
-        if len({cells[0] for cells in full}) == len(full) == len(body) > 2:
+        # R quotes its row names, and writes no name above them.
+        names = {other.cells[0] for other in full if other.is_quoted}
+        if row.is_quoted and len(names) == len(full):
             return ["", *header], width
     return header, len(header)
 
 
 def _within_margins(header: list[str] | None, body: list[Row], width: int) -> slice:
-    rows = [row.cells for row in body] + ([] if header is None else [header])
+    if header is None:
+        return slice(0, width)
+    rows = [header, *(row.cells for row in body)]
     used = [column for column in range(width) if any(cells[column] for cells in rows)] or [0]
-    return slice(0 if header is None else used[0], used[-1] + 1)
+    return slice(used[0], used[-1] + 1)

@@ -8,6 +8,7 @@ import csv
 import json
 import resource
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
@@ -25,6 +26,20 @@ def cell_text(value: Any) -> str:
     return text + "0" if text[-4:-3] == "." else text.removesuffix(".0")
 
 
+def _rows(sheet: Any) -> Iterator[list[Any]]:
+    """A cell that is merged down over several rows gives each its value."""
+    merges: dict[int, list[tuple[int, int]]] = {}
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+        merges.setdefault(top, []).append((left - sheet.start[1], bottom))
+    running: dict[int, tuple[Any, int]] = {}
+    for number, row in enumerate(sheet.iter_rows()):
+        running = {column: held for column, held in running.items() if held[1] >= number}
+        for column, (value, _) in running.items():
+            row[column] = value
+        running |= {c: (row[c], end) for c, end in merges.get(number, []) if 0 <= c < len(row)}
+        yield row
+
+
 def export(workbook: Path, folder: Path) -> list[dict[str, Any]]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -35,7 +50,7 @@ def export(workbook: Path, folder: Path) -> list[dict[str, Any]]:
         sheet, path, cells = book.get_sheet_by_name(about.name), folder / f"{len(sheets)}.csv", 0
         with path.open("w", encoding="utf-8", newline="") as out:
             writer = csv.writer(out, lineterminator="\n")
-            for row in sheet.iter_rows() if sheet.height else []:
+            for row in _rows(sheet) if sheet.height else []:
                 # With no line breaks in cells, a line's number is the row's in the sheet.
                 texts = [cell_text(value).replace("\n", " ").replace("\r", " ") for value in row]
                 cells += len(texts) - texts.count("")

@@ -49,6 +49,7 @@ class Source:
     is_whole: bool
     stack: ExitStack
     file_hash: Future[str] | None = None
+    part: str | None = None
     notices: list[str] = field(default_factory=list)
 
     @property
@@ -205,7 +206,7 @@ def _member(source: Source, archive: zipfile.ZipFile) -> str:
     if len(names) == 1:
         return names[0]
     if wanted := source.wanted_sheet(names):
-        source.options = replace(source.options, sheet=None)
+        source.options, source.part = replace(source.options, sheet=None), wanted
         return wanted
     if source.takes_the_largest:
         return max(names, key=lambda name: archive.getinfo(name).file_size)

@@ -36,6 +36,7 @@ def read(source: Source) -> Iterator[Table]:
     sheet = _chosen(source, sheets)
     text = _text(source, sheet)
     if len(sheets) > 1:
+        source.part = sheet.name
         text.source.name = f"{source.name}, sheet {sheet.name!r}"
     return delimited.read_rows(text, Dialect(), delimited.layout_of(text, Dialect()), None)
 

@@ -158,8 +158,6 @@ def _blocks(source: Source) -> Iterator[bytes]:
 def _as_bytes(source: Source) -> Iterator[bytes]:
     """In an encoding where a line end is one byte."""
     encoding, sizes = _encoding(source.head), chain([2 * _EDGE], repeat(_BLOCK))
-    if source.head.startswith(codecs.BOM_UTF8):
-        source.stream.read(len(codecs.BOM_UTF8))
     pieces = takewhile(len, map(source.stream.read, sizes))
     try:
         yield from (
@@ -178,7 +176,10 @@ def _with_plain_line_ends(pieces: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def _as_utf8(block: bytes) -> bytes:
-    return block if block.isascii() else block.decode(errors="rolltune-windows-1252").encode()
+    if block.isascii():
+        return block
+    # Files that were joined have a byte-order mark each.
+    return block.decode(errors="rolltune-windows-1252").replace("\ufeff", "").encode()
 
 
 def _encoding(head: bytes) -> str | None:

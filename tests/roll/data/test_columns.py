@@ -23,6 +23,8 @@ def understood(**columns):
         ("customerId", RNG.integers(0, 150, 300), None),
         ("first", np.arange(300) + 1, None),
         ("code", [f"c{n}" for n in range(300)], None),
+        ("account_number", RNG.permutation(300) * 7, None),
+        ("hour", ["04:30", "16:15:30"] * 150, "numeric"),
         ("same", [1] * 300, None),
         ("void", [None] * 300, None),
         ("store_id", RNG.integers(0, 9, 300), "numeric"),
@@ -99,6 +101,17 @@ def read_later(folder, training, later):
 )
 def test_a_later_file_is_read_as_training_was(tmp_path, training, later, expected):
     assert read_later(tmp_path, training, later)[0] == expected
+
+
+def test_a_notation_that_changes_midway_is_refused_only_if_it_mattered(tmp_path):
+    def last_batch(first):
+        reader = FeatureReader(understand(table_of(tmp_path, "a\n0.5\n2\n"), ["a"], {}).schema)
+        reader.read(table_of(tmp_path, f"a;b\n{first};1\n"))
+        return listed(reader.read(table_of(tmp_path, "a;b\n2,5;1\n")).frame)["a"]
+
+    assert last_batch("7") == [2.5]
+    with pytest.raises(InputError, match=r"column 'a' is written another way.*--decimal"):
+        last_batch("1,234")
 
 
 def test_words_in_a_later_file_never_turn_numbers_into_categories(tmp_path):

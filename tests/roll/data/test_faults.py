@@ -27,6 +27,8 @@ ROWS = "a,b,c\n" + "1,2,3\n" * 99
         ("a,b\n1,2\n3,4,5\n", "line 3: found 3 value"),
         ("a,b,c\n1,2\n3,4\n", "line 2: found 2 value"),
         ("1,2\n1,2,3\n4,5,6\n", "line 1: found 2 value"),
+        ("id,a,b\n1,2,5,0\n2,3,5,1\n3,4,5,0\n", "line 2: found 4 value"),
+        (ROWS + "2024-03-01 1", "line 101: found 1 value"),
         (ROWS + "4,5", "line 101: found 2 value.*cut off"),
         (ROWS + "4,5,6,7\n" + ROWS[6:], "line 101: found 4 value"),
         (ROWS + '4,5,"6\n' + ROWS[6:], "line 101: a quoted value does not end"),

@@ -163,6 +163,19 @@ def test_the_sheet_is_found_or_asked_for(tmp_path):
         table_of(tmp_path, "a\n1\n", sheet="New")
 
 
+def test_a_merged_cell_holds_for_each_of_its_rows(tmp_path):
+    frame, content = sample().groupby(["town", "country"])[["count"]].sum(), io.BytesIO()
+    frame.to_excel(content, startrow=2, startcol=1)
+    assert values_of(table_of(tmp_path, content.getvalue())) == listed(frame.reset_index())
+
+
+@pytest.mark.parametrize("orient", ["columns", "table"])
+def test_json_documents_as_pandas_writes_them(tmp_path, orient):
+    assert values_of(
+        table_of(tmp_path, sample().to_json(orient=orient, date_format="iso"))
+    ) == listed(sample())
+
+
 def test_one_of_several_files_in_a_zip_must_be_named(tmp_path):
     archive = zipped({"train.csv": "a\n1\n2\n", "test.csv": "a\n3\n4\n"})
     with pytest.raises(InputError, match=r"several files: 'train.csv', 'test.csv'.*--sheet"):

@@ -61,6 +61,13 @@ SAVED_AGAIN = {
         for spelling in (
             *("%d/%m/%Y", "%-m/%-d/%y", "%d.%m.%Y", "%Y/%m/%d", "%Y%m%d", "%d %b %Y", "%d-%b-%y"),
             *("%A, %B %-d, %Y", "%Y-%m-%dT02:30:00+02:30", "%m/%d/%Y 12:00:00 AM"),
+            *(
+                "%y/%m/%d",
+                "%d%b%Y:00:00:00",
+                "%d-%b-%y 12.00.00.000 AM",
+                "%d. %m. %Y",
+                "%Y%m%d000000",
+            ),
         )
     },
     "title": "Payments, all branches\n\n" + CLEAN,
@@ -78,7 +85,20 @@ SAVED_AGAIN = {
     "separator at the end": CLEAN.replace("\n", ",\n"),
     "separator at the end of rows": HEADER + "\n" + BODY.replace("\n", ",\n"),
     "index": FRAME.to_csv(),
-    "R's row names": FRAME.to_csv(index_label=False),
+    "R's row names": FRAME.rename(index=str).to_csv(
+        index_label=False, quoting=csv.QUOTE_NONNUMERIC
+    ),
+    "joined files' indices": pd.concat([FRAME[:45], FRAME[45:].reset_index(drop=True)]).to_csv(),
+    "joined files' marks": "\ufeff" + CLEAN.replace("ok\n", f"ok\n\ufeff{HEADER}\n", 1),
+    "NumPy's header": "# " + CLEAN,
+    "rule": f"{HEADER}\n------+-----\n{BODY}",
+    "sums after a gap": CLEAN + ",,,,,\n150.5,120,,,,15\n",
+    "several summaries": CLEAN + "Total (60),120,-,,,\nAverage,2,,,,\nMax,4,,,,\n",
+    "small print": CLEAN + "Confidential\nFigures are provisional, and may change.\n",
+    "note at the side": CLEAN.replace("\n", ",\n").replace("ok,\n", "ok,check this\n", 1),
+    "database's nulls": FRAME.to_csv(
+        index=False, na_rep="NULL", quoting=csv.QUOTE_NONE, escapechar="\\"
+    ).replace("NULL", "\\N"),
 }
 
 
@@ -133,6 +153,12 @@ def test_the_user_can_settle_the_header(tmp_path):
         "a,b,c\n,,x\n2,3,x\n4,5,y\n",
         "id,n\n#1,5\n#2,6\n#3,7\n",
         "1,a\n2,a\noops,c\n",
+        "0.5,1.7,anomaly\n2,3,normal\n4,5,normal\n",
+        "name,a,b\nAl,1,2\nCy,3,4\nCount Basie,5,6\n",
+        "name,a,b,c\nAl,1,2,3\nCy,3,4,5\nBo Lee,,,\n",
+        'a\n""\n1\n""\n',
+        'id,n,address,y\n1,2,"Flat 2, 10 High St,\nLeeds, UK",0\n2,3,x,1\n3,4,y,0\n',
+        "card,y\n4111 1111 2222 1000,0\n4111 1111 2222 1001,1\n4111 1111 2222 1002,0\n",
         'size,part\n1,5" nail\n2,"two\nlines"\n3,x\n',
     ],
 )
@@ -167,6 +193,25 @@ def test_one_column_may_have_gaps_and_decimal_commas(tmp_path):
 )
 def test_other_cells_settle_what_could_be_read_two_ways(tmp_path, content, expected):
     assert values_of(table_of(tmp_path, content))["a"] == expected
+
+
+@pytest.mark.parametrize(
+    ("separator", "mark", "other"), [(",", ",", "1,2"), (";", ".", "251.1"), ("\t", ".", "x")]
+)
+def test_many_grouped_numbers_outweigh_an_odd_cell_or_column(tmp_path, separator, mark, other):
+    costs = list(range(300, 9000, 97))
+    spelt = [f"{cost:,}".replace(",", mark) for cost in costs] + [f"12{mark}50"]
+    frame = pd.DataFrame({"cost": spelt, "code": other})
+    assert values_of(table_of(tmp_path, frame.to_csv(index=False, sep=separator)))["cost"] == [
+        *costs,
+        12.5,
+    ]
+
+
+def test_expected_names_find_the_header_of_a_tiny_file(tmp_path):
+    content = "Account,123\nFrom,2024-01-01\nTo,2024-02-01\n\na,b,c\n1,2,3,\n"
+    table = table_of(tmp_path, content, expected=["a", "b", "c"])
+    assert (table.columns, len(table)) == (["a", "b", "c"], 1)
 
 
 def test_what_is_truly_ambiguous_names_the_option(tmp_path):

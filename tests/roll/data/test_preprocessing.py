@@ -5,6 +5,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import StandardScaler
 
+from rolltune.roll.data.encodings import level_leanings
 from rolltune.roll.data.features import Features
 from rolltune.roll.data.preprocessing import Preprocessor
 
@@ -59,3 +60,10 @@ def test_many_levels_inform_without_a_row_seeing_its_own_label():
     assert roc_auc_score(positive[8000:], preprocessor.transform(new)[:, 100]) > 0.8
     own = preprocessor.transform_training(training, positive[:8000], None)
     assert roc_auc_score(positive[:8000], own[:, -1]) == pytest.approx(0.5, abs=0.05)
+
+
+def test_a_level_leans_the_same_way_whichever_class_is_rarer():
+    codes = np.array([0] * 10 + [1] * 10)
+    for positives in (9, 11):
+        first, second = level_leanings(codes, np.arange(20) < positives, 2)
+        assert first > 0 > second
