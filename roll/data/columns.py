@@ -39,7 +39,7 @@ _INDEX_NAME = re.compile(
 )
 _IDENTIFIER_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*)|.*[a-z](Id|ID)")
 _HINT_OF_ONE = re.compile(
-    r"(?i:(.*[\W_])?(number|no|nr|key|mrn|ssn)\.?|.*(?<![aouclpb])id)|.*[a-z](Number|No|Key)|X"
+    r"(?i:(.*[\W_])?(number|no|nr|key|mrn|ssn)\.?|.*(?<![aouclpb])id)|.*[a-z](Number|No|Key)"
 )
 
 _CONSTANT = "empty, or the same in every row"
@@ -226,10 +226,13 @@ def _is_identifier(table: Table, name: str, values: np.ndarray) -> bool:
         return is_unique or distinct > max(_MOST_CODES, len(values) / 5)
     if is_named:
         return is_unique or distinct > 5 * _MOST_CODES
-    # Without a header, long numbers that lead each row and never repeat are its key.
-    is_key = not table.has_names and table.separator and np.median(values) >= 1e5
-    counts_rows = distinct == len(values) == np.ptp(values) + 1
-    return distinct > _MOST_CODES and is_unique and bool(is_hinted or is_key or counts_rows)
+    # Long numbers that never repeat are a key, if the name hints so or they lead a nameless row.
+    leads = is_first and not table.has_names and table.separator
+    is_key = (is_hinted or leads) and np.median(values) >= 1e5
+    # R calls its row numbers X.
+    rises = name == "X" and (np.diff(values) > 0).all()
+    counts_rows = rises or distinct == len(values) == np.ptp(values) + 1
+    return distinct > _MOST_CODES and is_unique and bool(is_key or counts_rows)
 
 
 def _spelling_doubts(name: str, content: pd.Categorical) -> Iterator[str]:

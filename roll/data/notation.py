@@ -37,9 +37,10 @@ class Notation:
             # Among codes such as 1,2 and 1,2,3, what looks like a number is none.
             are_numbers = len(list(numbers_in(sample[:20], unit))) > 0.7 * len(sample[:20])
             mark = mark_shown(numbers_in(sample, unit)) if are_numbers else None
-            # A file with commas between its cells groups no digits by points without showing it.
-            if mark == "," and self._table.separator == "," and "," not in "".join(sample):
-                mark = None
+            # Between commas a decimal comma is rare, so it takes more than an odd cell to show one.
+            if mark == "," and self._table.separator == ",":
+                proofs = sum(number.shows == "," for number in numbers_in(sample, unit))
+                mark = mark if proofs > len(sample) / 40 else None
             self._marks[name, unit] = mark
         return self._marks[name, unit]
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -34,7 +35,7 @@ _CURRENCY = (
 _CURRENCY_AT_AN_END = re.compile(rf"^([-+(]? ?){_CURRENCY} ?| ?{_CURRENCY}(?=[-)]?$)")
 _WITH_UNIT = re.compile(r"[-+]?[\d.,]*\d ?([^\W\d_]\D{0,11}|°[CF]?)")
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
-_ENOUGH_EVIDENCE, _DOUBTS_OUTWEIGHED, _FEWEST_WHOLE = 9, 40, 5
+_ENOUGH_EVIDENCE, _ONE_ODD_CELL_IN = 9, 40
 _FEWEST_WITH_A_UNIT = 12
 _TIME_OF_DAY = re.compile(r"(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?", re.ASCII)
 
@@ -104,24 +105,27 @@ def numbers_in(texts: Iterable[str], unit: str = "") -> Iterator[Number]:
 
 
 def mark_shown(numbers: Iterable[Number]) -> DecimalMark | None:
-    """The decimal mark that the numbers bear out. One odd cell among many proves nothing."""
-    shown, doubts, whole = Counter[DecimalMark](), Counter[str](), 0
+    """The decimal mark that these distinct numbers bear out."""
+    shown, doubtful, whole = Counter[DecimalMark](), list[Number](), list[float]()
     for number in numbers:
         if number.shows:
             shown[number.shows] += 1
         elif number.doubt:
-            doubts[number.doubt] += 1
-        else:
-            whole += 1
+            doubtful.append(number)
+        elif number.value:
+            whole.append(abs(number.value))
         if shown.total() == _ENOUGH_EVIDENCE:
             break
-    mark = max(shown, key=shown.__getitem__, default=None)
-    if mark and shown[mark] * _DOUBTS_OUTWEIGHED >= doubts[mark]:
-        return mark
-    # Beside whole numbers, so many with exactly three digits after the mark are no accident.
-    if len(doubts) == 1 and doubts.total() > _DOUBTS_OUTWEIGHED and whole >= _FEWEST_WHOLE:
-        return "," if "." in doubts else "."
-    return None
+    if shown.total() * _ONE_ODD_CELL_IN < len(doubtful) and _are_thousands(doubtful, whole):
+        return "," if doubtful[0].doubt == "." else "."
+    return max(shown, key=shown.__getitem__, default=None)
+
+
+def _are_thousands(doubtful: list[Number], whole: list[float]) -> bool:
+    """Beside 740 and 950, 1.201 is the larger. Beside 1 and 2, it lies between."""
+    if len(doubtful) < 10 or len(whole) < 3 or len({number.doubt for number in doubtful}) > 1:
+        return False
+    return max(whole) < 1000 and median(whole) > 8 * median(abs(n.value) for n in doubtful)
 
 
 def common_unit(sample: list[str]) -> str:

@@ -162,6 +162,11 @@ class FeatureReader:
         self._strays.add(table, column, known.kind, strays)
         if known.typical and name not in self._factors and (size := typical_size(values)):
             self._factors[name] = self._factor(known, has_percent(notation.sample(column)), size)
+        if not table.rows_before and name in self._relied_on and _is_far_off(known, values):
+            self._changes.append(
+                f"Column {column!r} is read with {known.decimal!r} as its decimal mark, and its "
+                "values are far from training's. If that is wrong, give --decimal."
+            )
         return known.for_frame(values * self._factors[name] if name in self._factors else values)
 
     def _factor(self, known: ColumnFormat, is_percent: bool, size: float) -> float:
@@ -175,6 +180,11 @@ class FeatureReader:
             f"only. Going by its values, 12.5% is taken to match {0.125 if factor == 1 else 12.5}."
         )
         return factor
+
+
+def _is_far_off(known: ColumnFormat, values: np.ndarray) -> bool:
+    size = typical_size(values)
+    return bool(known.typical and size) and not 0.01 < size / known.typical < 100
 
 
 def as_features(columns: dict[str, Any], matrix: sparse.csr_array | None, rows: int) -> Features:

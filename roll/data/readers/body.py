@@ -13,9 +13,10 @@ from rolltune.roll.data.readers.source import Source
 from rolltune.roll.data.table import Table
 
 _LONGEST_FOOTER = 30
+_TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt\w*)( ?[(:].{0,30})?", re.IGNORECASE)
 _SUMMARY = re.compile(
-    r"((grand |sub)?totals?\b|gesamt|(opening|closing) balance).{0,30}"
-    r"|(sum|summe|all|mean|median|average|count|std|m(in|ax)(imum)?):?",
+    r"total .{1,30}|(opening|closing) balance"
+    r"|(all|mean|median|average|count|std|m(in|ax)(imum)?):?",
     re.IGNORECASE,
 )
 _NOTE = re.compile(
@@ -173,10 +174,14 @@ class Body:
             other.cells[column : column + 1] == row.cells[column : column + 1] for other in above
         ):
             return row.is_comment and is_short
-        if _SUMMARY.fullmatch(filled[0]):
-            # A customer called Total has the other text columns filled too.
-            words = sum(not (is_figure(text) or is_missing(text)) for text in filled[1:])
-            return column in self._layout.figures or not words
+        if _TOTAL.fullmatch(filled[0]) or _SUMMARY.fullmatch(filled[0]):
+            # A customer called Max has the other columns of words filled too, if there are any.
+            is_gap = [not cell.strip(" -") for n, cell in enumerate(row.cells) if n != column]
+            has_words = not all(is_figure(text) or text == "-" for text in filled[1:])
+            is_sure = _TOTAL.fullmatch(filled[0]) or any(is_gap) or is_short
+            return column in self._layout.figures or bool(is_sure and not has_words)
+        if len(filled) == 1 and _NOTE.match(filled[0]):
+            return True
         if not is_short and not self._is_thin(row):
             return False
         length = len(" ".join(filled).split())

@@ -61,6 +61,9 @@ def find_dialect(head: str, hint: str | None) -> Dialect:
         return Dialect(";" if "," in head else ",")
     candidates = [d for s in hint or _SEPARATORS if s in head for d in _quotings(head, s)]
     fits = {dialect: _fit(lines, dialect) for dialect in candidates}
+    # Tabs count as spaces too, and then a title may pass for a row.
+    if any(dialect.separator == "\t" and fit > 0.7 for dialect, fit in fits.items()):
+        fits = {dialect: fit for dialect, fit in fits.items() if dialect.separator != " "}
     best = max(fits, key=fits.__getitem__, default=None)
     return best if best and (fits[best] > 0 or hint) else Dialect()
 

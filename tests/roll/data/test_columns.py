@@ -23,7 +23,8 @@ def understood(**columns):
         ("customerId", RNG.integers(0, 150, 300), None),
         ("first", np.arange(300) + 1, None),
         ("code", [f"c{n}" for n in range(300)], None),
-        ("account_number", RNG.permutation(300) * 7, None),
+        ("account_number", RNG.permutation(300) * 7777, None),
+        ("calls_no", RNG.permutation(300) * 7, "numeric"),
         ("hour", ["04:30", "16:15:30"] * 150, "numeric"),
         ("same", [1] * 300, None),
         ("void", [None] * 300, None),
@@ -112,6 +113,11 @@ def test_a_notation_that_changes_midway_is_refused_only_if_it_mattered(tmp_path)
     assert last_batch("7") == [2.5]
     with pytest.raises(InputError, match=r"column 'a' is written another way.*--decimal"):
         last_batch("1,234")
+
+
+def test_a_reading_that_is_a_thousand_times_off_gets_a_notice(tmp_path):
+    values, (notice,) = read_later(tmp_path, "a;b\n1,5;1\n2,5;2\n", "a,b\n2.159,1\n")
+    assert values == [2159] and "--decimal" in notice
 
 
 def test_words_in_a_later_file_never_turn_numbers_into_categories(tmp_path):

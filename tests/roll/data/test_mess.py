@@ -153,6 +153,8 @@ def test_the_user_can_settle_the_header(tmp_path):
         "a,b,c\n,,x\n2,3,x\n4,5,y\n",
         "id,n\n#1,5\n#2,6\n#3,7\n",
         "1,a\n2,a\noops,c\n",
+        "name,a,b\nAl,1,2\nCy,3,4\nMax,5,6\n",
+        "Monthly churn export\na\tb\tc\n1\t2\t3\n4\t5\t6\n7\t8\t9\nSource: our ledger\n",
         "0.5,1.7,anomaly\n2,3,normal\n4,5,normal\n",
         "name,a,b\nAl,1,2\nCy,3,4\nCount Basie,5,6\n",
         "name,a,b,c\nAl,1,2,3\nCy,3,4,5\nBo Lee,,,\n",
@@ -206,6 +208,15 @@ def test_many_grouped_numbers_outweigh_an_odd_cell_or_column(tmp_path, separator
         *costs,
         12.5,
     ]
+
+
+@pytest.mark.parametrize("dialect", [{"sep": "\t"}, {"sep": ";", "decimal": ","}])
+def test_three_decimals_beside_whole_numbers_are_no_thousands(tmp_path, dialect):
+    weights = [n + (n % 10 > 0) * 0.125 for n in range(1, 100)]
+    content = pd.DataFrame({"price": 0.25, "weight": weights}).to_csv(
+        index=False, float_format="%g", **dialect
+    )
+    assert values_of(table_of(tmp_path, content))["weight"] == weights
 
 
 def test_expected_names_find_the_header_of_a_tiny_file(tmp_path):

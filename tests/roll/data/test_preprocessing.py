@@ -37,7 +37,7 @@ def test_a_new_level_in_another_case_is_the_known_one_unless_case_matters():
 @pytest.mark.parametrize(
     "is_positive",
     [
-        lambda at: at.dayofweek >= 5,
+        lambda at: at.day_of_week >= 5,
         lambda at: at.hour < 5,
         lambda at: at.month == 7,
         lambda at: at.year > 2023,
