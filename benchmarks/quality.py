@@ -24,6 +24,8 @@ TABLES = (
     *("bank-marketing", "adult", "shuttle"),
 )
 _HALVES = {"all": slice(None), "chosen on": slice(0, None, 2), "held apart": slice(1, None, 2)}
+# Where logistic regression is known to be hard to beat.
+_NEARLY_LINEAR = ("breast-cancer-ljubljana", "haberman", "wisconsin", "pima")
 _TRIALS, _SEEDS, _RATES = 24, range(3), (0.01, 0.05)
 _MAIN = ["roll", "roll-linear", "cslr", "bce", "bce-linear"]
 _TARGETS = [
@@ -57,6 +59,10 @@ def run(record: Record) -> Iterator[Figure]:
                 f"{points[method].mean():.1f} against {points[rival].mean():.1f}; "
                 + ", ".join(halves),
             )
+        gains = points["roll"] - points["LogisticRegression"]
+        gain, margin = mean_and_margin(gains[[TABLES.index(name) for name in _NEARLY_LINEAR]])
+        title = f"FPR {rate:g}: roll less LogisticRegression on small, nearly linear tables"
+        yield Figure(title, gain, AtLeast(0), f"± {margin:.1f}")
 
 
 def the_best_set(fpr: float, table: Path, seed: int) -> dict[str, float]:

@@ -1,6 +1,5 @@
 """Which columns of a training table are features, and of what kind."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -20,32 +19,19 @@ from rolltune.roll.data.schema import (
     ColumnFormat,
     Kind,
     Schema,
-    Strays,
     as_features,
-    cell_shown,
     has_percent,
     read_sparse,
     typical_size,
 )
+from rolltune.roll.data.strays import Strays, cell_shown
 from rolltune.roll.data.table import Table
+from rolltune.roll.data.useless_columns import CONSTANT, MOST_CODES, reason_to_leave_out
 from rolltune.roll.errors import InputError, quoted
 
-_MOST_CODES = 20
 _WORTH_THREADS = 20_000
 # A sparse table within both is made dense, and then gives what its CSV would.
 _MOST_DENSE_COLUMNS, _MOST_DENSE_CELLS = 400, 50_000_000
-_INDEX_NAME = re.compile(
-    r"unnamed: 0(\.\d+)?|index|level_0|row ?(names?|number)?|__index_level_\d+__"
-)
-_IDENTIFIER_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*)|.*[a-z](Id|ID)")
-_HINT_OF_ONE = re.compile(
-    r"(?i:(.*[\W_])?(number|no|nr|key|mrn|ssn)\.?|.*(?<![aouclpb])id)|.*[a-z](Number|No|Key)"
-)
-
-_CONSTANT = "empty, or the same in every row"
-_IDENTIFIER = "an identifier or a row index"
-_SIDE_NOTES = "a few notes, in a column with no name"
-_FREE_TEXT = "text that differs in most rows, as identifiers and free text do"
 
 
 @dataclass(frozen=True)
@@ -62,7 +48,7 @@ def understand(table: Table, names: Iterable[str], kinds: Mapping[str, Kind]) ->
     """`kinds` are the user's own choices. Such a column is kept, unless it is constant."""
     names, judge = list(names), _Judge(table)
     thin = _kept_sparse(table, [n for n in names if n not in table.dense and n not in kinds])
-    left_out = {name: _CONSTANT for name, is_used in thin.items() if not is_used}
+    left_out = {name: CONSTANT for name, is_used in thin.items() if not is_used}
     formats, columns, strays, doubts = [], {}, Strays(), list[str]()
 
     def examine(name: str) -> tuple[ColumnFormat, Values | None, Any, str | None]:
@@ -72,7 +58,7 @@ def understand(table: Table, names: Iterable[str], kinds: Mapping[str, Kind]) ->
             found,
             values,
             content,
-            _reason_to_leave_out(table, found, content, is_wanted=name in kinds),
+            reason_to_leave_out(table, found, content, is_wanted=name in kinds),
         )
 
     with ThreadPoolExecutor(pa.cpu_count() if len(table) > _WORTH_THREADS else 1) as threads:
@@ -167,9 +153,9 @@ class _Judge:
         _, words = read_text(cells.filter(found.strays))
         if len(list(numbers_in(words))) == len(words):
             return True  # They are all infinities.
-        if strays <= max(0.01 * len(numbers), len(numbers) >= _MOST_CODES):
+        if strays <= max(0.01 * len(numbers), len(numbers) >= MOST_CODES):
             return True
-        if len(np.unique(numbers)) > max(_MOST_CODES, 4 * len(words)):
+        if len(np.unique(numbers)) > max(MOST_CODES, 4 * len(words)):
             return True
         if len(numbers) > strays:
             row = int(found.strays.argmax())
@@ -192,47 +178,6 @@ def _kept_sparse(table: Table, names: list[str]) -> dict[str, bool]:
         return {}
     is_used = abs(table.matrix).sum(axis=0) != 0
     return {name: bool(is_used[table.sparse_positions[name]]) for name in names}
-
-
-def _reason_to_leave_out(
-    table: Table, found: ColumnFormat, content: Any, *, is_wanted: bool
-) -> str | None:
-    if found.kind == "categorical":
-        if len(content.categories) == 1:
-            return _CONSTANT
-        filled = np.sum(content != "")
-        if found.name.startswith("Unnamed: ") and filled < len(content) / 20 and not is_wanted:
-            return _SIDE_NOTES
-        is_unique = len(content.categories) > max(_MOST_CODES, filled / 2)
-        return _FREE_TEXT if is_unique and not is_wanted else None
-    if np.isnan(content).all() or (content == content[0]).all():
-        return _CONSTANT
-    is_identifier = found.kind == "numeric" and _is_identifier(table, found.name, content)
-    return _IDENTIFIER if is_identifier and not is_wanted else None
-
-
-def _is_identifier(table: Table, name: str, values: np.ndarray) -> bool:
-    """Whole numbers, with a name that says so, or which only count the rows."""
-    is_first, is_index = name == table.columns[0], _INDEX_NAME.fullmatch(name.lower())
-    is_named, is_hinted = _IDENTIFIER_NAME.fullmatch(name), _HINT_OF_ONE.fullmatch(name)
-    if not (is_index or is_named or is_hinted or is_first):
-        return False
-    if (values[:100] % 1 > 0).any() or ((values := values[~np.isnan(values)]) % 1).any():
-        return False
-    distinct = len(pd.unique(values))
-    is_unique = distinct > 0.9 * len(values)
-    if is_index:
-        # Tables that were joined repeat their indices.
-        return is_unique or distinct > max(_MOST_CODES, len(values) / 5)
-    if is_named:
-        return is_unique or distinct > 5 * _MOST_CODES
-    # Long numbers that never repeat are a key, if the name hints so or they lead a nameless row.
-    leads = is_first and not table.has_names and table.separator
-    is_key = (is_hinted or leads) and np.median(values) >= 1e5
-    # R calls its row numbers X.
-    rises = name == "X" and (np.diff(values) > 0).all()
-    counts_rows = rises or distinct == len(values) == np.ptp(values) + 1
-    return distinct > _MOST_CODES and is_unique and bool(is_key or counts_rows)
 
 
 def _spelling_doubts(name: str, content: pd.Categorical) -> Iterator[str]:

@@ -9,7 +9,7 @@ from rolltune.roll.data.cells import read_levels
 from rolltune.roll.data.columns import read_figures
 from rolltune.roll.data.features import Features
 from rolltune.roll.data.labels import Labels
-from rolltune.roll.data.schema import cell_shown
+from rolltune.roll.data.strays import cell_shown
 from rolltune.roll.data.table import Table
 from rolltune.roll.errors import InputError
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
@@ -10,18 +9,16 @@ import pandas as pd
 from pydantic import BaseModel
 from scipy import sparse
 
-from rolltune.roll.data.cells import as_text, read_levels
+from rolltune.roll.data.cells import read_levels
 from rolltune.roll.data.dates import parse_date, read_dates
 from rolltune.roll.data.features import Features
 from rolltune.roll.data.notation import Notation, commonest
 from rolltune.roll.data.numbers import Values, read_numbers
+from rolltune.roll.data.strays import NOUNS, Strays, cell_shown
 from rolltune.roll.data.table import DateOrder, DecimalMark, Table
 from rolltune.roll.errors import InputError, quoted
 
 Kind = Literal["numeric", "categorical", "datetime"]
-
-_SHOWN = 40
-_NOUNS = {"numeric": "finite number", "datetime": "date"}
 
 
 class ColumnFormat(BaseModel):
@@ -60,33 +57,6 @@ class Schema(BaseModel):
     @property
     def names(self) -> list[str]:
         return [*(column.name for column in self.columns), *self.sparse]
-
-
-@dataclass
-class _Stray:
-    place: str
-    text: str
-    count: int = 0
-
-
-class Strays:
-    """Counts the cells that hold no number or date where one is due. They count as missing."""
-
-    def __init__(self) -> None:
-        self._found: dict[tuple[str, str], _Stray] = {}
-
-    def add(self, table: Table, column: str, kind: Kind, strays: np.ndarray) -> None:
-        if strays.any():
-            row = int(strays.argmax())
-            first = _Stray(table.place(row), cell_shown(table, column, row))
-            self._found.setdefault((column, kind), first).count += int(strays.sum())
-
-    def notices(self) -> list[str]:
-        return [
-            f"{stray.place}: column {column!r} holds {stray.text!r}, which is not a "
-            f"{_NOUNS[kind]}. {stray.count:,} such cell(s) count as missing."
-            for (column, kind), stray in self._found.items()
-        ]
 
 
 class FeatureReader:
@@ -157,7 +127,7 @@ class FeatureReader:
             row = int(strays.argmax())
             raise InputError(
                 f"{table.place(row)}: column {column!r} holds {cell_shown(table, column, row)!r}, "
-                f"and the model needs a {_NOUNS[known.kind]}. Most of the column is like that."
+                f"and the model needs a {NOUNS[known.kind]}. Most of the column is like that."
             )
         self._strays.add(table, column, known.kind, strays)
         if known.typical and name not in self._factors and (size := typical_size(values)):
@@ -212,10 +182,6 @@ def read_sparse(table: Table, names: list[str], strays: Strays) -> sparse.csr_ar
     np.nan_to_num(matrix.data, copy=False, posinf=0, neginf=0)
     matrix.eliminate_zeros()
     return matrix.tocsr()
-
-
-def cell_shown(table: Table, column: str, row: int) -> str:
-    return as_text(table.cells(column)[row : row + 1])[0].as_py()[:_SHOWN]
 
 
 def has_percent(sample: list[str]) -> bool:

@@ -69,8 +69,8 @@ def read_batches(
 
 
 def _size(batch: Table) -> int:
-    stored = 0 if batch.matrix is None else 12 * batch.matrix.nnz
-    return stored + sum(cells.get_total_buffer_size() for cells in batch.dense.values())
+    stored = 0 if batch.matrix is None else 12 * batch.matrix.nnz + batch.matrix.indptr.nbytes
+    return stored + sum(cells.nbytes for cells in batch.dense.values())
 
 
 def _batches(source: Source) -> Iterator[Table]:
@@ -123,6 +123,6 @@ def _widened(batch: Table, last: Table) -> sparse.csc_array:
     if batch.matrix.shape[1] == last.matrix.shape[1]:
         return batch.matrix
     entries = batch.matrix.tocoo()
-    first = last.sparse_positions.get(next(iter(batch.sparse_positions), ""), 0)
+    first = last.sparse_positions[next(name for name in batch.columns if name not in batch.dense)]
     shape = len(batch), last.matrix.shape[1]
     return sparse.csc_array((entries.data, (entries.row, entries.col + first)), shape)

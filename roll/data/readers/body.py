@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from rolltune.roll.data.cells import is_missing
-from rolltune.roll.data.readers.layout import Layout, Row, is_figure, is_thin, skipped
+from rolltune.roll.data.readers.layout import Layout, skipped
+from rolltune.roll.data.readers.row import Row, is_figure, is_thin
 from rolltune.roll.data.readers.source import Source
 from rolltune.roll.data.table import Table
 

@@ -15,7 +15,8 @@ import pyarrow.csv
 from rolltune.roll.data.cells import trimmed
 from rolltune.roll.data.readers.body import Body
 from rolltune.roll.data.readers.dialect import Dialect, find_dialect, take_hint
-from rolltune.roll.data.readers.layout import Layout, Row, find_layout, is_figure
+from rolltune.roll.data.readers.layout import Layout, find_layout
+from rolltune.roll.data.readers.row import Row, is_figure
 from rolltune.roll.data.readers.source import Source
 from rolltune.roll.data.readers.text import Lines, Text
 from rolltune.roll.data.table import Table

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from rolltune.roll.data.readers.layout import is_figure
+from rolltune.roll.data.readers.row import is_figure
 from rolltune.roll.data.readers.text import Lines
 
 if TYPE_CHECKING:

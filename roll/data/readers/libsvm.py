@@ -30,6 +30,7 @@ def recognises(head: str, suffix: str) -> bool:
 def read(text: Text) -> Iterator[Table]:
     """Column xN is index N. There is an x0 only if the file counts from 0."""
     source, lowest, highest = text.source, 1, 1
+    every_name: list[str] = []
     for first, block in text.blocks():
         lines = pc.replace_substring_regex(pa.array(block), r"#.*|[ \t]qid:\d+", "")
         lines = pc.utf8_trim_whitespace(lines)
@@ -52,7 +53,8 @@ def read(text: Text) -> Iterator[Table]:
             order = np.lexsort((indices, rows))
             twice = order[np.argmax((np.diff(rows[order]) == 0) & (np.diff(indices[order]) == 0))]
             raise source.fault(numbers[rows[twice]], f"the index {indices[twice]} comes twice.")
-        names = [_LABEL, *(f"x{index}" for index in range(lowest, highest + 1))]
+        every_name += (f"x{index}" for index in range(len(every_name), highest + 1))
+        names = [_LABEL, *every_name[lowest:]]
         labels = {_LABEL: pa.chunked_array([pc.list_element(words, 0)])}
         yield Table(source.name, names, labels, matrix, label=_LABEL, omits_zeros=True)
 

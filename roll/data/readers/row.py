@@ -1,0 +1,37 @@
+"""A row of a delimited file or a sheet, and what it looks like."""
+
+import re
+from typing import NamedTuple
+
+from rolltune.roll.data.dates import parse_date
+from rolltune.roll.data.numbers import parse_number
+
+_COMMENT = re.compile(r"#(?!\d)|%|//|\||```")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    is_quoted: bool = False
+
+    @property
+    def filled(self) -> list[str]:
+        return [text for cell in self.cells if (text := cell.strip())]
+
+    @property
+    def is_comment(self) -> bool:
+        return bool(_COMMENT.match(self.cells[0].lstrip()))
+
+    def __str__(self) -> str:
+        return f"line {self.line:,} ({' '.join(self.filled[:20])[:40]!r})"
+
+
+def is_figure(text: str) -> bool:
+    """Whether it is a number or a date."""
+    return text.isdecimal() or parse_number(text) is not None or parse_date(text) is not None
+
+
+def is_thin(row: Row, usually_filled: int) -> bool:
+    """Whether it fills too few cells to be a row of the table."""
+    filled = len(row.filled)
+    return filled < usually_filled / 2 or filled == 1 < usually_filled - 1
