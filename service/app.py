@@ -1,38 +1,59 @@
 """The FastAPI application."""
 
-import secrets
-from collections.abc import Awaitable, Callable
 from importlib.metadata import version
+from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Depends, FastAPI
+from fastapi.security import HTTPBearer
+from fastapi_offline import FastAPIOffline
 
 from rolltune.service.context import ServiceContext
-from rolltune.service.problems import answer_errors_with_problems, problem
-from rolltune.service.routes import datasets, health, jobs, models, studies
+from rolltune.service.guards.access import LocalOnly, TokenOnly
+from rolltune.service.guards.sizes import SizeLimits
+from rolltune.service.metrics import Metrics, Timed
+from rolltune.service.problems import PROBLEMS, answer_errors_with_problems
+from rolltune.service.routes import (
+    catalogue,
+    cluster,
+    datasets,
+    events,
+    health,
+    jobs,
+    login,
+    mlflow_ui,
+    models,
+    studies,
+)
 
-_OPEN_PATHS = ("/healthz", "/readyz")
+_DESCRIPTION = """Upload a table, submit a job with its id, and fetch the result once the job has
+succeeded. In the examples, put that id in place of `DATASET`, and your own columns' names."""
 
 
 def create_app(context: ServiceContext) -> FastAPI:
-    # FastAPI's own documentation pages load their scripts from another host.
-    app = FastAPI(title="rolltune", version=version("rolltune"), docs_url=None, redoc_url=None)
-    app.state.context = context
-    for resource in (health, datasets, jobs, models, studies):
-        app.include_router(resource.router)
+    app = FastAPIOffline(
+        title="rolltune",
+        version=version("rolltune"),
+        description=_DESCRIPTION,
+        redoc_url=None,
+        responses=PROBLEMS,
+        generate_unique_id_function=lambda route: route.name,
+        # Swagger UI would show a badge from another host.
+        swagger_ui_parameters={"validatorUrl": None},
+    )
+    app.state.context, app.state.metrics = context, Metrics(context)
+    token = context.settings.token
+    # This only tells the schema. The guard refuses a stranger's upload before it is read.
+    secured: list[Any] = [Depends(HTTPBearer(auto_error=False))] if token else []
+    app.include_router(health.router)
+    for resource in (datasets, jobs, events, models, studies, catalogue, cluster):
+        app.include_router(resource.router, dependencies=secured)
     answer_errors_with_problems(app)
-    if token := context.settings.api_token:
-        _require_token(app, token.get_secret_value())
+    app.add_middleware(SizeLimits, settings=context.settings)
+    if token:
+        app.include_router(login.router)
+        app.include_router(mlflow_ui.router)
+        app.add_middleware(TokenOnly, token=token)
+    else:
+        app.add_middleware(LocalOnly)
+    app.add_middleware(Timed, metrics=app.state.metrics)
     return app
-
-
-def _require_token(app: FastAPI, token: str) -> None:
-    """As middleware, so that a stranger's upload is refused before it is read."""
-
-    @app.middleware("http")
-    async def check(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
-        scheme, _, given = request.headers.get("Authorization", "").partition(" ")
-        matches = secrets.compare_digest(given.encode("latin-1"), token.encode())
-        if request.scope["path"] in _OPEN_PATHS or (scheme.lower() == "bearer" and matches):
-            return await answer(request)
-        detail = "Send the server's token in the header 'Authorization: Bearer TOKEN'."
-        return problem(401, detail, {"WWW-Authenticate": "Bearer"})

@@ -1,23 +1,31 @@
 """The REST service from Python."""
 
+import io
+import json
 import math
-import os
 import time
-from collections.abc import Iterator
+import uuid
+from collections.abc import Callable, Iterator, Mapping
+from os import PathLike
+from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote
 
-import httpx
+from rolltune.roll.errors import InputError
+from rolltune.service.archives import unzip
+from rolltune.service.transport import Transport
+from rolltune.tuners.output_folder import RESULT, check_usable, staged
 
-from rolltune.roll.errors import InputError, RolltuneError
+Json = dict[str, Any]
+Place = str | PathLike[str]
 
-_PAUSES_S = (0.2, 0.5, 1, 2, 4, 8)
+_FIRST_POLL_S, _LONGEST_POLL_S = 0.05, 0.5
 
 
 class Client:
     """Answers are the routes' JSON. What the server refuses raises `InputError`, with its cause.
 
-    A call waits out a short restart of the server, wherever sending it again is safe.
+    A call waits out a restart of the server or its database, and never does anything twice.
 
     Args:
         url: The server's address.
@@ -26,17 +34,9 @@ class Client:
     """
 
     def __init__(
-        self, url: str = "http://127.0.0.1:8000", *, token: str | None = None, timeout: float = 120
+        self, url: str = "http://127.0.0.1:8000", *, token: str | None = None, timeout: float = 600
     ) -> None:
-        if not url.startswith(("http://", "https://")):
-            raise InputError(f"url must start with http:// or https://, not {url!r}.")
-        token = token or os.environ.get("ROLLTUNE_API_TOKEN")
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
-        is_local = httpx.URL(url).host in ("127.0.0.1", "::1", "localhost")
-        # A proxy cannot reach this machine's loopback.
-        self._http = httpx.Client(
-            base_url=url, headers=headers, timeout=timeout, trust_env=not is_local
-        )
+        self._api = Transport(url, token, timeout)
 
     def __enter__(self) -> Self:
         return self
@@ -45,68 +45,170 @@ class Client:
         self.close()
 
     def close(self) -> None:
-        self._http.close()
+        self._api.close()
 
-    def create_study(self, space: dict[str, Any], **spec: Any) -> dict[str, Any]:
+    def upload(self, file: Place) -> Json:
+        path = Path(file)
+        try:
+            opened = path.open("rb")
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        with opened:
+            # A pipe could not be sent a second time.
+            content = opened if opened.seekable() else io.BytesIO(opened.read())
+            name = path.name.encode(errors="replace").decode()
+            return self._api.json("POST", "/v1/datasets", files={"file": (name, content)})
+
+    def datasets(self) -> Iterator[Json]:
+        return self._api.pages("/v1/datasets")
+
+    def dataset(self, dataset_id: str) -> Json:
+        return self._api.json("GET", _route("datasets", dataset_id))
+
+    def delete_dataset(self, dataset_id: str) -> None:
+        self._api.send("DELETE", _route("datasets", dataset_id))
+
+    def submit(
+        self,
+        spec: Mapping[str, Any] | None = None,
+        /,
+        *,
+        idempotency_key: str | None = None,
+        **keys: Any,
+    ) -> Json:
+        """`keys` add to the spec. With a key of your own, even a new program gets the same job."""
+        body = {**(spec or {}), **keys}
+        return self._api.json("POST", "/v1/jobs", json=body, headers=_once(idempotency_key))
+
+    def jobs(self, state: str | None = None) -> Iterator[Json]:
+        return self._api.pages("/v1/jobs", state=state)
+
+    def job(self, job_id: str) -> Json:
+        return self._api.json("GET", _route("jobs", job_id))
+
+    def wait(
+        self,
+        job_id: str,
+        *,
+        timeout: float | None = None,
+        on_progress: Callable[[Json], None] | None = None,
+    ) -> Json:
+        """The job once it has ended, in whichever state. Past `timeout`, a `TimeoutError`."""
+        started, pause = time.monotonic(), _FIRST_POLL_S
+        while True:
+            job = self.job(job_id)
+            if on_progress:
+                on_progress(job)
+            if job["state"] not in ("queued", "running"):
+                return job
+            if timeout is not None and time.monotonic() - started > timeout:
+                raise TimeoutError(f"Job {job_id} is still {job['state']}. {job['waiting'] or ''}")
+            time.sleep(pause)
+            pause = min(1.3 * pause, _LONGEST_POLL_S)
+
+    def events(self, job_id: str, after: int = 0) -> Iterator[Json]:
+        """Each with its `id`, `event` and `data`, exactly once, until the job ends."""
+        for fields in self._api.events(_route("jobs", job_id, "events"), after):
+            yield fields | {"id": int(fields["id"]), "data": json.loads(fields["data"])}
+
+    def cancel(self, job_id: str) -> Json:
+        return self._api.json("POST", _route("jobs", job_id, "cancel"))
+
+    def delete_job(self, job_id: str) -> None:
+        self._api.send("DELETE", _route("jobs", job_id))
+
+    def trials(self, job_id: str) -> Iterator[Json]:
+        return self._api.pages(_route("jobs", job_id, "trials"))
+
+    def result(self, job_id: str) -> Json:
+        return self._api.json("GET", _route("jobs", job_id, "result"))
+
+    def download(self, job_id: str, folder: Place, *, overwrite: bool = False) -> Path:
+        """Write what `rolltune tune` writes."""
+        check_usable(Path(folder), overwrite=overwrite)
+        content = self._api.send("GET", _route("jobs", job_id, "output")).content
+        result = json.dumps(self.result(job_id), indent=2, ensure_ascii=False)
+        with staged(Path(folder), overwrite=overwrite) as stage:
+            unzip(content, stage)
+            # This one has today's link to MLflow.
+            (stage / RESULT).write_text(result + "\n", "utf-8")
+        return Path(folder)
+
+    def download_model(self, job_id: str, method: str, folder: Place) -> Path:
+        """Into a new folder, which `load_model` takes."""
+        return self._unpack(folder, "GET", _route("jobs", job_id, "models", method))
+
+    def predict(self, job_id: str, rows: Any = None, **options: Any) -> Json:
+        """`rows` is a pandas data frame or a list of dicts. `options` are the other keys."""
+        body = options | {"rows": _records(rows) if hasattr(rows, "notna") else rows}
+        return self._api.json("POST", _route("jobs", job_id, "predict"), json=body)
+
+    def evaluate(self, job_id: str, method: str, dataset: str, **options: Any) -> Json:
+        route = _route("jobs", job_id, "models", method, "evaluate")
+        return self._api.json("POST", route, json=options | {"dataset": dataset})
+
+    def recalibrate(
+        self, job_id: str, method: str, dataset: str, folder: Place, **options: Any
+    ) -> Path:
+        """Write a copy of the model, with a threshold from the data set, into a new folder."""
+        route = _route("jobs", job_id, "models", method, "recalibrate")
+        return self._unpack(folder, "POST", route, json=options | {"dataset": dataset})
+
+    def methods(self, **objective: Any) -> list[Json]:
+        """Their default spaces are for the `fpr` or `tpr`, and the `metric`, that are given."""
+        return list(self._api.pages("/v1/methods", **objective))
+
+    def searchers(self) -> list[Json]:
+        return list(self._api.pages("/v1/searchers"))
+
+    def cluster(self) -> Json:
+        return self._api.json("GET", "/v1/cluster")
+
+    def create_study(self, space: Json, **spec: Any) -> Json:
         """`spec` holds the study's other keys, such as `direction`, `searcher` and `trials`."""
-        return self._send("POST", "/v1/studies", is_repeatable=False, json=spec | {"space": space})
+        return self._api.json("POST", "/v1/studies", json=spec | {"space": space}, headers=_once())
 
-    def study(self, study_id: str) -> dict[str, Any]:
-        return self._send("GET", _study(study_id))
+    def study(self, study_id: str) -> Json:
+        return self._api.json("GET", _route("studies", study_id))
 
-    def studies(self) -> Iterator[dict[str, Any]]:
-        return self._pages("/v1/studies")
+    def studies(self) -> Iterator[Json]:
+        return self._api.pages("/v1/studies")
 
-    def study_trials(self, study_id: str) -> Iterator[dict[str, Any]]:
-        return self._pages(f"{_study(study_id)}/trials")
+    def study_trials(self, study_id: str) -> Iterator[Json]:
+        return self._api.pages(_route("studies", study_id, "trials"))
 
-    def ask(self, study_id: str, count: int = 1) -> list[dict[str, Any]]:
+    def ask(self, study_id: str, count: int = 1) -> list[Json]:
         """Trials, each with its `number` and `params`. It is empty once the budget is out."""
         # The trials of an answer that is lost expire, and are handed out again.
-        return self._send("POST", f"{_study(study_id)}/ask", json={"count": count})["trials"]
+        route = _route("studies", study_id, "ask")
+        return self._api.json("POST", route, json={"count": count})["trials"]
 
     def tell(
         self, study_id: str, number: int, value: float | None, *, error: str | None = None
-    ) -> dict[str, Any]:
+    ) -> Json:
         """A value of None, NaN or an infinity says that the trial failed."""
         value = float(value) if value is not None and math.isfinite(value) else None
         told = {"number": int(number), "value": value, "error": error and str(error)[:1000]}
-        return self._send("POST", f"{_study(study_id)}/tell", json=told)
+        return self._api.json("POST", _route("studies", study_id, "tell"), json=told)
 
-    def _pages(self, route: str) -> Iterator[dict[str, Any]]:
-        page = self._send("GET", route)
-        yield from page["items"]
-        while page["next"]:
-            page = self._send("GET", route, params={"cursor": page["next"]})
-            yield from page["items"]
-
-    def _send(self, method: str, route: str, *, is_repeatable: bool = True, **parts: Any) -> Any:
-        pauses = iter(_PAUSES_S)
-        while True:
-            try:
-                return _content(self._http.request(method, route, **parts))
-            except httpx.TransportError as error:
-                is_safe = is_repeatable or isinstance(error, httpx.ConnectError)
-                if not is_safe or (pause := next(pauses, None)) is None:
-                    where = self._http.base_url.copy_with(userinfo=b"")
-                    raise RolltuneError(
-                        f"The server at {where} does not answer: {error}"
-                    ) from error
-                time.sleep(pause)
+    def _unpack(self, place: Place, method: str, route: str, **parts: Any) -> Path:
+        if (folder := Path(place)).exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise InputError(f"{folder} exists, and would be overwritten. Name a new folder.")
+        unzip(self._api.send(method, route, **parts).content, folder)
+        return folder
 
 
-def _study(study_id: str) -> str:
-    return f"/v1/studies/{quote(study_id, safe='')}"
+def _route(*names: str) -> str:
+    if not all(isinstance(name, str) and name.strip(".") for name in names):
+        raise InputError(f"{names[0]}: Give an id, not {names[1]!r:.60}.")
+    return "/v1/" + "/".join(quote(name, safe="") for name in names)
 
 
-def _content(answer: httpx.Response) -> Any:
-    try:
-        content = answer.json()
-        if answer.is_success:
-            return content
-        detail = content["detail"]
-    except (ValueError, LookupError, TypeError):
-        raise RolltuneError(
-            f"The answer (status {answer.status_code}) is not that of a rolltune server."
-        ) from None
-    raise (InputError if answer.is_client_error else RolltuneError)(detail)
+def _once(key: str | None = None) -> dict[str, str]:
+    return {"Idempotency-Key": key or uuid.uuid4().hex}
+
+
+def _records(frame: Any) -> list[Json]:
+    """pandas' own JSON rounds numbers, and shifts times to UTC."""
+    plain = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    return json.loads(json.dumps(plain, default=str), parse_constant=lambda _infinity: None)

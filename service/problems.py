@@ -2,50 +2,95 @@
 
 from collections.abc import Mapping
 from http import HTTPStatus
+from typing import Any
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
-from rolltune.roll.errors import InputError
-from rolltune.service.store.studies import NoSuchStudy
+from rolltune.roll.errors import InputError, RolltuneError
+from rolltune.service.forks import Died
+from rolltune.service.store.errors import (
+    Conflict,
+    DiskFull,
+    NotFound,
+    QueueFull,
+    StoreUnavailable,
+    explained,
+)
 from rolltune.tuners.strict_model import describe_faults
 
+_MEDIA_TYPE = "application/problem+json"
+_STATUSES = {
+    NotFound: 404,
+    Conflict: 409,
+    QueueFull: 429,
+    InputError: 422,
+    StoreUnavailable: 503,
+    Died: 503,
+    DiskFull: 507,
+}
 
-def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
-    title = HTTPStatus(status).phrase
-    return JSONResponse(
-        {"type": "about:blank", "title": title, "status": status, "detail": detail},
-        status_code=status,
-        headers=headers,
-        media_type="application/problem+json",
+
+class Problem(BaseModel):
+    """`detail` names the field and the cause."""
+
+    type: str
+    title: str
+    status: int
+    detail: str
+
+
+_CONTENT = {_MEDIA_TYPE: {"schema": Problem.model_json_schema()}}
+PROBLEMS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"description": "The request is refused.", "content": _CONTENT},
+    "5XX": {"description": "The server cannot do it now.", "content": _CONTENT},
+}
+
+
+def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+    # An error may quote text that is not valid Unicode.
+    detail = detail.encode(errors="replace").decode()
+    body = Problem(
+        type="about:blank", title=HTTPStatus(status).phrase, status=status, detail=detail
     )
+    retry = {"Retry-After": "5"} if status in (429, 503) else {}
+    return Response(body.model_dump_json(), status, {**retry, **(headers or {})}, _MEDIA_TYPE)
 
 
 def answer_errors_with_problems(app: FastAPI) -> None:
-    @app.exception_handler(InputError)
-    def bad_input(_request: Request, error: InputError) -> JSONResponse:
-        return problem(422, str(error))
+    @app.exception_handler(RolltuneError)
+    async def known(_request: Request, error: Exception) -> Response:
+        return problem(
+            next((s for k, s in _STATUSES.items() if isinstance(error, k)), 500), str(error)
+        )
 
-    @app.exception_handler(NoSuchStudy)
-    def not_found(_request: Request, error: NoSuchStudy) -> JSONResponse:
-        return problem(404, str(error))
+    @app.exception_handler(OSError)
+    async def of_the_system(request: Request, error: OSError) -> Response:
+        if not isinstance(named := explained(error), DiskFull):
+            raise error
+        return await known(request, named)
 
     @app.exception_handler(RequestValidationError)
-    def bad_request(_request: Request, error: RequestValidationError) -> JSONResponse:
+    async def bad_request(_request: Request, error: RequestValidationError) -> Response:
         faults = error.errors()
         if faults[0]["type"] == "json_invalid":
             return problem(422, f"The body is not valid JSON: {faults[0]['ctx']['error']}.")
         if faults[0]["loc"] == ("body",) and not isinstance(error.body, dict):
             return problem(422, "The body must be a JSON object, sent as application/json.")
         # The first part of a location only says "body" or "query".
-        return problem(422, describe_faults({**f, "loc": f["loc"][1:]} for f in faults))
+        return problem(422, describe_faults({**f, "loc": f["loc"][1:]} for f in faults[:20]))
 
     @app.exception_handler(HTTPException)
-    def refused(_request: Request, error: HTTPException) -> JSONResponse:
+    async def refused(request: Request, error: HTTPException) -> Response:
+        # FastAPI blames the body for whatever goes wrong while it is received.
+        if isinstance(error.__cause__, OSError):
+            return await of_the_system(request, error.__cause__)
+        if error.status_code == HTTPStatus.NO_CONTENT:
+            return Response(status_code=error.status_code)
         return problem(error.status_code, error.detail, error.headers)
 
     @app.exception_handler(Exception)
-    def failed(_request: Request, _error: Exception) -> JSONResponse:
+    async def failed(_request: Request, _error: Exception) -> Response:
         return problem(500, "The server failed. Its log has the cause.")

@@ -1,27 +1,33 @@
 """The whole service: the API, the queue, Ray and MLflow, started and stopped together."""
 
+import gc
+import logging
+import os
+import shutil
+import socket
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from multiprocessing import forkserver
+from pathlib import Path
 
 import uvicorn
-from filelock import Timeout
 
 from rolltune.roll.errors import InputError, RolltuneError
 from rolltune.service.app import create_app
 from rolltune.service.context import ServiceContext
 from rolltune.service.network import LOOPBACK, free_port, http_url, is_loopback, listen
-from rolltune.service.runner import Runner
+from rolltune.service.queue.pools import Pools
+from rolltune.service.queue.runner import Runner
 from rolltune.service.settings import Settings
-from rolltune.service.store.database import open_database
-from rolltune.service.store.datasets import DatasetStore
-from rolltune.service.store.jobs import JobStore
-from rolltune.service.store.studies import StudyStore
+from rolltune.service.store.stores import Stores, open_stores
 from rolltune.service.studies import StudySearches
 from rolltune.service.tracking.processes import start_mirror, start_ui
 from rolltune.tuners.child_process import ChildProcess
-from rolltune.tuners.executors.ray_cluster import RayCluster
+from rolltune.tuners.executors.ray_cluster import private_folder
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -33,10 +39,9 @@ class RunningService:
     api: threading.Thread
 
     def supervise(self) -> None:
-        """Restart MLflow's processes if they have died. Raise if jobs can no longer run."""
+        """Restart MLflow's processes if they have died. The runner sees to Ray's."""
         for child in filter(None, (self.mirror, self.ui)):
             child.revive()
-        self.context.ray_address()
         if not self.api.is_alive():
             raise RolltuneError("The API has stopped.")
 
@@ -46,46 +51,69 @@ def running_service(
     settings: Settings, host: str, port: int, mlflow_port: int | None
 ) -> Iterator[RunningService]:
     """With no `mlflow_port`, or with an MLflow server elsewhere, no MLflow UI is started."""
-    if not is_loopback(host) and settings.api_token is None:
+    if not is_loopback(host) and settings.token is None:
         raise InputError(f"--host: To listen on {host}, beyond loopback, set ROLLTUNE_API_TOKEN.")
     with ExitStack() as stack:
         listener = stack.enter_context(listen(host, port, "--port"))
-        mlflow_ui = settings.remote_mlflow_ui
-        ui_port = (
-            None if mlflow_ui or mlflow_port is None else free_port(mlflow_port, "--mlflow-port")
-        )
-        database = open_database(settings)
-        try:
-            stack.enter_context(settings.lock("server").acquire(blocking=False))
-        except Timeout:
-            raise InputError(
-                f"Another rolltune server is using {settings.home}. Stop it, or set ROLLTUNE_HOME."
-            ) from None
+        sockets = private_folder()
+        stack.callback(shutil.rmtree, sockets, ignore_errors=True)
+        own_ui = _place_for_ui(settings, mlflow_port, sockets)
+        stores = open_stores(settings)
+        stack.callback(stores.locks.release_all)
+        if not settings.shares_database:
+            _be_the_only_server(stores)
 
-        cluster = stack.enter_context(RayCluster())
-        mirror = stack.enter_context(start_mirror(settings))
-        ui = None
-        if ui_port is not None:
-            ui = stack.enter_context(start_ui(settings, ui_port))
-            mlflow_ui = http_url(LOOPBACK, ui_port)
-        jobs, datasets = JobStore(database), DatasetStore(database, settings.home)
-        stack.enter_context(Runner(settings, jobs, cluster))
-
-        studies = StudyStore(database)
+        pools = stack.enter_context(closing(Pools(settings, sockets)))
+        _warn_of_an_open_ray(settings, pools)
+        forkserver.ensure_running()
+        mirror = stack.enter_context(start_mirror(settings, "server"))
+        ui = None if own_ui is None else stack.enter_context(start_ui(settings, own_ui))
+        mlflow_ui = http_url(LOOPBACK, own_ui) if isinstance(own_ui, int) else own_ui
         context = ServiceContext(
-            settings, datasets, jobs, studies, StudySearches(studies), cluster.address, mlflow_ui
+            stores,
+            StudySearches(stores.studies),
+            pools,
+            stack.enter_context(Runner(stores, pools)),
+            mlflow_ui or settings.remote_mlflow_ui,
         )
-        config = uvicorn.Config(
-            create_app(context), log_level="warning", timeout_graceful_shutdown=3
+        api = stack.enter_context(_answering(context, listener))
+        yield RunningService(http_url(host, listener.getsockname()[1]), context, mirror, ui, api)
+
+
+def _place_for_ui(settings: Settings, port: int | None, sockets: Path) -> int | Path | None:
+    if settings.remote_mlflow_ui or port is None:
+        return None
+    # Even on loopback, a port would let the machine's other users round the token.
+    return sockets / "mlflow" if settings.token else free_port(port, "--mlflow-port")
+
+
+def _be_the_only_server(stores: Stores) -> None:
+    if not stores.locks.take("server"):
+        raise InputError(
+            f"Another rolltune server is using {stores.settings.home}. "
+            "Stop it, or set ROLLTUNE_HOME. Replicas need PostgreSQL."
         )
-        server = uvicorn.Server(config)
-        # Off the main thread uvicorn leaves signals alone, so Ctrl-C unwinds this stack.
-        api = threading.Thread(target=server.run, args=([listener],), name="api", daemon=True)
-        api.start()
-        try:
-            yield RunningService(
-                http_url(host, listener.getsockname()[1]), context, mirror, ui, api
-            )
-        finally:
-            server.should_exit = True
-            api.join(10)
+    stores.leases.release_all()
+
+
+def _warn_of_an_open_ray(settings: Settings, pools: Pools) -> None:
+    has_token = os.environ.get("RAY_AUTH_TOKEN") or os.environ.get("RAY_AUTH_MODE") == "token"
+    if settings.token and not (pools.is_embedded or has_token):
+        logger.warning("RAY_AUTH_TOKEN is not set. Whoever reaches Ray can read the jobs' rows.")
+
+
+@contextmanager
+def _answering(context: ServiceContext, listener: socket.socket) -> Iterator[threading.Thread]:
+    config = uvicorn.Config(create_app(context), log_level="warning", timeout_graceful_shutdown=3)
+    server = uvicorn.Server(config)
+    # A full collection would otherwise walk all that has been imported, and stall a reader.
+    gc.freeze()
+    # Off the main thread uvicorn leaves signals alone, so Ctrl-C unwinds the caller's stack.
+    api = threading.Thread(target=server.run, args=([listener],), name="api", daemon=True)
+    api.start()
+    try:
+        yield api
+    finally:
+        context.stopping.set()
+        server.should_exit = True
+        api.join(10)

@@ -1,14 +1,17 @@
 """Settings from the environment, and the layout of the home folder."""
 
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from filelock import FileLock
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, field_validator
+from pydantic import Field, PositiveInt, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from rolltune.roll.errors import InputError
+from rolltune.tuners.spec import Gpus
+from rolltune.tuners.strict_model import describe_faults
 
 
 class Settings(BaseSettings):
@@ -18,6 +21,19 @@ class Settings(BaseSettings):
     database_url: str | None = None
     api_token: SecretStr | None = None
     tracking_uri: str | None = Field(default=None, validation_alias="MLFLOW_TRACKING_URI")
+    default_gpus: Gpus = 0
+    max_running_jobs: PositiveInt = 8
+    max_queued_jobs: PositiveInt = 1000
+    max_trials: PositiveInt = 300_000
+    max_upload_bytes: PositiveInt = 2 << 30
+    max_body_bytes: PositiveInt = 4 << 20
+
+    def __init__(self, **given: Any) -> None:
+        try:
+            super().__init__(**given)
+        except ValidationError as error:
+            faults = (f | {"loc": [f"ROLLTUNE_{f['loc'][0]}".upper()]} for f in error.errors())
+            raise InputError(describe_faults(faults)) from None
 
     @field_validator("home")
     @classmethod
@@ -30,8 +46,14 @@ class Settings(BaseSettings):
         except OSError as error:
             raise InputError(f"ROLLTUNE_HOME: Cannot use {self.home}: {error.strerror}.") from error
 
-    def job_folder(self, job_id: str) -> Path:
-        return self.home / "jobs" / job_id
+    @property
+    def token(self) -> str | None:
+        return None if self.api_token is None else self.api_token.get_secret_value()
+
+    @property
+    def shares_database(self) -> bool:
+        """Whether other machines may use the job database too."""
+        return self.database_url is not None and not self.database_url.startswith("sqlite")
 
     def log(self, name: str) -> Path:
         return self.home / "logs" / f"{name}.log"
@@ -39,10 +61,6 @@ class Settings(BaseSettings):
     def lock(self, name: str) -> FileLock:
         """A lock among the processes that share this home. A process that dies lets go of it."""
         return FileLock(self.home / "locks" / f"{name}.lock")
-
-    def job_lock(self, job_id: str) -> FileLock:
-        """Held by the process that runs the job."""
-        return self.lock(f"job-{job_id}")
 
     @property
     def mlflow_uri(self) -> str:
@@ -56,7 +74,7 @@ class Settings(BaseSettings):
     def mlflow_destination(self) -> str:
         """Names the MLflow store with no password, and the home's own wherever the home moves."""
         if self.tracking_uri is None:
-            return "home"
+            return self.mlflow_uri if self.shares_database else "home"
         parts = urlsplit(self.tracking_uri)
         return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}".rstrip("/")
 

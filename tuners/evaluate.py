@@ -1,9 +1,12 @@
 """A worker's side of the sweep: train a task's configurations, and score them."""
 
 import logging
+import os
+import socket
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pkgutil import resolve_name
 
 import numpy as np
@@ -36,7 +39,8 @@ logger = logging.getLogger(__name__)
 class Evaluator:
     """Runs a problem's tasks. Folds and their warm starts are kept from one task to the next."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, node: str | None = None) -> None:
+        self._node = node or socket.gethostname()
         self._folds = Folds(problem)
         self._blend: BlendFolds | None = None
         self._spec = problem.spec
@@ -44,6 +48,13 @@ class Evaluator:
         self._blas = ThreadpoolController().select(user_api="blas")
 
     def run(self, task: Task) -> Outcome:
+        device = "cpu"
+        if self._folds.device == "cuda" and METHODS[task.method].uses_gpu:
+            # Ray shows a worker only its own GPU, which torch then calls cuda:0.
+            device = "cuda:" + os.environ.get("CUDA_VISIBLE_DEVICES", "0").partition(",")[0]
+        return replace(self._outcome(task), node=self._node, device=device)
+
+    def _outcome(self, task: Task) -> Outcome:
         try:
             # Importing the method imports torch if it needs it, so this comes first.
             resolve_name(METHODS[task.method].fit)

@@ -21,11 +21,18 @@ class Validation:
     negatives: int
 
 
+def has_gpu() -> bool:
+    import torch
+
+    return torch.cuda.is_available()
+
+
 class Folds:
     """A job with a blend has one more fold than its spec says, which no other fold trains on."""
 
     def __init__(self, problem: Problem) -> None:
         self.count = problem.spec.split.folds
+        self.device = "cuda" if problem.spec.resources.gpus and has_gpu() else "cpu"
         self._problem = problem
         self._validations: dict[int, Validation] = {}
 
@@ -65,7 +72,7 @@ class Folds:
             positive,
             target=spec.objective.target,
             seed=spec.seed,
-            device="cuda" if spec.resources.gpus else "cpu",
+            device=self.device,
             threads=spec.resources.cpus,
             metric=spec.objective.metric,
             own_scorer=self._problem.own_scorer,

@@ -34,11 +34,11 @@ class JobOutput(Result):
     models: dict[str, InstanceOf[Model]] = Field(exclude=True, repr=False)
     test_scores: InstanceOf[ScoredRows] = Field(exclude=True, repr=False)
 
-    def save(self, folder: str | PathLike[str]) -> None:
-        """Write what `rolltune tune` writes. A folder that holds another job's is refused."""
+    def save(self, folder: str | PathLike[str], *, overwrite: bool = False) -> None:
+        """Write what `rolltune tune` writes. Another job's output is replaced only if asked."""
         names = list(dict.fromkeys(name for trial in self.trials for name in trial.params))
         test = self.test_scores
-        with staged(Path(folder)) as stage:
+        with staged(Path(folder), overwrite=overwrite) as stage:
             for method, model in self.models.items():
                 save_model(model, stage / MODELS / method)
             _write_csv(

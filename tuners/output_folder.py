@@ -1,4 +1,4 @@
-"""The folder of a job's output. It is complete once result.json is there, and never replaced."""
+"""The folder of a job's output. It is complete once result.json is there."""
 
 import os
 import tempfile
@@ -12,7 +12,7 @@ MODELS, TRIALS, TEST_SCORES, RESULT = "models", "trials.csv", "test_scores.csv",
 _ENTRIES = (MODELS, TRIALS, TEST_SCORES, RESULT)
 
 
-def check_usable(folder: Path) -> None:
+def check_usable(folder: Path, *, overwrite: bool = False) -> None:
     """Refuse a folder that cannot be written, or whose files the output would replace."""
     try:
         nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
@@ -22,18 +22,23 @@ def check_usable(folder: Path) -> None:
         raise InputError(f"Cannot write to {folder}: {nearest} is a file, not a folder.")
     if not os.access(nearest, os.W_OK | os.X_OK):
         raise InputError(f"Cannot write to {folder}: no permission for {nearest}.")
-    if taken := [entry for entry in _ENTRIES if (folder / entry).exists()]:
+    if not overwrite and (taken := [entry for entry in _ENTRIES if (folder / entry).exists()]):
         raise InputError(
             f"{folder} already holds {', '.join(taken)}. Choose another folder, or remove them."
         )
 
 
 @contextmanager
-def staged(folder: Path) -> Iterator[Path]:
+def staged(folder: Path, *, overwrite: bool = False) -> Iterator[Path]:
     """A place to write the entries, which move into `folder` only if all were written."""
-    check_usable(folder)
+    check_usable(folder, overwrite=overwrite)
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as stage:
         yield Path(stage)
+        # Another run may have got there meanwhile.
+        check_usable(folder, overwrite=overwrite)
+        for entry in reversed(_ENTRIES):
+            if os.path.lexists(folder / entry):
+                (folder / entry).rename(Path(stage, f"replaced-{entry}"))
         for entry in _ENTRIES:
             Path(stage, entry).rename(folder / entry)

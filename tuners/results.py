@@ -24,6 +24,8 @@ class Trial(_Record):
     `nearby` is the area under the ROC curve around the target.
 
     One that early stopping has stopped has none of them, but the `fold_values` that it got to.
+
+    `node` and `device` say where it ran, and are no part of what makes two trials equal.
     """
 
     method: str
@@ -35,6 +37,12 @@ class Trial(_Record):
     nearby: float | None = None
     error: str | None = None
     fold_values: list[float] | None = None
+    node: str | None = None
+    device: str | None = None
+
+    def __eq__(self, other: object) -> bool:
+        anywhere = {"node": None, "device": None}
+        return isinstance(other, Trial) and vars(self) | anywhere == vars(other) | anywhere
 
 
 class DataSummary(_Record):

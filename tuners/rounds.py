@@ -34,6 +34,7 @@ class Round:
         self._has_rungs = len(self._rungs) > 1
         self._waiting = deque(configurations)
         self._scores: dict[int, list[Measures]] = {n: [] for n in configurations}
+        self._places: dict[int, dict[str, str | None]] = {}
         self.rung_size = len(configurations)
 
     @property
@@ -68,6 +69,7 @@ class Round:
     def record(self, pack: Pack, outcome: Scores | Failure) -> list[Trial]:
         """The trials that can now be stored. With rungs, a replay needs all or none of them."""
         for number in pack.configurations:
+            self._places[number] = {"node": outcome.node, "device": outcome.device}
             if isinstance(outcome, Failure):
                 self._end(number, state="failed", error=outcome.error)
             else:
@@ -102,7 +104,7 @@ class Round:
         return [fmean(measure) for measure in zip(*self._scores[number], strict=True)]
 
     def _end(self, number: int, **fields: Any) -> None:
-        params = self.configurations[number]
+        params, fields = self.configurations[number], fields | self._places[number]
         self.trials[number] = Trial(method=self._method, number=number, params=params, **fields)
 
 

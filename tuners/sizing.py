@@ -74,7 +74,7 @@ class PackSizer:
         gpus = spec.resources.gpus
         memory = _PACK_BYTES["gpu"] * gpus if gpus else _PACK_BYTES["cpu"]
         # A GPU takes little longer over a large pack than over a small one.
-        is_on_gpu = gpus and METHODS[method].scorer != "trees"
+        is_on_gpu = gpus and METHODS[method].uses_gpu
         self._seconds = 0 if is_on_gpu else METHODS[method].cost.seconds(shape)
         if problem.own_scorer and METHODS[method].scorer == "network":
             self._seconds = _OWN_SCORER_SECONDS

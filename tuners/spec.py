@@ -38,6 +38,12 @@ def _between_zero_and_one(value: float) -> float:
     return value
 
 
+def _none_or_enough(gpus: float) -> float:
+    if 0 < gpus < 0.01:
+        raise ValueError(f"Give 0, or at least 0.01 of a GPU, not {gpus:g}.")
+    return gpus
+
+
 def _one_of(known: Collection[str], what: str) -> AfterValidator:
     def check(name: str) -> str:
         if name not in known:
@@ -51,6 +57,7 @@ Text = Annotated[str, Field(max_length=1000), BeforeValidator(_as_text)]
 Share = Annotated[float, AfterValidator(_between_zero_and_one)]
 MethodName = Annotated[str, _one_of([*METHODS, *METHOD_SETS], "method")]
 SearcherName = Annotated[str, _one_of(SEARCHER_NAMES, "searcher")]
+Gpus = Annotated[float, Field(ge=0, le=1), AfterValidator(_none_or_enough)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
 
@@ -153,7 +160,7 @@ class Resources(StrictModel):
     """What each pack is given."""
 
     cpus: int = Field(default=1, ge=1, le=1024)
-    gpus: float = Field(default=0, ge=0, le=1)
+    gpus: Gpus = 0
 
 
 class Spec(Reading):
@@ -183,6 +190,7 @@ class Spec(Reading):
     seed: Seed = 0
     time_limit_s: float | None = Field(default=None, gt=0)
     resources: Resources = Resources()
+    priority: int = Field(default=0, ge=-100, le=100)
 
     @field_validator("methods", mode="before")
     @classmethod

@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 
 from rolltune.tuners.method_search import MethodSearch, TrialListener
 from rolltune.tuners.methods import BLEND, METHODS
@@ -18,6 +19,7 @@ class Sweep:
     """Each method advances by itself, so the others fill the cluster while one awaits its round.
 
     `on_trials` hears of each pack's trials before any searcher does, and so can make them durable.
+    `seconds_used` are those that an interrupted run took of the time limit.
     """
 
     def __init__(
@@ -25,13 +27,18 @@ class Sweep:
         problem: Problem,
         on_trials: TrialListener | None = None,
         recorded: Sequence[Trial] = (),
+        seconds_used: float = 0,
     ) -> None:
         self.problem = problem
         self.searches = {
             method: MethodSearch(problem, method, on_trials, recorded)
             for method in problem.spec.methods
         }
-        self._started = time.monotonic()
+        self._started = time.monotonic() - seconds_used
+
+    @property
+    def seconds_used(self) -> float:
+        return time.monotonic() - self._started
 
     @property
     def finished(self) -> bool:
@@ -40,13 +47,16 @@ class Sweep:
     def next_task(self) -> Task | None:
         """A task to run, or None until one that is running has been recorded."""
         limit = self.problem.spec.time_limit_s
-        if limit is not None and time.monotonic() - self._started > limit:
+        if limit is not None and self.seconds_used > limit:
             for search in self.searches.values():
                 search.hurry()
         # With the method that lags going first, all end together and no worker idles at the end.
         ready = (s for s in self.searches.values() if s.method != BLEND or self._has_members(s))
         lagging_first = sorted(ready, key=lambda s: len(s.trials) / s.budget)
         return next(filter(None, (search.next_task() for search in lagging_first)), None)
+
+    def next_tasks(self, most: int) -> list[Task]:
+        return list(islice(iter(self.next_task, None), most))
 
     def best_trials(self) -> list[Trial]:
         """Of each single method that has a model, the best on validation first."""

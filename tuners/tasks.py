@@ -31,8 +31,16 @@ class Refit:
     members: dict[str, Params] = field(default_factory=dict)
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Placed:
+    """Where the task ran, if that is known."""
+
+    node: str | None = field(default=None, compare=False)
+    device: str | None = field(default=None, compare=False)
+
+
 @dataclass(frozen=True)
-class Scores:
+class Scores(_Placed):
     """A pack's outcome: for each configuration and fold, a trial's `value`, `auc` and `nearby`.
 
     They are NaN where training diverged.
@@ -42,7 +50,7 @@ class Scores:
 
 
 @dataclass(frozen=True)
-class Fitted:
+class Fitted(_Placed):
     """A refit's outcome as plain values: the scorer's kind, and its weights as safetensors.
 
     A blend adds `untuned`: its own and its first member's scores of the rows that no tuning saw.
@@ -54,7 +62,7 @@ class Fitted:
 
 
 @dataclass(frozen=True)
-class Failure:
+class Failure(_Placed):
     """`may_be_memory` says that a smaller pack might succeed."""
 
     error: str

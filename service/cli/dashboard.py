@@ -22,15 +22,14 @@ def dashboard(
     """Open the MLflow UI on the jobs that have been logged."""
     from rolltune.service.network import LOOPBACK, free_port, http_url
     from rolltune.service.settings import Settings
-    from rolltune.service.store.database import open_database
-    from rolltune.service.store.jobs import JobStore
+    from rolltune.service.store.stores import open_stores
     from rolltune.service.tracking.links import mlflow_link
     from rolltune.service.tracking.processes import start_mirror, start_ui
 
     settings = Settings()
-    store = JobStore(open_database(settings))
+    stores = open_stores(settings)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
-        children = [stack.enter_context(start_mirror(settings))]
+        children = [stack.enter_context(start_mirror(settings, "server"))]
         address = settings.remote_mlflow_ui
         if address is None:
             port = free_port(port, "--port")
@@ -39,7 +38,7 @@ def dashboard(
             address = http_url(LOOPBACK, port)
             while not _accepts_connections(LOOPBACK, port):
                 _pause(children)
-        job = store.newest_in_mlflow(settings.mlflow_destination)
+        job = stores.mirroring.newest_linked()
         link = job and mlflow_link(job, address)
         _show((link and link.url) or address)
         while True:

@@ -8,14 +8,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeElapsedColumn
 
-from rolltune.service.store.jobs import JobStore
-from rolltune.service.tracking.links import wait_until_mirrored
 from rolltune.tuners.child_process import ChildProcess
 from rolltune.tuners.results import DataSummary
+
+if TYPE_CHECKING:
+    from rolltune.service.store.jobs import JobStore
 
 # With markup off, a column named [red] stays text.
 output = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
@@ -32,7 +34,12 @@ def introduce(name: str, data: DataSummary, warnings: Iterable[str]) -> None:
 
 def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
-        notices.print(f"Warning: {warning}", style="yellow")
+        notices.print(f"Warning: {printable(warning)}", style="yellow")
+
+
+def printable(text: str) -> str:
+    """Someone else's text, with nothing in it that a terminal would obey."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
 @dataclass(frozen=True)
@@ -54,8 +61,10 @@ def progress_bar(trials: int) -> Iterator[Bar]:
         yield Bar(progress, progress.add_task("", total=trials))
 
 
-def await_mlflow(store: JobStore, job_id: str, mirror: ChildProcess) -> None:
+def await_mlflow(store: "JobStore", job_id: str, mirror: ChildProcess) -> None:
     """Wait for the mirror to finish an ended job, and say so if it cannot."""
+    from rolltune.service.tracking.links import wait_until_mirrored
+
     with notices.status("Logging to MLflow"):
         job = wait_until_mirrored(store, job_id, gave_up=lambda: mirror.exit_status is not None)
     if not job.mirrored:
@@ -64,14 +73,14 @@ def await_mlflow(store: JobStore, job_id: str, mirror: ChildProcess) -> None:
         warn([f"MLflow does not hold this job yet ({cause}). {catch_up}"])
 
 
-def next_steps(results: Path, model: Path) -> None:
+def next_steps(results: Path, model: Path, dashboard: str | None = None) -> None:
     output.print(f"\nResults:    {results}")
     output.print(
         f"Predict:    {_program()} predict {shlex.quote(str(model))} NEW.csv --out scores.csv"
     )
     home = os.environ.get("ROLLTUNE_HOME")
     setting = f"ROLLTUNE_HOME={shlex.quote(home)} " if home else ""
-    output.print(f"Dashboard:  {setting}{_program()} dashboard")
+    output.print(f"Dashboard:  {dashboard or f'{setting}{_program()} dashboard'}")
 
 
 def _program() -> str:

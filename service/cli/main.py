@@ -7,7 +7,7 @@ import sys
 import typer
 
 from rolltune.roll.errors import InputError, RolltuneError
-from rolltune.service.cli import dashboard, demo, inspect, predict, saved_model, serve, tune
+from rolltune.service.cli import dashboard, demo, inspect, jobs, predict, saved_model, serve, tune
 
 app = typer.Typer(
     help="Tune classifiers for the most true positives within a false-alarm budget.",
@@ -27,6 +27,7 @@ for command in (
     demo.demo,
 ):
     app.command()(command)
+app.add_typer(jobs.app, name="jobs")
 
 
 def main() -> None:

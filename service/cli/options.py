@@ -14,6 +14,7 @@ Prevalence = Annotated[
     Option(metavar="P", help="The real share of positives, for precision and alerts per 1,000."),
 ]
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace a job's output in --out.")]
 Positive = Annotated[
     str | None,
     Option(metavar="VALUE", help="The label to catch. Default: 1, true, yes, or the rarer."),

@@ -11,7 +11,9 @@ from typer import Option
 def serve(
     host: Annotated[str, Option(help="Beyond loopback, set ROLLTUNE_API_TOKEN.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
-    mlflow_port: Annotated[int, Option(min=0, max=65535, help="Always on loopback.")] = 5000,
+    mlflow_port: Annotated[
+        int, Option(min=0, max=65535, help="On loopback. With a token, the UI is at /mlflow.")
+    ] = 5000,
 ) -> None:
     """Run the REST API, Ray and the MLflow UI until stopped."""
     from rolltune.service.server import running_service
@@ -20,7 +22,8 @@ def serve(
     settings = Settings()
     with suppress(KeyboardInterrupt), running_service(settings, host, port, mlflow_port) as service:
         print(f"API:     {service.url}", file=sys.stderr)
-        print(f"MLflow:  {service.context.mlflow_ui}", file=sys.stderr)
+        print(f"MLflow:  {service.context.mlflow_url(service.url)}", file=sys.stderr)
+        print(f"Docs:    {service.url}/docs", file=sys.stderr)
         print(f"Home:    {settings.home}", file=sys.stderr)
         while True:
             service.supervise()

@@ -1,12 +1,13 @@
 """The closing tables of a job, an evaluation and an inspection."""
 
+from typing import TYPE_CHECKING
+
 from rich import box
 from rich.table import Table
 
 from rolltune.roll.metrics import METRICS
 from rolltune.roll.target import Target
 from rolltune.service.cli.display import output
-from rolltune.tuners.inspection import Inspection
 from rolltune.tuners.results import (
     CURRENT_MODEL,
     Evaluation,
@@ -16,6 +17,9 @@ from rolltune.tuners.results import (
     Rate,
     Result,
 )
+
+if TYPE_CHECKING:
+    from rolltune.tuners.inspection import Inspection
 
 _COLUMNS_SHOWN = 100
 _KEEPS_TARGET = {
@@ -61,7 +65,7 @@ def summarise_evaluation(evaluation: Evaluation, by: str | None) -> None:
     _in_practice(evaluation, evaluation.method, by)
 
 
-def summarise_inspection(name: str, found: Inspection) -> None:
+def summarise_inspection(name: str, found: "Inspection") -> None:
     table = _table("Column", "Kind", "Missing")
     for column in found.columns[:_COLUMNS_SHOWN]:
         shown = column.name if column.name.isprintable() else repr(column.name)

@@ -1,7 +1,9 @@
 """`rolltune tune`: its flags."""
 
 import os
+import secrets
 from contextlib import closing
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,6 +17,7 @@ from rolltune.service.cli.options import (
     Decimal,
     Fpr,
     Header,
+    Overwrite,
     Positive,
     Prevalence,
     Sheet,
@@ -82,15 +85,24 @@ def tune(
     time_limit: Annotated[
         float | None, Option(metavar="SECONDS", help="Then end with the best so far.")
     ] = None,
+    gpus: Annotated[
+        float | None, Option(metavar="N", help="GPUs for each pack: 1, or a share such as 0.25.")
+    ] = None,
     executor: Annotated[
         str, Option(metavar="ray|local", help="Ray Tune, or this process alone.")
     ] = "ray",
+    server: Annotated[
+        str | None, Option(metavar="URL", help="Upload FILE, and run the job on this server.")
+    ] = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Default: a new folder in rolltune-results.")
     ] = None,
+    overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
     """Tune ROLL and logistic regression, and compare them.
+
+    If it is interrupted, the same command goes on from where it stopped.
 
     \b
     Example:
@@ -115,6 +127,7 @@ def tune(
         "start_from": start_from,
         "seed": seed,
         "time_limit_s": time_limit,
+        "resources.gpus": gpus,
     }
     objective = {"fpr": fpr, "tpr": tpr, "metric": metric}
     job_spec = build_spec(
@@ -128,9 +141,26 @@ def tune(
         if not os.path.lexists(path):
             raise InputError(f"Cannot read {path}: No such file or directory.")
 
-    from rolltune.service.cli.tune_run import run_tune
+    if job_spec.test_dataset and test is None:
+        raise InputError("test_dataset: The spec has its own test rows. Give them with --test.")
+    if server and executor != "ray":
+        raise InputError("--executor: A server runs its jobs on Ray. Leave out one of the two.")
+    from rolltune.service.cli.delivery import Delivery
 
-    run_tune(job_spec, file, test, executor=executor, out=out, as_json=as_json)
+    delivery = Delivery(out or _new_folder(file), overwrite, as_json)
+    if server:
+        from rolltune.service.cli.jobs_run import tune_on_server
+
+        tune_on_server(server, job_spec, file, test, delivery)
+    else:
+        from rolltune.service.cli.tune_run import tune_here
+
+        tune_here(executor, job_spec, file, test, delivery)
+
+
+def _new_folder(file: Path) -> Path:
+    name = f"{file.name.partition('.')[0]}-{datetime.now():%Y%m%d-%H%M}-{secrets.token_hex(2)}"
+    return Path("rolltune-results", name)
 
 
 def _own_label(file: Path, flags: dict[str, Any]) -> str | None:

@@ -1,80 +1,84 @@
-"""`rolltune tune`: check everything, run the job in this process, and say how it went."""
+"""`rolltune tune`: check everything, and run the job in this process."""
 
-from contextlib import ExitStack
-from datetime import datetime
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from rolltune.roll.data.readers import read_table
-from rolltune.roll.errors import InputError
-from rolltune.service.cli import display, summary
-from rolltune.service.execution import recording_failure, stored_sweep
+from rolltune.roll.errors import RolltuneError
+from rolltune.service.cli import display
+from rolltune.service.cli.delivery import Delivery
+from rolltune.service.execution import run_stored
 from rolltune.service.settings import Settings
-from rolltune.service.store.database import open_database
-from rolltune.service.store.jobs import JobStore, new_job_id
-from rolltune.service.store.schema import Origin
+from rolltune.service.store.errors import explained
+from rolltune.service.store.jobs import CheckedJob
+from rolltune.service.store.leases import Lease
+from rolltune.service.store.schema import JobState, Origin
+from rolltune.service.store.stores import Stores, open_stores
 from rolltune.service.tracking.processes import start_mirror
 from rolltune.tuners.executors import check_executor, open_executor
-from rolltune.tuners.output_folder import MODELS, check_usable
+from rolltune.tuners.output import JobOutput
 from rolltune.tuners.prepare import PreparedJob, prepare_job
-from rolltune.tuners.results import Result
-from rolltune.tuners.sizing import total_trials
+from rolltune.tuners.results import Trial
 from rolltune.tuners.spec import Spec
 
 
-def run_tune(
-    spec: Spec, file: Path, test: Path | None, *, executor: str, out: Path | None, as_json: bool
-) -> None:
-    job_id = new_job_id()
-    stem = file.name.partition(".")[0]
-    out = out or Path("rolltune-results", f"{stem}-{datetime.now():%Y%m%d-%H%M}-{job_id[:4]}")
+def tune_here(executor: str, spec: Spec, file: Path, test: Path | None, delivery: Delivery) -> None:
     check_executor(executor)
-    check_usable(out)
     job = _prepare(spec, file, test)
     display.introduce(file.name, job.data, job.warnings)
 
-    settings = Settings()
-    store = JobStore(open_database(settings))
+    stores = open_stores(Settings())
     with ExitStack() as stack:
-        stack.enter_context(settings.job_lock(job_id))
-        store.add(
-            job_id,
-            job,
-            origin=Origin.COMMAND,
-            dataset_name=file.name,
-            mlflow_destination=settings.mlflow_destination,
-        )
-        # Leaving with the job unfinished means an interruption. The next mirror closes its runs.
-        stack.callback(store.cancel, job_id)
-        store.start(job_id)
-        mirror = stack.enter_context(start_mirror(settings))
-        with (
-            recording_failure(store, job_id),
-            display.progress_bar(total_trials(job.spec)) as bar,
-            open_executor(executor) as execute,
-            stored_sweep(
-                store,
-                job_id,
-                job,
-                out,
-                mlflow_ui=settings.remote_mlflow_ui,
-                on_trials=lambda trials: bar.advance(len(trials)),
-            ) as sweep,
-        ):
-            execute(sweep)
-        result = Result.model_validate(store.get(job_id).result)
-        display.warn(result.warnings[len(job.warnings) :])
-        display.await_mlflow(store, job_id, mirror)
+        stack.callback(stores.locks.release_all)
+        lease = stores.leases.take_over(_interrupted(stores, job) or _added(stores, job, file.name))
+        mirror = stack.enter_context(start_mirror(stores.settings, "command"))
+        try:
+            output = _run(stores, lease, job, executor)
+            output.save(delivery.folder, overwrite=delivery.overwrite)
+            stores.leases.succeed(lease, output)
+        except KeyboardInterrupt:
+            # The next mirror closes its runs.
+            stores.jobs.cancel(lease.job_id)
+            display.notices.print("Stopped. The same command will go on from here.")
+            raise
+        except Exception as error:
+            with suppress(RolltuneError):
+                stores.leases.fail(lease, str(explained(error)))
+            raise
+        display.warn(output.warnings[len(job.warnings) :])
+        display.await_mlflow(stores.jobs, lease.job_id, mirror)
+    delivery.announce(output)
 
-    if as_json:
-        print(result.model_dump_json(indent=2))
-    else:
-        summary.summarise(result)
-        display.next_steps(out, out / MODELS / result.best_method)
+
+def _run(stores: Stores, lease: Lease, job: PreparedJob, executor: str) -> JobOutput:
+    row = stores.jobs.get(lease.job_id)
+    with display.progress_bar(row.trials_total) as bar, open_executor(executor) as execute:
+        bar.reach(row.trials_done)
+        return run_stored(stores, lease, job, execute, lambda trials: bar.advance(len(trials)))
+
+
+def _interrupted(stores: Stores, job: PreparedJob) -> str | None:
+    """The id of an unfinished run of this very job, which is then locked."""
+    for job_id in stores.jobs.interrupted_commands(job.spec, stores.settings.mlflow_destination):
+        row = stores.jobs.get(job_id)
+        trials = (Trial.model_validate_json(t.record) for t in stores.jobs.trials(job_id))
+        # Its failed trials may be why it failed, and their cause may since have been mended.
+        if row.state == JobState.FAILED and not any(t.state == "succeeded" for t in trials):
+            continue
+        if stores.locks.take(f"job-{job_id}"):
+            display.notices.print(f"Resuming, with {row.trials_done:,} trials already done.")
+            return job_id
+    return None
+
+
+def _added(stores: Stores, job: PreparedJob, name: str) -> str:
+    row = CheckedJob.of(job, name).row(Origin.COMMAND, job.spec, stores.settings.mlflow_destination)
+    stores.locks.take(f"job-{row.id}")
+    stores.jobs.add(row)
+    return row.id
 
 
 def _prepare(spec: Spec, file: Path, test: Path | None) -> PreparedJob:
-    if spec.test_dataset and test is None:
-        raise InputError("test_dataset: The spec has its own test rows. Give them with --test.")
     table = read_table(file, options=spec.read_options, expected=[spec.label])
     if test is None:
         return prepare_job(spec, table)

@@ -1,12 +1,18 @@
-"""Uploading and listing data sets."""
+"""Uploading, listing and deleting data sets."""
 
+import shutil
 from datetime import datetime
+from pathlib import Path
+from typing import BinaryIO
 
-from fastapi import APIRouter, HTTPException, UploadFile
+from fastapi import APIRouter, UploadFile
+from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict
 
+from rolltune.service import table_work
 from rolltune.service.context import Context
 from rolltune.service.routes.paging import Page, Paging
+from rolltune.service.store.errors import NotFound
 
 router = APIRouter(prefix="/v1/datasets", tags=["datasets"])
 
@@ -22,20 +28,35 @@ class Dataset(BaseModel):
 
 
 @router.post("", status_code=201)
-def upload_dataset(file: UploadFile, context: Context) -> Dataset:
+async def upload_dataset(file: UploadFile, context: Context) -> Dataset:
     """Store a table, in any format that rolltune reads. The same bytes give the same id."""
-    return Dataset.model_validate(context.datasets.add(file.file, file.filename or "upload"))
+    name = "".join(filter(str.isprintable, file.filename or ""))[-250:] or "upload"
+    with context.stores.files.stage() as staged:
+        await run_in_threadpool(_copy, file.file, staged)
+        dataset_id = await context.in_a_fork(table_work.add_dataset, staged, name)
+    return await run_in_threadpool(get_dataset, dataset_id, context)
 
 
 @router.get("")
 def list_datasets(paging: Paging, context: Context) -> Page[Dataset]:
     """Newest first."""
-    rows = context.datasets.newest(paging.rows_to_fetch, before=paging.cursor)
+    rows = context.stores.datasets.newest(paging.rows_to_fetch, before=paging.cursor)
     return paging.page(rows, Dataset.model_validate, key=lambda row: row.serial)
 
 
 @router.get("/{dataset_id}")
 def get_dataset(dataset_id: str, context: Context) -> Dataset:
-    if (row := context.datasets.get(dataset_id)) is None:
-        raise HTTPException(404, f"There is no data set with the id {dataset_id!r}.")
+    if (row := context.stores.datasets.get(dataset_id)) is None:
+        raise NotFound(f"There is no data set with the id {dataset_id!r}.")
     return Dataset.model_validate(row)
+
+
+@router.delete("/{dataset_id}", status_code=204)
+def delete_dataset(dataset_id: str, context: Context) -> None:
+    """Jobs that have ended keep their results and models. One that has not gives a 409."""
+    context.stores.datasets.delete(get_dataset(dataset_id, context).id)
+
+
+def _copy(upload: BinaryIO, path: Path) -> None:
+    with path.open("wb") as file:
+        shutil.copyfileobj(upload, file)

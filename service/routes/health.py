@@ -1,10 +1,9 @@
-"""Liveness and readiness."""
+"""Liveness and readiness. They need no token, so they give no detail."""
 
 from fastapi import APIRouter, HTTPException
-from sqlalchemy.exc import SQLAlchemyError
 
-from rolltune.roll.errors import RolltuneError
 from rolltune.service.context import Context
+from rolltune.service.store.errors import StoreUnavailable
 
 router = APIRouter(tags=["health"])
 
@@ -16,13 +15,11 @@ async def liveness() -> dict[str, str]:
 
 @router.get("/readyz")
 def readiness(context: Context) -> dict[str, str]:
-    """200 once a job could start. MLflow is not needed for that."""
+    """200 once the database and Ray answer. MLflow is not needed."""
     try:
-        context.jobs.next_to_run()
-        if context.ray_address() is None:
-            raise HTTPException(503, "Ray is starting.")
-    except SQLAlchemyError as error:
+        context.stores.leases.any_is_held()
+    except StoreUnavailable as error:
         raise HTTPException(503, "The job database does not answer.") from error
-    except RolltuneError as error:
-        raise HTTPException(503, "Ray has stopped. Restart the server.") from error
+    if context.pools.view is None:
+        raise HTTPException(503, "Ray is not up. GET /v1/cluster says why.")
     return {"status": "ready"}

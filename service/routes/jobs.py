@@ -1,109 +1,124 @@
-"""Submitting and following jobs, and fetching what they made."""
+"""Submitting, following and ending jobs."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, HTTPException, Response
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
-from rolltune.roll.errors import InputError
+from rolltune.service.archives import zipped
 from rolltune.service.context import Context
+from rolltune.service.queue.waits import Waits
 from rolltune.service.routes.paging import Page, Paging
-from rolltune.service.store.jobs import new_job_id
-from rolltune.service.store.schema import JobRow, JobState, Origin
+from rolltune.service.routes.parameters import (
+    ZIP,
+    IdempotencyKey,
+    SubmittedJob,
+    SucceededJob,
+    example,
+    find_job,
+)
+from rolltune.service.store.errors import NotFound
+from rolltune.service.store.schema import JobState
+from rolltune.service.submission import submit
 from rolltune.service.tracking.links import mlflow_link
-from rolltune.tuners.earlier_job import starting_from
 from rolltune.tuners.results import Result, Trial
 from rolltune.tuners.spec import Spec
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
 
+_EXAMPLE = {"dataset": "DATASET", "label": "fraud", "objective": {"fpr": 0.05}, "trials": 6}
+
 
 class Job(BaseModel):
-    """`warnings` are those known before training; the result has them all."""
+    """`waiting` says why it makes no progress. `warnings` are those known before training."""
 
     id: str
     name: str | None
     state: JobState
+    waiting: str | None
+    priority: int
     trials_done: int
     trials_total: int
     error: str | None
     warnings: list[str]
     created_at: datetime
+    started_at: datetime | None
     finished_at: datetime | None
 
 
-def _describe(row: JobRow) -> Job:
-    stored = {field: getattr(row, field) for field in Job.model_fields if field != "name"}
-    return Job(name=row.spec["name"], **stored)
+def describe(job: Any, waits: Waits) -> Job:
+    return Job.model_validate(job._asdict() | {"waiting": waits.reason(job)})
 
 
-def _submitted_job(job_id: str, context: Context) -> JobRow:
-    job = context.jobs.find(job_id)
-    if job is None or job.origin != Origin.SERVER:
-        raise HTTPException(404, f"There is no job with the id {job_id!r}.")
-    return job
-
-
-SubmittedJob = Annotated[JobRow, Depends(_submitted_job)]
-
-
-def stored_result(job: JobRow) -> Result:
-    if job.result is None:
-        cause = f" {job.error}" if job.error else ""
-        raise HTTPException(409, f"The job has no result: its state is {job.state}.{cause}")
+def stored_result(job_id: str, context: Context) -> Result:
+    if (job := context.stores.jobs.find(job_id)) is None or job.result is None:
+        raise NotFound("The job has just been deleted.")
     return Result.model_validate(job.result)
 
 
 @router.post("", status_code=202)
-def submit_job(spec: Spec, context: Context, response: Response) -> Job:
+async def submit_job(
+    spec: Annotated[Spec, example("A small job", _EXAMPLE)],
+    context: Context,
+    response: Response,
+    key: IdempotencyKey = None,
+) -> Job:
     """Queue a job. A spec that cannot run on its data set is refused at once."""
-    if spec.start_from is not None:
-        earlier = context.jobs.find(spec.start_from)
-        if earlier is None or earlier.origin != Origin.SERVER or earlier.result is None:
-            raise InputError(f"start_from: No job with the id {spec.start_from!r} has succeeded.")
-        spec = starting_from(spec, stored_result(earlier))
-    job_id = new_job_id()
-    context.jobs.add(
-        job_id,
-        context.datasets.prepare(spec),
-        origin=Origin.SERVER,
-        dataset_name=context.datasets.require(spec.dataset, "dataset").name,
-        mlflow_destination=context.settings.mlflow_destination,
-    )
+    job_id = await submit(context, spec, key)
     response.headers["Location"] = f"{router.prefix}/{job_id}"
-    return _describe(context.jobs.get(job_id))
+    return await run_in_threadpool(get_job, job_id, context)
 
 
 @router.get("")
-def list_jobs(paging: Paging, context: Context) -> Page[Job]:
+def list_jobs(paging: Paging, context: Context, state: JobState | None = None) -> Page[Job]:
     """Newest first."""
-    rows = context.jobs.newest_submitted(paging.rows_to_fetch, before=paging.cursor)
-    return paging.page(rows, _describe, key=lambda row: row.serial)
+    rows = context.stores.jobs.summaries(paging.rows_to_fetch, paging.cursor, state)
+    waits = Waits(context)
+    return paging.page(rows, lambda job: describe(job, waits), key=lambda job: job.serial)
 
 
 @router.get("/{job_id}")
-def get_job(job: SubmittedJob) -> Job:
-    return _describe(job)
+def get_job(job_id: str, context: Context) -> Job:
+    return describe(find_job(job_id, context), Waits(context))
+
+
+@router.delete("/{job_id}", status_code=204)
+def delete_job(job: SubmittedJob, context: Context) -> None:
+    """With its trials, models and MLflow runs. A job that has not ended gives a 409."""
+    context.stores.jobs.delete(job.id)
 
 
 @router.post("/{job_id}/cancel")
 def cancel_job(job: SubmittedJob, context: Context) -> Job:
     """Stop the job. Its finished trials stay, and a job that has ended stays as it is."""
-    context.jobs.cancel(job.id)
-    return _describe(context.jobs.get(job.id))
+    context.stores.jobs.cancel(job.id)
+    context.runner.wake()
+    return get_job(job.id, context)
 
 
-@router.get("/{job_id}/trials")
-def list_trials(job: SubmittedJob, paging: Paging, context: Context) -> Page[Trial]:
+@router.get("/{job_id}/trials", response_model=Page[Trial])
+def list_trials(job: SubmittedJob, paging: Paging, context: Context) -> Response:
     """The finished trials, by method and number."""
-    rows = context.jobs.trials(job.id, paging.rows_to_fetch, after=paging.cursor)
-    return paging.page(rows, lambda row: Trial(**row.record), key=lambda row: row.position)
+    rows = context.stores.jobs.trials(job.id, paging.rows_to_fetch, after=paging.cursor)
+    return paging.page_of_records(rows, key=lambda row: row.position)
 
 
 @router.get("/{job_id}/result")
-def get_result(job: SubmittedJob, context: Context) -> Result:
+def get_result(job: SucceededJob, context: Context, request: Request) -> Result:
     # The link is made now: MLflow may have caught up since, or moved to another port.
     shown_here = job.mlflow_destination == context.settings.mlflow_destination
-    link = mlflow_link(job, context.mlflow_ui if shown_here else None)
-    return stored_result(job).model_copy(update={"mlflow": link})
+    link = mlflow_link(job, context.mlflow_url(str(request.base_url)) if shown_here else None)
+    return stored_result(job.id, context).model_copy(update={"mlflow": link})
+
+
+@router.get("/{job_id}/output", response_class=Response, **ZIP)
+def download_output(job: SucceededJob, context: Context) -> Response:
+    """All that `rolltune tune` would have written, as a zip."""
+    return attachment(zipped(context.stores.jobs.folder(job.id)), job.id)
+
+
+def attachment(content: bytes, name: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}.zip"'}
+    return Response(content, media_type="application/zip", headers=headers)

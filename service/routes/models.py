@@ -1,30 +1,40 @@
-"""A job's models: fetching one, checking it on new rows, and giving it a new threshold."""
+"""A job's models: fetching one, scoring rows, checking it on new rows, and a new threshold."""
 
-import io
-import tempfile
-import zipfile
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Self
 
-from fastapi import APIRouter, Depends, HTTPException, Response
+from fastapi import APIRouter, Depends, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import Field, model_validator
 
 from rolltune.roll.errors import suggest
-from rolltune.roll.model_io import load_model, save_model
-from rolltune.service.context import Context
-from rolltune.service.routes.jobs import SubmittedJob, stored_result
-from rolltune.tuners.deployed import (
-    EvaluationSpec,
-    RecalibrationSpec,
-    evaluate_model,
-    recalibrate_model,
-)
+from rolltune.service import table_work
+from rolltune.service.archives import zipped
+from rolltune.service.context import Context, ServiceContext
+from rolltune.service.routes.jobs import attachment, stored_result
+from rolltune.service.routes.parameters import ZIP, SucceededJob, example
+from rolltune.service.store.errors import NotFound
+from rolltune.tuners.deployed import EvaluationSpec, RecalibrationSpec
 from rolltune.tuners.output_folder import MODELS
 from rolltune.tuners.results import Evaluation
-from rolltune.tuners.spec import Text
+from rolltune.tuners.spec import Reading, Text
+from rolltune.tuners.strict_model import StrictModel
 
-router = APIRouter(prefix="/v1/jobs/{job_id}/models/{method}", tags=["models"])
+router = APIRouter(prefix="/v1/jobs/{job_id}", tags=["models"])
 
-_ZIP: dict = {"response_class": Response, "responses": {200: {"content": {"application/zip": {}}}}}
+
+class PredictionRequest(Reading):
+    """Give `rows`, each an object by column, or a `dataset`. `method` is by default the best."""
+
+    rows: list[dict[str, Any]] | None = Field(default=None, min_length=1)
+    dataset: Text | None = None
+    method: Text | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.rows is None) == (self.dataset is None):
+            raise ValueError("rows: Give either these or a dataset.")
+        return self
 
 
 class EvaluationRequest(EvaluationSpec):
@@ -35,47 +45,64 @@ class RecalibrationRequest(RecalibrationSpec):
     dataset: Text
 
 
-def _model_folder(job: SubmittedJob, method: str, context: Context) -> Path:
-    methods = stored_result(job).methods
-    if method not in methods:
-        raise HTTPException(404, f"The job has no model {method!r}. {suggest(method, methods)}")
-    return context.settings.job_folder(job.id) / MODELS / method
+def _folder(job_id: str, method: str | None, context: ServiceContext) -> Path:
+    result = stored_result(job_id, context)
+    if method is not None and method not in result.methods:
+        raise NotFound(f"The job has no model {method!r}. {suggest(method, result.methods)}")
+    return context.stores.jobs.folder(job_id) / MODELS / (method or result.best_method)
 
 
-ModelFolder = Annotated[Path, Depends(_model_folder)]
+def _named_folder(job: SucceededJob, method: str, context: Context) -> Path:
+    return _folder(job.id, method, context)
 
 
-@router.get("", **_ZIP)
+ModelFolder = Annotated[Path, Depends(_named_folder)]
+
+
+@router.post("/predict", response_model=table_work.Predictions)
+async def predict(
+    request: Annotated[PredictionRequest, example("An uploaded table", {"dataset": "DATASET"})],
+    job: SucceededJob,
+    context: Context,
+) -> Response:
+    """Score rows as `rolltune predict` does."""
+    folder = await run_in_threadpool(_folder, job.id, request.method, context)
+    rows, reading = request.rows or request.dataset, _as(Reading, request)
+    content = await context.in_a_fork(table_work.predict, folder, rows, reading)
+    return Response(content, media_type="application/json")
+
+
+@router.get("/models/{method}", response_class=Response, **ZIP)
 def download_model(folder: ModelFolder) -> Response:
     """The model's folder as a zip. Unpacked, it is what `rolltune predict` takes."""
-    return _zipped(folder, folder.name)
+    return attachment(zipped(folder), folder.name)
 
 
-@router.post("/evaluate")
-def evaluate(request: EvaluationRequest, folder: ModelFolder, context: Context) -> Evaluation:
+@router.post("/models/{method}/evaluate")
+async def evaluate(
+    request: Annotated[EvaluationRequest, example("New rows", {"dataset": "DATASET"})],
+    folder: ModelFolder,
+    context: Context,
+) -> Evaluation:
     """What the model does on an uploaded table of new labelled rows."""
-    model = load_model(folder)
-    table = context.datasets.table(request.dataset, "dataset", request.read_options, model.columns)
-    return evaluate_model(model, table, request)
+    spec = _as(EvaluationSpec, request)
+    return await context.in_a_fork(table_work.evaluate, folder, request.dataset, spec)
 
 
-@router.post("/recalibrate", **_ZIP)
-def recalibrate(request: RecalibrationRequest, folder: ModelFolder, context: Context) -> Response:
+@router.post("/models/{method}/recalibrate", response_class=Response, **ZIP)
+async def recalibrate(
+    request: Annotated[
+        RecalibrationRequest, example("A looser budget", {"dataset": "DATASET", "fpr": 0.1})
+    ],
+    folder: ModelFolder,
+    context: Context,
+) -> Response:
     """A copy of the model with a threshold from new rows, as a zip. The job keeps its own."""
-    model = load_model(folder)
-    table = context.datasets.table(request.dataset, "dataset", request.read_options, model.columns)
-    model, warnings = recalibrate_model(model, table, request)
-    with tempfile.TemporaryDirectory() as stage:
-        save_model(model, Path(stage))
-        if warnings:
-            Path(stage, "warnings.txt").write_text("\n".join(warnings) + "\n", "utf-8")
-        return _zipped(Path(stage), folder.name)
+    spec = _as(RecalibrationSpec, request)
+    content = await context.in_a_fork(table_work.recalibrate, folder, request.dataset, spec)
+    return attachment(content, folder.name)
 
 
-def _zipped(folder: Path, name: str) -> Response:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path in sorted(folder.iterdir()):
-            archive.write(path, path.name)
-    attachment = {"Content-Disposition": f'attachment; filename="{name}.zip"'}
-    return Response(content.getvalue(), media_type="application/zip", headers=attachment)
+def _as(base: type[StrictModel], request: StrictModel) -> StrictModel:
+    """A fork that was sent the request's own class would have to import FastAPI."""
+    return base.model_validate(request.model_dump(include=set(base.model_fields)))

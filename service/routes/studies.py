@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from rolltune.service.context import Context
 from rolltune.service.routes.paging import Page, Paging
+from rolltune.service.routes.parameters import IdempotencyKey, example
 from rolltune.service.store.schema import StudyTrialRow, StudyTrialState
 from rolltune.service.store.studies import StudyRecord
 from rolltune.tuners.space import Params, Space
@@ -17,6 +18,8 @@ from rolltune.tuners.strict_model import StrictModel
 from rolltune.tuners.study_spec import StudySpec
 
 router = APIRouter(prefix="/v1/studies", tags=["studies"])
+
+_EXAMPLE = {"space": {"x": {"low": -5, "high": 5}, "kind": {"choices": ["a", "b"]}}, "trials": 30}
 
 
 class StudyTrial(BaseModel):
@@ -74,8 +77,13 @@ def _warnings(spec: StudySpec) -> list[str]:
 
 
 @router.post("", status_code=201)
-def create_study(spec: StudySpec, context: Context, response: Response) -> Study:
-    study_id = context.studies.add(spec)
+def create_study(
+    spec: Annotated[StudySpec, example("Two parameters", _EXAMPLE)],
+    context: Context,
+    response: Response,
+    key: IdempotencyKey = None,
+) -> Study:
+    study_id = context.stores.studies.add(spec, key)
     response.headers["Location"] = f"{router.prefix}/{study_id}"
     return get_study(study_id, context)
 
@@ -83,13 +91,13 @@ def create_study(spec: StudySpec, context: Context, response: Response) -> Study
 @router.get("")
 def list_studies(paging: Paging, context: Context) -> Page[Study]:
     """Newest first."""
-    rows = context.studies.newest(paging.rows_to_fetch, before=paging.cursor)
+    rows = context.stores.studies.newest(paging.rows_to_fetch, before=paging.cursor)
     return paging.page(rows, lambda row: get_study(row.id, context), key=lambda row: row.serial)
 
 
 @router.get("/{study_id}")
 def get_study(study_id: str, context: Context) -> Study:
-    with context.studies.reading(study_id) as study:
+    with context.stores.studies.reading(study_id) as study:
         best = study.best()
         return Study(
             id=study_id,
@@ -105,7 +113,7 @@ def get_study(study_id: str, context: Context) -> Study:
 @router.get("/{study_id}/trials")
 def list_study_trials(study_id: str, paging: Paging, context: Context) -> Page[StudyTrial]:
     """By number."""
-    with context.studies.reading(study_id) as study:
+    with context.stores.studies.reading(study_id) as study:
         rows = study.trials(paging.rows_to_fetch, after=paging.cursor)
         return paging.page(rows, lambda row: _trial(study, row), key=lambda row: row.number)
 
@@ -114,15 +122,19 @@ def list_study_trials(study_id: str, paging: Paging, context: Context) -> Page[S
 def ask(study_id: str, context: Context, request: Ask | None = None) -> Asked:
     """Trials to evaluate. One that is not told in time expires, and is handed out once more."""
     rows = context.study_searches.of(study_id).ask((request or Ask()).count)
-    with context.studies.reading(study_id) as study:
+    with context.stores.studies.reading(study_id) as study:
         return Asked(trials=[_trial(study, row) for row in rows], finished=study.is_finished())
 
 
 @router.post("/{study_id}/tell")
-def tell(study_id: str, told: Tell, context: Context) -> StudyTrial:
+def tell(
+    study_id: str,
+    told: Annotated[Tell, example("A value", {"number": 0, "value": 1.5})],
+    context: Context,
+) -> StudyTrial:
     """Record a trial's value, even a late one. Telling the same again changes nothing."""
     value = told.value if told.value is not None and math.isfinite(told.value) else None
-    with context.studies.changing(study_id) as study:
+    with context.stores.studies.changing(study_id) as study:
         row = study.trial(told.number)
         if row is None:
             raise HTTPException(404, f"number: The study has handed out no trial {told.number}.")

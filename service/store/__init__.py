@@ -1,1 +1,1 @@
-"""What is kept under the home: data sets, jobs and their trials."""
+"""What is kept: data sets, jobs with their trials and files, and studies."""

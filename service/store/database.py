@@ -1,46 +1,112 @@
 """Opening the job database, and bringing it up to date."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
-from sqlalchemy import URL, Engine, create_engine, event
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy import URL, Engine, create_engine, event, func, make_url, select
+from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError, SQLAlchemyError
 from sqlalchemy.orm import Session, sessionmaker
 
-from rolltune.roll.errors import RolltuneError
+from rolltune.roll.errors import InputError, RolltuneError
 from rolltune.service.settings import Settings
+from rolltune.service.store.errors import DiskFull, StoreUnavailable
+from rolltune.service.store.schema import now
 
 Database = sessionmaker[Session]
+
+_MIGRATION_LOCK = 0x726F6C6C
+# A server that has vanished is noticed within seconds, and so is a client that holds a row.
+_POSTGRESQL = {
+    "connect_timeout": "5",
+    "tcp_user_timeout": "15000",
+    "options": "-c idle_in_transaction_session_timeout=60000",
+}
 
 
 def open_database(settings: Settings) -> Database:
     settings.make_home()
-    url = settings.database_url or URL.create("sqlite", database=str(settings.home / "jobs.db"))
     try:
-        engine = create_engine(url)
-        if engine.dialect.name == "sqlite":
-            event.listen(engine, "connect", _configure_sqlite)
+        database = connect(settings)
         with settings.lock("migration"):
-            _migrate(engine)
-    except CommandError as error:
-        raise RolltuneError(
-            f"The job database was written by a newer rolltune ({error}). Upgrade rolltune."
-        ) from error
-    except (SQLAlchemyError, ImportError) as error:
+            _migrate(engine_of(database))
+    except SQLAlchemyError as error:
         cause = getattr(error, "orig", error)
         raise RolltuneError(f"Cannot open the job database: {cause}") from error
+    return database
+
+
+def connect(settings: Settings) -> Database:
+    """For a process whose parent has opened it."""
+    url = _url(settings)
+    if url.get_backend_name() == "sqlite":
+        engine = create_engine(url, max_overflow=-1)
+        event.listen(engine, "connect", _configure_sqlite)
+    else:
+        engine = create_engine(url, pool_pre_ping=True, pool_size=10, max_overflow=10)
+    event.listen(engine, "handle_error", _name_the_fault, retval=True)
     return sessionmaker(engine, expire_on_commit=False)
 
 
+def engine_of(database: Database) -> Engine:
+    return database.kw["bind"]
+
+
+def database_time(session: Session) -> datetime:
+    """Replicas' clocks may differ, so leases go by the database's."""
+    is_local = session.get_bind().dialect.name == "sqlite"
+    return now() if is_local else session.execute(select(func.now())).scalar_one()
+
+
+def shrink(database: Database) -> None:
+    """Give the room of deleted rows back to the disk. PostgreSQL uses it again by itself."""
+    if (engine := engine_of(database)).dialect.name == "sqlite":
+        with engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _url(settings: Settings) -> URL:
+    if settings.database_url is None:
+        return URL.create("sqlite", database=str(settings.home / "jobs.db"))
+    try:
+        url = make_url(settings.database_url)
+    except (ArgumentError, ValueError):
+        url = None
+    if url and url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg", query=_POSTGRESQL | dict(url.query))
+    if url and url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return url
+    raise InputError(
+        "ROLLTUNE_DATABASE_URL: Give postgresql://USER:PASSWORD@HOST/NAME, or sqlite:///FILE."
+    )
+
+
 def _configure_sqlite(connection: Any, _record: Any) -> None:
-    for pragma in ("busy_timeout = 30000", "journal_mode = WAL", "foreign_keys = ON"):
+    connection.execute("PRAGMA busy_timeout = 30000")
+    if connection.execute("PRAGMA page_count").fetchone() == (0,):
+        connection.execute("PRAGMA auto_vacuum = FULL")
+    for pragma in ("journal_mode = WAL", "foreign_keys = ON"):
         connection.execute(f"PRAGMA {pragma}")
 
 
+def _name_the_fault(context: ExceptionContext) -> Exception | None:
+    is_operational = isinstance(context.sqlalchemy_exception, OperationalError | InterfaceError)
+    if context.is_pre_ping or not (is_operational or context.is_disconnect):
+        return None
+    error = context.original_exception
+    cause = str(error).strip().partition("\n")[0]
+    code = getattr(error, "sqlstate", None) or getattr(error, "sqlite_errorname", "")
+    if code.startswith(("53100", "SQLITE_FULL", "SQLITE_IOERR")):
+        return DiskFull(cause)
+    return StoreUnavailable(f"The job database does not answer: {cause}")
+
+
 def _migrate(engine: Engine) -> None:
+    from alembic import command
+    from alembic.config import Config
+    from alembic.util import CommandError
+
     config = Config()
     scripts = str(Path(__file__).with_name("migrations"))
     config.set_main_option("script_location", scripts.replace("%", "%%"))
@@ -48,5 +114,12 @@ def _migrate(engine: Engine) -> None:
         if engine.dialect.name == "sqlite":
             # The driver opens no transaction for DDL, so a crash could leave half a migration.
             connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
         config.attributes["connection"] = connection
-        command.upgrade(config, "head")
+        try:
+            command.upgrade(config, "head")
+        except CommandError as error:
+            raise RolltuneError(
+                f"The job database was written by a newer rolltune ({error}). Upgrade rolltune."
+            ) from error

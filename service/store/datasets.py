@@ -1,47 +1,50 @@
 """Uploaded files, kept byte for byte under the hash of their content."""
 
-import os
-import shutil
-import tempfile
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
 
-from sqlalchemy import select
+from sqlalchemy import delete, or_, select
 from sqlalchemy.exc import IntegrityError
 
 from rolltune.roll.data.readers import read_table
 from rolltune.roll.data.table import ReadOptions, Table
 from rolltune.roll.errors import InputError
 from rolltune.service.store.database import Database
-from rolltune.service.store.schema import DatasetRow
+from rolltune.service.store.errors import Conflict
+from rolltune.service.store.files import Files
+from rolltune.service.store.schema import UNFINISHED, DatasetRow, JobRow, Origin
 from rolltune.tuners.prepare import PreparedJob, prepare_job
 from rolltune.tuners.spec import Spec
 
 
 class DatasetStore:
-    def __init__(self, database: Database, home: Path) -> None:
+    def __init__(self, database: Database, files: Files) -> None:
         self._database = database
-        self._folder = home / "datasets"
-        self._folder.mkdir(exist_ok=True)
+        self._files = files
 
-    def add(self, upload: BinaryIO, name: str) -> DatasetRow:
-        """Keep the file if it reads as a table. The same bytes again give the same data set."""
-        with tempfile.TemporaryDirectory(prefix=".uploading-", dir=self._folder) as stage:
-            path = Path(stage, "upload")
-            with path.open("wb") as file:
-                shutil.copyfileobj(upload, file)
-                file.flush()
-                os.fsync(file.fileno())
-            # The sheet is chosen by each job. Until then, the largest stands for the file.
-            table = read_table(path, name, any_sheet=True)
-            dataset_id = table.file_hash
-            assert dataset_id is not None
-            path.replace(self._folder / dataset_id)
-        row = DatasetRow(id=dataset_id, name=name, rows=len(table), columns=table.columns)
+    def add(self, staged: Path, name: str) -> str:
+        """Keep the file if it reads as a table. The same bytes again give the same id."""
+        # The sheet is chosen by each job. Until then, the largest stands for the file.
+        table = read_table(staged, name, any_sheet=True)
+        assert table.file_hash is not None
+        row = DatasetRow(id=table.file_hash, name=name, rows=len(table), columns=table.columns)
         with suppress(IntegrityError), self._database.begin() as session:
             session.add(row)
-        return self.require(dataset_id, "dataset")
+            session.flush()
+            self._files.keep(session, f"datasets/{row.id}", staged)
+        return table.file_hash
+
+    def delete(self, dataset_id: str) -> None:
+        is_used = or_(
+            *(JobRow.spec[f].as_string() == dataset_id for f in ("dataset", "test_dataset"))
+        )
+        unfinished = JobRow.origin == Origin.SERVER, JobRow.state.in_(UNFINISHED)
+        with self._database.begin() as session:
+            # This comes first, so that it waits for a submission that is under way.
+            session.execute(delete(DatasetRow).where(DatasetRow.id == dataset_id))
+            if job_id := session.scalar(select(JobRow.id).where(*unfinished, is_used).limit(1)):
+                raise Conflict(f"Job {job_id} needs this data set. Cancel it, or wait for its end.")
+            self._files.forget(session, f"datasets/{dataset_id}")
 
     def get(self, dataset_id: str) -> DatasetRow | None:
         with self._database() as session:
@@ -86,5 +89,5 @@ class DatasetStore:
         any_sheet: bool = False,
     ) -> Table:
         row = self.require(dataset_id, field)
-        path = self._folder / row.id
+        path = self._files.path(f"datasets/{row.id}")
         return read_table(path, row.name, options, expected=expected, any_sheet=any_sheet)

@@ -2,143 +2,205 @@
 
 import secrets
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Self
 
-from sqlalchemy import ColumnElement, Select, delete, insert, select, update
+from sqlalchemy import Select, Text, cast, delete, func, select, update
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
 
-from rolltune.service.store.database import Database
-from rolltune.service.store.schema import UNFINISHED, JobRow, JobState, Origin, TrialRow, now
+from rolltune.roll.errors import InputError
+from rolltune.service.store.database import Database, shrink
+from rolltune.service.store.errors import Conflict, QueueFull
+from rolltune.service.store.files import Files
+from rolltune.service.store.schema import (
+    UNFINISHED,
+    DatasetRow,
+    JobRow,
+    JobState,
+    Origin,
+    TrialRow,
+    now,
+)
 from rolltune.tuners.prepare import PreparedJob
-from rolltune.tuners.results import Result, Trial
 from rolltune.tuners.sizing import total_trials
 from rolltune.tuners.spec import Spec
+
+_SUBMITTED = JobRow.origin == Origin.SERVER, ~JobRow.deleted
+_SUMMARY = [column for column in JobRow.__table__.c if column.name not in ("spec", "result")]
 
 
 def new_job_id() -> str:
     return secrets.token_hex(8)
 
 
-class JobStore:
-    """A job that has ended stays as it ended: a late result does not undo a cancellation."""
+def request_hash(spec: Spec) -> str:
+    return sha256(spec.model_dump_json().encode()).hexdigest()
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
 
-    def add(
-        self,
-        job_id: str,
-        job: PreparedJob,
-        *,
-        origin: Origin,
-        dataset_name: str,
-        mlflow_destination: str,
-    ) -> None:
-        row = JobRow(
-            id=job_id,
+@dataclass(frozen=True)
+class CheckedJob:
+    """What is stored of a job that can run on its table."""
+
+    spec: Spec
+    warnings: list[str]
+    dataset_name: str
+
+    @classmethod
+    def of(cls, job: PreparedJob, dataset_name: str) -> Self:
+        return cls(job.spec, job.warnings, dataset_name)
+
+    def row(self, origin: Origin, request: Spec, mlflow_destination: str) -> JobRow:
+        return JobRow(
+            id=new_job_id(),
             origin=origin,
             state=JobState.QUEUED,
-            spec=job.spec.model_dump(mode="json"),
-            dataset_name=dataset_name,
-            warnings=job.warnings,
-            trials_total=total_trials(job.spec),
+            name=self.spec.name,
+            dataset_name=self.dataset_name,
+            priority=self.spec.priority,
+            cpus=self.spec.resources.cpus,
+            gpus=self.spec.resources.gpus,
+            trials_total=total_trials(self.spec),
+            request_hash=request_hash(request),
             mlflow_destination=mlflow_destination,
+            warnings=self.warnings,
+            spec=self.spec.model_dump(mode="json"),
         )
+
+
+class JobStore:
+    """A submitted job that has ended stays as it ended. `Leases` records what a run does."""
+
+    def __init__(self, database: Database, files: Files) -> None:
+        self._database = database
+        self._files = files
+
+    def add(self, row: JobRow) -> None:
         with self._database.begin() as session:
             session.add(row)
 
+    def submit(self, row: JobRow, most_queued: int) -> str:
+        """The new job's id, or that of an earlier request with its idempotency key."""
+        try:
+            with self._database.begin() as session:
+                session.add(row)
+                session.flush()
+                _hold_datasets(session, row.spec)
+                self._check_room(session, most_queued + 1)
+        except IntegrityError:
+            if earlier := self.submitted_with(row.idempotency_key, row.request_hash):
+                return earlier
+            raise
+        return row.id
+
+    def check_room(self, most_queued: int) -> None:
+        with self._database() as session:
+            self._check_room(session, most_queued)
+
+    def submitted_with(self, key: str | None, request: str) -> str | None:
+        query = select(JobRow.id, JobRow.request_hash).where(JobRow.idempotency_key == key)
+        found = self._rows(query) if key else []
+        if found and found[0].request_hash != request:
+            raise InputError("Idempotency-Key: This key was used for a job with another spec.")
+        return found[0].id if found else None
+
     def find(self, job_id: str) -> JobRow | None:
-        return next(iter(self._all(select(JobRow).where(JobRow.id == job_id))), None)
+        with self._database() as session:
+            return session.scalar(select(JobRow).where(JobRow.id == job_id))
 
     def get(self, job_id: str) -> JobRow:
         job = self.find(job_id)
         assert job is not None, f"There is no job {job_id}."
         return job
 
-    def state(self, job_id: str) -> str:
-        """Cheap enough to poll."""
-        return self._all(select(JobRow.state).where(JobRow.id == job_id))[0]
+    def summary(self, job_id: str) -> Any:
+        """A submitted job less its spec and result, and so cheap to poll."""
+        rows = self._rows(select(*_SUMMARY).where(*_SUBMITTED, JobRow.id == job_id))
+        return rows[0] if rows else None
 
-    def running_on_server(self) -> list[str]:
-        running = JobRow.origin == Origin.SERVER, JobRow.state == JobState.RUNNING
-        return self._all(select(JobRow.id).where(*running))
-
-    def newest_submitted(self, limit: int, before: int | None = None) -> list[JobRow]:
-        query = select(JobRow).where(JobRow.origin == Origin.SERVER)
+    def summaries(self, limit: int, before: int | None, state: str | None) -> Sequence[Any]:
+        """Newest first."""
+        query = select(*_SUMMARY).where(*_SUBMITTED)
         if before is not None:
             query = query.where(JobRow.serial < before)
-        return self._all(query.order_by(JobRow.serial.desc()).limit(limit))
+        if state is not None:
+            query = query.where(JobRow.state == state)
+        return self._rows(query.order_by(JobRow.serial.desc()).limit(limit))
 
-    def next_to_run(self) -> JobRow | None:
-        """The oldest unfinished submission. One that says it is running was interrupted."""
-        query = select(JobRow).where(JobRow.origin == Origin.SERVER, JobRow.state.in_(UNFINISHED))
-        return next(iter(self._all(query.order_by(JobRow.serial).limit(1))), None)
+    def totals(self) -> Sequence[Any]:
+        """For each state: the submitted jobs, and their trials."""
+        query = select(JobRow.state, func.count(), func.sum(JobRow.trials_done))
+        return self._rows(query.where(*_SUBMITTED).group_by(JobRow.state))
 
-    def start(self, job_id: str) -> None:
-        self._update(job_id, JobRow.state == JobState.QUEUED, state=JobState.RUNNING)
-
-    def succeed(self, job_id: str, result: Result) -> None:
-        self._end(job_id, JobState.SUCCEEDED, result=result.model_dump(mode="json"))
-
-    def fail(self, job_id: str, error: str) -> None:
-        self._end(job_id, JobState.FAILED, error=error)
+    def interrupted_commands(self, spec: Spec, mlflow_destination: str) -> list[str]:
+        """The runs of `rolltune tune` on this spec that have trials but no result, newest first."""
+        same = JobRow.origin == Origin.COMMAND, JobRow.request_hash == request_hash(spec)
+        begun = JobRow.state != JobState.SUCCEEDED, JobRow.trials_done > 0
+        query = select(JobRow.id).where(JobRow.mlflow_destination == mlflow_destination)
+        query = query.where(*same, *begun).order_by(JobRow.serial.desc())
+        return [row.id for row in self._rows(query)]
 
     def cancel(self, job_id: str) -> None:
-        self._end(job_id, JobState.CANCELLED)
+        self._end(job_id, state=JobState.CANCELLED)
 
-    def add_trials(self, job_id: str, spec: Spec, trials: Sequence[Trial]) -> None:
-        """Record a pack's trials, all or none. A pack that was run again replaces its record."""
-        rows = {spec.methods.index(t.method) * spec.trials + t.number: t for t in trials}
+    def fail(self, job_id: str, error: str) -> None:
+        self._end(job_id, state=JobState.FAILED, error=error)
+
+    def delete(self, job_id: str) -> None:
+        ended = update(JobRow).where(JobRow.id == job_id, JobRow.state.not_in(UNFINISHED))
+        gone = ended.values(deleted=True, mirrored=False, result=None, idempotency_key=None)
         with self._database.begin() as session:
-            again = TrialRow.job_id == job_id, TrialRow.position.in_(rows)
-            session.execute(delete(TrialRow).where(*again))
-            records = [
-                {"job_id": job_id, "position": position, "record": trial.model_dump(mode="json")}
-                for position, trial in rows.items()
-            ]
-            session.execute(insert(TrialRow), records)
+            if not session.scalar(gone.returning(JobRow.id)):
+                raise Conflict("The job has not ended. Cancel it first.")
+            session.execute(delete(TrialRow).where(TrialRow.job_id == job_id))
+            self._files.forget(session, f"jobs/{job_id}")
+        shrink(self._database)
+
+    def folder(self, job_id: str) -> Path:
+        """The output of a submitted job that has succeeded."""
+        return self._files.path(f"jobs/{job_id}")
 
     def trials(
         self, job_id: str, limit: int | None = None, after: int | None = None
-    ) -> list[TrialRow]:
-        """Trials by method and number, from after a position."""
-        query = select(TrialRow).where(TrialRow.job_id == job_id)
-        if after is not None:
-            query = query.where(TrialRow.position > after)
-        return self._all(query.order_by(TrialRow.position).limit(limit))
+    ) -> Sequence[Any]:
+        """Trials by method and number, from after a position. Each `record` is JSON text."""
+        query = _trials_of(job_id).where(TrialRow.position > (-1 if after is None else after))
+        return self._rows(query.order_by(TrialRow.position).limit(limit))
 
-    def trials_since(self, job_id: str, serial: int, limit: int) -> list[TrialRow]:
+    def trials_since(self, job_id: str, serial: int, limit: int) -> Sequence[Any]:
         """Trials in order of arrival."""
-        query = select(TrialRow).where(TrialRow.job_id == job_id, TrialRow.serial > serial)
-        return self._all(query.order_by(TrialRow.serial).limit(limit))
+        query = _trials_of(job_id).add_columns(TrialRow.created_at).where(TrialRow.serial > serial)
+        return self._rows(query.order_by(TrialRow.serial).limit(limit))
 
-    def unmirrored(self, destination: str) -> list[str]:
-        """The ids of the jobs that this MLflow store does not yet hold whole."""
-        query = select(JobRow.id).where(~JobRow.mirrored, JobRow.mlflow_destination == destination)
-        return self._all(query.order_by(JobRow.serial))
+    def last_trial(self, job_id: str) -> int:
+        """Its serial, or 0."""
+        query = select(func.max(TrialRow.serial)).where(TrialRow.job_id == job_id)
+        return self._rows(query)[0][0] or 0
 
-    def newest_in_mlflow(self, destination: str) -> JobRow | None:
-        linked = JobRow.mlflow_run_id.is_not(None), JobRow.mlflow_destination == destination
-        query = select(JobRow).where(*linked).order_by(JobRow.serial.desc()).limit(1)
-        return next(iter(self._all(query)), None)
+    def _check_room(self, session: Session, limit: int) -> None:
+        queued = select(func.count()).where(*_SUBMITTED, JobRow.state == JobState.QUEUED)
+        if session.execute(queued).scalar_one() >= limit:
+            raise QueueFull("The queue is full. ROLLTUNE_MAX_QUEUED_JOBS sets its length.")
 
-    def link_to_mlflow(self, job_id: str, experiment_id: str, run_id: str) -> None:
-        self._update(
-            job_id, mlflow_experiment_id=experiment_id, mlflow_run_id=run_id, mirror_error=None
-        )
-
-    def note_mirror_error(self, job_id: str, error: str) -> None:
-        self._update(job_id, mirror_error=error)
-
-    def mark_mirrored(self, job_id: str) -> None:
-        self._update(job_id, mirrored=True, mirror_error=None)
-
-    def _end(self, job_id: str, state: JobState, **values: Any) -> None:
-        self._update(job_id, JobRow.state.in_(UNFINISHED), state=state, finished_at=now(), **values)
-
-    def _update(self, job_id: str, *conditions: ColumnElement[bool], **values: Any) -> None:
+    def _end(self, job_id: str, **values: Any) -> None:
+        unfinished = update(JobRow).where(JobRow.id == job_id, JobRow.state.in_(UNFINISHED))
         with self._database.begin() as session:
-            session.execute(update(JobRow).where(JobRow.id == job_id, *conditions).values(**values))
+            session.execute(unfinished.values(finished_at=now(), lease=None, **values))
 
-    def _all(self, query: Select[Any]) -> list[Any]:
+    def _rows(self, query: Select) -> Sequence[Any]:
         with self._database() as session:
-            return list(session.scalars(query))
+            return session.connection().execute(query).all()
+
+
+def _trials_of(job_id: str) -> Select:
+    record = cast(TrialRow.record, Text).label("record")
+    return select(TrialRow.serial, TrialRow.position, record).where(TrialRow.job_id == job_id)
+
+
+def _hold_datasets(session: Session, spec: dict[str, Any]) -> None:
+    for field in ("dataset", "test_dataset"):
+        held = select(DatasetRow.id).where(DatasetRow.id == spec[field]).with_for_update(read=True)
+        if spec[field] and not session.scalar(held):
+            raise InputError(f"{field}: The data set has just been deleted.")

@@ -4,18 +4,8 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import (
-    JSON,
-    DateTime,
-    Double,
-    ForeignKey,
-    Index,
-    Text,
-    UniqueConstraint,
-    func,
-    select,
-)
-from sqlalchemy.orm import DeclarativeBase, Mapped, column_property, mapped_column
+from sqlalchemy import JSON, DateTime, Double, ForeignKey, Index, Text, UniqueConstraint
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 from sqlalchemy.types import TypeDecorator
 
 
@@ -55,7 +45,7 @@ class _UtcDateTime(TypeDecorator[datetime]):
     cache_ok = True
 
     def process_result_value(self, value: datetime | None, dialect: Any) -> datetime | None:
-        return value.replace(tzinfo=value.tzinfo or UTC) if value else None
+        return value.replace(tzinfo=value.tzinfo or UTC).astimezone(UTC) if value else None
 
 
 class Base(DeclarativeBase):
@@ -90,6 +80,11 @@ class TrialRow(Base):
 
 
 class JobRow(Base):
+    """Whoever holds the `lease` runs the job, and no one else can record anything for it.
+
+    `crashes` counts those since its last trial. A `deleted` job stays until MLflow has dropped it.
+    """
+
     __tablename__ = "jobs"
     __table_args__ = (Index("jobs_by_state", "state"), Index("jobs_to_mirror", "mirrored"))
 
@@ -97,23 +92,44 @@ class JobRow(Base):
     id: Mapped[str] = mapped_column(Text, unique=True)
     origin: Mapped[str]
     state: Mapped[str]
-    spec: Mapped[dict[str, Any]] = mapped_column(JSON)
+    name: Mapped[str | None]
     dataset_name: Mapped[str]
-    warnings: Mapped[list[str]] = mapped_column(JSON)
+    priority: Mapped[int]
+    cpus: Mapped[int]
+    gpus: Mapped[float] = mapped_column(Double)
+    trials_done: Mapped[int] = mapped_column(default=0)
     trials_total: Mapped[int]
+    seconds_used: Mapped[float] = mapped_column(Double, default=0)
+    lease: Mapped[str | None]
+    lease_ends_at: Mapped[datetime | None]
+    crashes: Mapped[int] = mapped_column(default=0)
+    waiting: Mapped[str | None]
     error: Mapped[str | None]
-    result: Mapped[dict[str, Any] | None] = mapped_column(JSON)
     created_at: Mapped[datetime] = mapped_column(default=now)
+    started_at: Mapped[datetime | None]
     finished_at: Mapped[datetime | None]
+    deleted: Mapped[bool] = mapped_column(default=False)
+    idempotency_key: Mapped[str | None] = mapped_column(unique=True)
+    request_hash: Mapped[str]
     mlflow_destination: Mapped[str]
     mlflow_experiment_id: Mapped[str | None]
     mlflow_run_id: Mapped[str | None]
     mirror_error: Mapped[str | None]
     mirrored: Mapped[bool] = mapped_column(default=False)
+    warnings: Mapped[list[str]] = mapped_column(JSON)
+    spec: Mapped[dict[str, Any]] = mapped_column(JSON)
+    result: Mapped[dict[str, Any] | None] = mapped_column(JSON)
 
-    trials_done: Mapped[int] = column_property(
-        select(func.count()).where(TrialRow.job_id == id).scalar_subquery()
-    )
+
+class FilePartRow(Base):
+    """Only in a shared database. `owner` is a data set's file, or the folder that holds `path`."""
+
+    __tablename__ = "file_parts"
+
+    owner: Mapped[str] = mapped_column(primary_key=True)
+    path: Mapped[str] = mapped_column(primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    content: Mapped[bytes]
 
 
 class StudyRow(Base):

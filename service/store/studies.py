@@ -2,14 +2,18 @@
 
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
+from hashlib import sha256
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, func, select, update
+from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
+from rolltune.roll.errors import InputError
 from rolltune.service.store.database import Database
+from rolltune.service.store.errors import NotFound
 from rolltune.service.store.schema import StudyRow, StudyTrialRow, StudyTrialState, now
 from rolltune.tuners.space import Params
 from rolltune.tuners.study_spec import StudySpec
@@ -110,18 +114,18 @@ class StudyRecord:
         return self._session.execute(select(func.count()).where(self._own, condition)).scalar_one()
 
 
-class NoSuchStudy(LookupError):
-    pass
-
-
 class StudyStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, spec: StudySpec) -> str:
-        study_id = secrets.token_hex(8)
-        with self._database.begin() as session:
+    def add(self, spec: StudySpec, key: str | None = None) -> str:
+        """The same idempotency key gives the same study."""
+        study_id = sha256(key.encode()).hexdigest()[:16] if key else secrets.token_hex(8)
+        with suppress(IntegrityError), self._database.begin() as session:
             session.add(StudyRow(id=study_id, spec=spec.model_dump(mode="json"), changes=0))
+        with self.reading(study_id) as study:
+            if study.row.spec != spec.model_dump(mode="json"):
+                raise InputError("Idempotency-Key: This key was used for another study.")
         return study_id
 
     def newest(self, limit: int, before: int | None) -> list[StudyRow]:
@@ -148,5 +152,5 @@ class StudyStore:
 def _record(session: Session, study_id: str) -> StudyRecord:
     row = session.scalar(select(StudyRow).where(StudyRow.id == study_id))
     if row is None:
-        raise NoSuchStudy(f"There is no study with the id {study_id!r}.")
+        raise NotFound(f"There is no study with the id {study_id!r}.")
     return StudyRecord(session, row)

@@ -8,8 +8,9 @@ from typing import Any
 
 from mlflow import MlflowClient
 from mlflow.entities import Metric, Param, RunTag, ViewType
+from mlflow.exceptions import MlflowException
 
-from rolltune.service.store.schema import JobRow, JobState, TrialRow
+from rolltune.service.store.schema import JobRow, JobState
 from rolltune.service.tracking.views import JOB_TAG, LEVEL_TAG, comparison_view
 from rolltune.tuners.results import MethodResult, Result, Trial
 from rolltune.tuners.spec import Spec
@@ -27,7 +28,10 @@ _STATUSES: dict[str, str] = {
 
 
 class JobRuns:
-    """Each run carries a key, by which it is found again, so writing twice doubles nothing."""
+    """Each run carries a key, by which it is found again, so writing twice doubles nothing.
+
+    The runs of the job and of its methods are opened again, since an ended job may have resumed.
+    """
 
     def __init__(self, client: MlflowClient, job: JobRow, artifact_location: str | None) -> None:
         self._client = client
@@ -45,12 +49,12 @@ class JobRuns:
         for method in self._spec.methods:
             self._run(method, "method", method, job.created_at, self._child_tags(method, _JOB_KEY))
 
-    def add_trial(self, row: TrialRow) -> None:
-        trial = Trial.model_validate(row.record)
+    def add_trial(self, row: Any) -> None:
+        trial = Trial.model_validate_json(row.record)
         key = f"{trial.method} {trial.number}"
-        self._run(
-            key, "configuration", key, row.created_at, self._child_tags(trial.method, trial.method)
-        )
+        place = {"rolltune.node": trial.node, "rolltune.device": trial.device}
+        tags = self._child_tags(trial.method, trial.method) | {k: v for k, v in place.items() if v}
+        self._run(key, "configuration", key, row.created_at, tags)
         self._end(
             key,
             _STATUSES[trial.state],
@@ -99,7 +103,12 @@ class JobRuns:
             name = next(names)
             found = self._client.get_experiment_by_name(name)
             if found is None:
-                return self._client.create_experiment(name, artifact_location, _EXPERIMENT_TAGS)
+                try:
+                    return self._client.create_experiment(name, artifact_location, _EXPERIMENT_TAGS)
+                except MlflowException:
+                    # A replica's mirror may just have made it.
+                    if (found := self._client.get_experiment_by_name(name)) is None:
+                        raise
             # A deleted experiment keeps its name.
             if found.lifecycle_stage == "active":
                 return found.experiment_id
@@ -109,15 +118,19 @@ class JobRuns:
         while True:
             page = self._client.search_runs(
                 [self.experiment_id],
-                f"tags.`{JOB_TAG}` = '{self._job_id}'",
+                _of_job(self._job_id),
                 run_view_type=ViewType.ALL,
                 page_token=token,
             )
             for run in page:
                 key = run.data.tags[_KEY_TAG]
                 self._run_ids[key] = run.info.run_id
-                if run.info.status != "RUNNING" or run.info.lifecycle_stage != "active":
+                has_ended = run.info.status != "RUNNING"
+                is_a_trial = run.data.tags[LEVEL_TAG] == "configuration"
+                if run.info.lifecycle_stage != "active" or (has_ended and is_a_trial):
                     self._ended.add(key)
+                elif has_ended:
+                    self._client.update_run(run.info.run_id, status="RUNNING")
             if not (token := page.token):
                 return
 
@@ -151,6 +164,20 @@ class JobRuns:
         )
         self._client.set_terminated(run_id, status, time)
         self._ended.add(key)
+
+
+def delete_some_runs(client: MlflowClient, job: JobRow, most: int) -> bool:
+    """Whether there were any."""
+    if job.mlflow_experiment_id is None:
+        return False
+    runs = client.search_runs([job.mlflow_experiment_id], _of_job(job.id), max_results=most)
+    for run in runs:
+        client.delete_run(run.info.run_id)
+    return bool(runs)
+
+
+def _of_job(job_id: str) -> str:
+    return f"tags.`{JOB_TAG}` = '{job_id}'"
 
 
 def _method_metrics(method: MethodResult) -> dict[str, float]:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from typing import Any
 
 from rolltune.service.store.jobs import JobStore
 from rolltune.service.store.schema import JobRow
@@ -11,7 +12,7 @@ from rolltune.tuners.results import MlflowLink
 _PATIENCE_S = 45
 
 
-def mlflow_link(job: JobRow, ui: str | None) -> MlflowLink | None:
+def mlflow_link(job: Any, ui: str | None) -> MlflowLink | None:
     """The job's run, and with a UI at `ui`, the address of its methods side by side."""
     if job.mlflow_experiment_id is None or job.mlflow_run_id is None:
         return None

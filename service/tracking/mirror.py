@@ -1,20 +1,18 @@
 """The process that copies the job store to MLflow, and catches up after any failure."""
 
 import logging
+import sys
 import time
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
-from filelock import FileLock, Timeout
 from mlflow import MlflowClient
-from sqlalchemy.exc import SQLAlchemyError
 
 from rolltune.service.settings import Settings
-from rolltune.service.store.database import open_database
-from rolltune.service.store.jobs import JobStore
-from rolltune.service.store.schema import UNFINISHED, Origin
-from rolltune.service.tracking.job_runs import JobRuns
+from rolltune.service.store.errors import DiskFull, StoreUnavailable
+from rolltune.service.store.schema import UNFINISHED, JobRow, Origin
+from rolltune.service.store.stores import Stores, connect_stores
+from rolltune.service.tracking.job_runs import JobRuns, delete_some_runs
 from rolltune.service.tracking.mlflow_store import defer_syncs, make_durable, open_mlflow
 from rolltune.tuners.child_process import end_with_parent
 
@@ -31,112 +29,122 @@ logger = logging.getLogger(__name__)
 
 @dataclass
 class _Progress:
-    lock: FileLock
     runs: JobRuns | None = None
     last_trial: int = 0
     retry_at: float = 0
 
 
 class Mirror:
-    """Several mirrors may share a home. A job is followed by the one that holds its lock."""
+    """Several mirrors may share a database. A job is followed by the one that holds its lock.
 
-    def __init__(self, settings: Settings, store: JobStore) -> None:
-        self._settings = settings
-        self._store = store
+    One that `yields` leaves most of its time to the server's jobs, while there are any.
+    """
+
+    def __init__(self, stores: Stores, *, yields: bool = False) -> None:
+        self._yields = yields
+        self._stores, self._settings, self._locks = stores, stores.settings, stores.locks
+        self._record = stores.mirroring
         self._following: dict[str, _Progress] = {}
         self._rests_until = 0.0
 
     def step(self) -> bool:
         """Copy some of what is new, and say whether there was any."""
-        copied = False
-        for job_id in self._store.unmirrored(self._settings.mlflow_destination):
-            progress = self._follow(job_id)
-            if progress is None or time.monotonic() < progress.retry_at:
-                continue
-            try:
-                copied |= self._copy(job_id, progress)
-            except Exception as error:  # noqa: BLE001 (MLflow lets the errors of every backend through)
-                logger.warning("Job %s is not yet in MLflow: %s", job_id, error)
-                self._store.note_mirror_error(job_id, f"{type(error).__name__}: {error}")
-                # A write that failed may still have landed, so look again at what is there.
-                retry_at = time.monotonic() + _RETRY_S
-                self._following[job_id] = _Progress(progress.lock, retry_at=retry_at)
-        return copied
+        try:
+            due = self._record.due()
+            for job_id in self._following.keys() - due:
+                del self._following[job_id]
+                self._locks.release(f"mirror-{job_id}")
+            return sum(map(self._try_to_copy, due)) > 0
+        except (StoreUnavailable, DiskFull):
+            # The locks may be lost, and another mirror may go on with these jobs meanwhile.
+            self._following.clear()
+            self._locks.release_all()
+            raise
 
     @cached_property
     def _client(self) -> MlflowClient:
         return open_mlflow(self._settings)
 
-    def _follow(self, job_id: str) -> _Progress | None:
-        if job_id not in self._following:
-            lock = self._settings.lock(f"mirror-{job_id}")
-            try:
-                lock.acquire(blocking=False)
-            except Timeout:
-                return None
-            self._following[job_id] = _Progress(lock)
-        return self._following[job_id]
-
-    def _copy(self, job_id: str, progress: _Progress) -> bool:
+    def _try_to_copy(self, job_id: str) -> bool:
+        if job_id not in self._following and not self._locks.take(f"mirror-{job_id}"):
+            return False
+        progress = self._following.setdefault(job_id, _Progress())
+        started = time.monotonic()
+        if started < progress.retry_at or (progress.runs and self._rests()):
+            return False
         # The job is read before its trials, so that one seen to have ended has them all.
-        job = self._store.get(job_id)
+        if (job := self._stores.jobs.find(job_id)) is None or job.mirrored:
+            return False
+        if (job.mlflow_run_id or job.state not in UNFINISHED) and self._rests():
+            return False
+        try:
+            copied = self._delete(job) if job.deleted else self._copy(job, progress)
+        except (StoreUnavailable, DiskFull):
+            raise
+        except Exception as error:  # noqa: BLE001 (MLflow lets the errors of every backend through)
+            logger.warning("Job %s is not yet in MLflow: %s", job_id, error)
+            self._record.note_error(job_id, f"{type(error).__name__}: {error}")
+            # A write that failed may still have landed, so look again at what is there.
+            self._following[job_id] = _Progress(retry_at=time.monotonic() + _RETRY_S)
+            return False
+        if copied:
+            self._rests_until = started + (time.monotonic() - started) / _SHARE_WHILE_BUSY
+        return copied
+
+    def _rests(self) -> bool:
+        is_early = self._yields and time.monotonic() < self._rests_until
+        return is_early and self._stores.leases.any_is_held()
+
+    def _copy(self, job: JobRow, progress: _Progress) -> bool:
         if job.origin == Origin.COMMAND and job.state in UNFINISHED:
-            self._fail_if_abandoned(job_id)
+            self._fail_if_abandoned(job.id)
         if progress.runs is None:
+            self._locks.confirm()
             # A server keeps artifacts itself. A bare database would put them in the working folder.
             remote = self._settings.remote_mlflow_ui
             artifacts = None if remote else self._settings.mlflow_artifacts.as_uri()
             progress.runs = JobRuns(self._client, job, artifacts)
-            self._store.link_to_mlflow(job_id, progress.runs.experiment_id, progress.runs.run_id)
-        started = time.monotonic()
-        may_wait = job.origin == Origin.SERVER and started < self._rests_until
-        if may_wait and self._server_is_busy():
+            self._record.link(job.id, progress.runs.experiment_id, progress.runs.run_id)
             return False
-        trials = self._store.trials_since(job_id, progress.last_trial, _TRIALS_AT_ONCE)
+        trials = self._stores.jobs.trials_since(job.id, progress.last_trial, _TRIALS_AT_ONCE)
         for trial in trials:
+            self._locks.confirm()
             progress.runs.add_trial(trial)
             progress.last_trial = trial.serial
-            self._rests_until = started + (time.monotonic() - started) / _SHARE_WHILE_BUSY
-        if job.state not in UNFINISHED and len(trials) < _TRIALS_AT_ONCE:
-            progress.runs.end(job)
-            make_durable(self._settings)
-            self._store.mark_mirrored(job_id)
-            self._following.pop(job_id).lock.release()
-            for lock in (progress.lock, self._settings.job_lock(job_id)):
-                Path(lock.lock_file).unlink(missing_ok=True)
-        return bool(trials)
+        if job.state in UNFINISHED or len(trials) == _TRIALS_AT_ONCE:
+            return bool(trials)
+        runs, progress.runs = progress.runs, None
+        runs.end(job)
+        make_durable(self._settings)
+        self._record.mark_whole(job)
+        return True
 
-    def _server_is_busy(self) -> bool:
-        # A job that a stopped server left running holds no lock.
-        return any(map(self._is_being_run, self._store.running_on_server()))
-
-    def _is_being_run(self, job_id: str) -> bool:
-        try:
-            with self._settings.job_lock(job_id).acquire(blocking=False):
-                return False
-        except Timeout:
-            return True
+    def _delete(self, job: JobRow) -> bool:
+        if not delete_some_runs(self._client, job, _TRIALS_AT_ONCE):
+            self._record.drop_deleted(job.id)
+        return True
 
     def _fail_if_abandoned(self, job_id: str) -> None:
         """A killed `rolltune tune` cannot say so, and its runs would stay open for ever."""
-        if not self._is_being_run(job_id):
-            self._store.fail(job_id, "The command that ran this job was killed.")
+        if self._locks.take(f"job-{job_id}"):
+            self._stores.jobs.fail(job_id, "The command that ran this job was killed.")
+            self._locks.release(f"job-{job_id}")
 
 
-def main() -> None:
+def main(role: str) -> None:
     end_with_parent()
     settings = Settings()
     defer_syncs(settings)
-    mirror = Mirror(settings, JobStore(open_database(settings)))
+    mirror = Mirror(connect_stores(settings), yields=role == "server")
     while True:
         try:
             if mirror.step():
                 continue
-        except SQLAlchemyError:
-            logger.exception("The job store failed. The mirror will try again.")
+        except (StoreUnavailable, DiskFull) as error:
+            logger.warning("The mirror will try again. %s", error)
             time.sleep(_RETRY_S)
         time.sleep(_POLL_S)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1])

@@ -1,5 +1,8 @@
 """MLflow runs in child processes, so that its imports, hangs and crashes touch no job."""
 
+from pathlib import Path
+from typing import Literal
+
 from rolltune.service.settings import Settings
 from rolltune.tuners.child_process import ChildProcess
 
@@ -15,16 +18,20 @@ _ENVIRONMENT = {
 }
 
 
-def start_mirror(settings: Settings) -> ChildProcess:
+def start_mirror(settings: Settings, role: Literal["server", "command"]) -> ChildProcess:
     return ChildProcess(
-        "rolltune.service.tracking.mirror", log=settings.log("mirror"), environment=_ENVIRONMENT
+        "rolltune.service.tracking.mirror",
+        role,
+        log=settings.log("mirror"),
+        environment=_ENVIRONMENT,
     )
 
 
-def start_ui(settings: Settings, port: int) -> ChildProcess:
+def start_ui(settings: Settings, place: int | Path) -> ChildProcess:
+    """On a port of loopback, or on a Unix socket."""
     return ChildProcess(
         "rolltune.service.tracking.ui",
-        str(port),
+        str(place),
         log=settings.log("mlflow-ui"),
         environment=_ENVIRONMENT,
     )

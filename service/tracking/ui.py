@@ -1,4 +1,4 @@
-"""The process of the MLflow UI. It has no login, so it always stays on loopback."""
+"""The process of the MLflow UI. It has no login, so it always stays on this machine."""
 
 import os
 import signal
@@ -8,7 +8,7 @@ from rolltune.service.settings import Settings
 from rolltune.tuners.child_process import end_with_parent
 
 
-def main(port: str) -> None:
+def main(place: str) -> None:
     end_with_parent()
     from mlflow.cli import cli
 
@@ -20,9 +20,9 @@ def main(port: str) -> None:
         "backend-store-uri": settings.mlflow_uri,
         "artifacts-destination": settings.mlflow_artifacts.as_uri(),
         "host": "127.0.0.1",
-        "port": port,
         "workers": "1",
     }
+    options |= {"port": place} if place.isdecimal() else {"uvicorn-opts": f"--uds {place}"}
     try:
         cli(["server", *(f"--{name}={value}" for name, value in options.items())])
     finally:

@@ -39,7 +39,7 @@ def open_executor(name: str) -> Iterator[Executor]:
             from rolltune.tuners.executors.ray_tune import connected, run_on_ray
 
             def connect_and_run(sweep: "Sweep") -> None:
-                with connected(cluster.wait_for_address()):
+                with connected(cluster.wait_for_doorway()):
                     run_on_ray(sweep)
 
             yield connect_and_run

@@ -8,15 +8,18 @@ import tempfile
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Self
 
-from rolltune.roll.errors import RolltuneError
-from rolltune.tuners.child_process import ChildProcess
+from pydantic import TypeAdapter
 
-ADDRESS_FILE = "address"
-LOOPBACK_SWITCH = "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"
+from rolltune.roll.errors import InputError, RolltuneError
+from rolltune.tuners.child_process import ChildProcess
+from rolltune.tuners.executors.shares import Claim, Node
+
+VIEW_FILE = "view.json"
 DRIVER_ENVIRONMENT = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0"}
 
 _START_TIMEOUT_S = 180
@@ -24,63 +27,106 @@ _START_TIMEOUT_S = 180
 _LONGEST_TEMP_PATH = 16
 
 
+@dataclass(frozen=True)
+class Doorway:
+    """How a driver gets in: the head's address, and the folder of the node on this machine."""
+
+    address: str
+    folder: str
+    is_on_loopback: bool
+
+
+@dataclass(frozen=True)
+class ClusterView:
+    doorway: Doorway
+    nodes: tuple[Node, ...]
+    claims: tuple[Claim, ...]
+
+    def total(self, kind: str) -> float:
+        """`kind` is cpus or gpus."""
+        return sum(getattr(node, kind) for node in self.nodes)
+
+    def busy(self, kind: str) -> float:
+        return sum(getattr(claim, kind) * claim.busy for claim in self.claims)
+
+
+VIEW = TypeAdapter(ClusterView)
+
+
 class RayCluster:
-    """An embedded head starts in the background. Drivers need `credentials` as environment."""
+    """A driver needs a Ray node beside it, so one starts in the background.
+
+    It is the head, or with RAY_ADDRESS a node with no CPUs that joins that cluster. Drivers need
+    `credentials` as their environment.
+    """
 
     def __init__(self) -> None:
-        self.credentials: dict[str, str] = {}
-        self._head: ChildProcess | None = None
-        self._external = os.environ.get("RAY_ADDRESS", "")
-        if self._external not in ("", "local"):
-            return
-        temp = tempfile.gettempdir()
-        parent = temp if len(temp) <= _LONGEST_TEMP_PATH else "/tmp"
-        self._folder = Path(tempfile.mkdtemp(prefix="rolltune", dir=parent))
-        # Even with usage statistics off, a head asks the cloud providers' metadata addresses
-        # where it runs, unless its home has this file.
-        (self._folder / "ray_bootstrap_config.yaml").write_text("{}\n")
-        self.credentials = {
-            "RAY_AUTH_MODE": "token",
-            "RAY_AUTH_TOKEN": _token(),
-            LOOPBACK_SWITCH: "0",
-        }
-        private_home = {"HOME": str(self._folder), "PYTHONUSERBASE": site.getuserbase()}
-        self._head = ChildProcess(
-            "rolltune.tuners.executors.ray_head",
+        self.external = os.environ.get("RAY_ADDRESS", "").strip()
+        self.is_embedded = self.external in ("", "local")
+        if "://" in self.external:
+            raise InputError(f"RAY_ADDRESS: Give the head as HOST:PORT, not {self.external!r}.")
+        self._folder, self._fault = private_folder(), ""
+        self.credentials = {"RAY_AUTH_MODE": "token"} if os.environ.get("RAY_AUTH_TOKEN") else {}
+        private_home = {}
+        if self.is_embedded:
+            # Even with usage statistics off, a head asks the cloud providers' metadata addresses
+            # where it runs, unless its home has this file.
+            (self._folder / "ray_bootstrap_config.yaml").write_text("{}\n")
+            private_home = {"HOME": str(self._folder), "PYTHONUSERBASE": site.getuserbase()}
+            self.credentials = {
+                "RAY_AUTH_MODE": "token",
+                "RAY_AUTH_TOKEN": _token(),
+                "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+            }
+        self._node = ChildProcess(
+            "rolltune.tuners.executors.ray_node",
             str(self._folder),
-            log=self._folder / "head.log",
+            *[self.external] * (not self.is_embedded),
+            log=self._folder / "node.log",
             environment=DRIVER_ENVIRONMENT | self.credentials | private_home,
             grace_s=15,
         )
 
     @property
-    def is_embedded(self) -> bool:
-        return self._head is not None
+    def has_stopped(self) -> bool:
+        return self._node.exit_status is not None
 
-    def address(self) -> str | None:
-        """None while the head is starting."""
-        if self._head is None:
-            return self._external
-        if self._head.exit_status is not None:
-            raise RolltuneError(f"The embedded Ray has stopped. {self._head.last_words()}")
-        file = self._folder / ADDRESS_FILE
-        return file.read_text() if file.exists() else None
+    def view(self) -> ClusterView | None:
+        """None while the node is starting. It raises once the node has stopped."""
+        if self.has_stopped:
+            what = "The embedded Ray has stopped" if self.is_embedded else "Ray cannot be used"
+            # Its log goes when it is closed.
+            self._fault = self._fault or f"{what}. {self._node.last_words()}"
+            raise RolltuneError(self._fault)
+        try:
+            return VIEW.validate_json((self._folder / VIEW_FILE).read_bytes())
+        except FileNotFoundError:
+            return None
 
-    def wait_for_address(self) -> str:
+    def wait_for_doorway(self) -> Doorway:
         deadline = time.monotonic() + _START_TIMEOUT_S
-        while (address := self.address()) is None:
+        while (view := self.view()) is None:
             if time.monotonic() > deadline:
-                raise RolltuneError(f"The embedded Ray did not start in {_START_TIMEOUT_S} s.")
+                raise RolltuneError(f"Ray did not start in {_START_TIMEOUT_S} s.")
             time.sleep(0.05)
-        return address
+        return view.doorway
+
+    def close(self) -> None:
+        self._node.stop()
+        shutil.rmtree(self._folder, ignore_errors=True)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._head is not None:
-            self._head.stop()
-            shutil.rmtree(self._folder, ignore_errors=True)
+        self.close()
+
+
+def private_folder() -> Path:
+    """A new one that only this user can enter, with a path short enough for sockets."""
+    temp = tempfile.gettempdir()
+    parent = temp if len(temp) <= _LONGEST_TEMP_PATH else "/tmp"
+    return Path(tempfile.mkdtemp(prefix="rolltune", dir=parent))
 
 
 @cache

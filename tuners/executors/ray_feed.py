@@ -1,130 +1,188 @@
-"""What feeds a Tuner: a Tune searcher that drives sweeps, and keeps their workers alive.
+"""The Tune searcher that hands a queue's tasks to workers, and holds a driver's share of them."""
 
-Tune ends a worker unless a trial is already waiting for it. A replacement needs seconds for its
-imports, and is itself dropped as soon as another worker takes over its trial, so a sweep with short
-packs would shrink to one worker for good. A standby trial holds an idle worker in the meantime.
-"""
-
+import logging
 import pickle
+import time
 from collections import deque
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+from typing import Any, Self
 
-import ray
-from ray.tune.experiment import Trial
-from ray.tune.schedulers import FIFOScheduler
 from ray.tune.search import Searcher
 
-from rolltune.tuners.executors.ray_worker import Assignment, Standby
+from rolltune.tuners.executors.fair_queue import FairQueue, Order
+from rolltune.tuners.executors.ray_board import Share, node_name
+from rolltune.tuners.executors.ray_controller import Workers
+from rolltune.tuners.executors.shares import MOST_PRESSURE_S, Claim
 from rolltune.tuners.methods import METHODS
-from rolltune.tuners.sweep import Sweep
-from rolltune.tuners.tasks import Failure, Task
+from rolltune.tuners.spec import Resources
+from rolltune.tuners.tasks import Task
 
-_ATTEMPTS = 3
+# Between two rounds a job has no task, and between two jobs the queue has none. A worker is kept
+# that long, and a task that no one awaits any more is given that long before its worker is killed.
+_LINGER_S = 2
+_IDLE_WAIT_S, _BUSY_WAIT_S = 0.25, 0.05
+_STUCK_AFTER_S = 3
+_FAILED_STARTS, _RESTART_PAUSE_S = 5, 5
 
-_WARMING_UP = Standby(tuple(method.fit.partition(":")[0] for method in METHODS.values()))
-_LOST = Failure(
-    f"Its Ray worker died or could not start, {_ATTEMPTS} times over.", may_be_memory=True
-)
+logger = logging.getLogger(__name__)
 
 
-@dataclass
-class _Attempt:
+@dataclass(frozen=True, repr=False)
+class Assignment:
+    """`problem` refers to Ray's object store. A worker forgets all but the `live_jobs`."""
+
+    problem: Any
     task: Task
-    failures: int = 0
+    live_jobs: frozenset[str]
+
+    def __deepcopy__(self, _memo: dict[int, Any]) -> Self:
+        # Tune makes deep copies of every config, several times over.
+        return self
 
 
-class SweepSearcher(Searcher):
-    """`next_sweep` may block, and gives None when there are no more.
+class Feed(Searcher):
+    """A task is bound only to a worker that is idle. `warm` workers are held even with no job."""
 
-    It is first called once `warm` of the `workers` that fit the cluster have done their imports.
-    """
-
-    def __init__(self, next_sweep: Callable[[], Sweep | None], workers: int, warm: int) -> None:
+    def __init__(self, queue: FairQueue, share: Share, resources: Resources, warm: int) -> None:
         super().__init__()
-        self.finished = False
-        self._next_sweep = next_sweep
-        self._sweep: Sweep | None = None
-        self._workers = workers
-        self._workers_held = warm
-        self._to_warm = warm
-        self._warmed: set[str] = set()
-        # None stands for a standby trial.
-        self._running: dict[str, _Attempt | None] = {}
-        # Tune's own retries pass over a trial whose worker had died before it was handed over.
-        self._to_retry: deque[_Attempt] = deque()
-        self._excused_failures = 0
+        self._queue, self._share, self._warm = queue, share, warm
+        self._claim = Claim(resources.cpus, resources.gpus)
+        self._version = version("rolltune")
+        self._running: dict[str, Order] = {}
+        self._starting: set[str] = set()
+        self._ended: deque[tuple[str, dict[str, Any] | None]] = deque()
+        self._to_hand_out = self._to_start = 0
+        self._demands: deque[tuple[float, int]] = deque()
+        self._abandoned_at: dict[str, float] = {}
+        self._refused_ids: list[str] = []
+        self._last_job_at = self._last_placed_at = self._start_again_at = time.monotonic()
+        self._start_errors: list[str] = []
 
     def suggest(self, trial_id: str) -> Any:
-        warming_up = len(self._warmed) < self._to_warm
-        attempt = None if warming_up else self._next_attempt()
-        if self.finished:
+        if self._queue.is_finished:
             return Searcher.FINISHED
-        if attempt is None and len(self._running) >= self._workers_held:
-            return None
-        self._running[trial_id] = attempt
-        if attempt is None:
-            return {"work": _WARMING_UP if warming_up else Standby()}
-        tasks = sum(other is not None for other in self._running.values())
-        self._workers_held = min(max(self._workers_held, tasks), self._workers)
-        return {"work": Assignment(self._problem, attempt.task)}
-
-    def on_trial_result(self, trial_id: str, result: dict[str, Any]) -> None:
-        if len(self._warmed) < self._to_warm:
-            self._warmed.add(trial_id)
+        size = {"cpus": self._claim.cpus, "gpus": self._claim.gpus}
+        if self._to_hand_out > 0 and (order := self._queue.next_order(self._to_hand_out)):
+            self._to_hand_out -= 1
+            self._running[trial_id] = order
+            live = frozenset(source.problem.hex() for source in self._queue.sources)
+            return size | {"work": Assignment(order.source.problem, order.task, live)}
+        if self._to_start > 0:
+            self._to_start -= 1
+            self._starting.add(trial_id)
+            fits = {method.fit.partition(":")[0] for method in METHODS.values() if self._warm}
+            imports = " ".join(["rolltune.tuners.evaluate", *sorted(fits)])
+            avoid = ",".join(self._refused_ids)
+            return size | {"version": self._version, "imports": imports, "avoid": avoid}
+        return None
 
     def on_trial_complete(
         self, trial_id: str, result: dict[str, Any] | None = None, error: bool = False
     ) -> None:
-        if (attempt := self._running.pop(trial_id, None)) is None:
-            # Workers that cannot start are for a job to report.
-            self._to_warm = 0
-            return
-        assert self._sweep is not None
-        if result and not error:
-            self._sweep.record(attempt.task, pickle.loads(result["outcome"]))
-            return
-        if self._excused_failures:
-            self._excused_failures -= 1
-        else:
-            attempt.failures += 1
-        if attempt.failures < _ATTEMPTS:
-            self._to_retry.append(attempt)
-        else:
-            self._sweep.record(attempt.task, _LOST)
+        self._ended.append((trial_id, result))
 
-    def _next_attempt(self) -> _Attempt | None:
-        if self._to_retry:
-            return self._to_retry.popleft()
-        while not self.finished:
-            if self._sweep is not None:
-                task = self._sweep.next_task()
-                if not self._sweep.finished:
-                    return None if task is None else _Attempt(task)
-            self._sweep = self._next_sweep()
-            self.finished = self._sweep is None
-            # Any of the workers may have died unnoticed during that wait.
-            self._excused_failures = self._workers_held
-            if self._sweep is not None:
-                self._problem = ray.cloudpickle.dumps(ray.put(self._sweep.problem))
-        return None
+    def tend(self, workers: Workers) -> None:
+        """Take in what has ended, and work out what Tune's next step may start."""
+        if not (workers.awaits_ray or self._ended or self._queue.is_finished):
+            self._queue.news.wait(_BUSY_WAIT_S if self._queue.demand else _IDLE_WAIT_S)
+        while self._ended:
+            self._take_in(*self._ended.popleft(), workers)
+        capacity = self._claim.capacity(self._share.nodes)
+        self._queue.refresh(spare_workers=max(capacity - len(self._running), 0))
+        self._kill_abandoned(workers)
+        allowed = self._share.workers_for(self._renewed_claim(workers, capacity))
+        while self._held(workers) > allowed and workers.withdraw_unplaced():
+            self._take_in(*self._ended.pop(), workers)
+        while len(self._running) + workers.idle > allowed and workers.idle:
+            workers.release_idle()
+        self._to_hand_out = workers.idle
+        is_paused = time.monotonic() < self._start_again_at
+        self._to_start = 0 if is_paused else allowed - self._held(workers)
+        self._explain_waits(workers)
+
+    def _held(self, workers: Workers) -> int:
+        return len(self._running) + len(self._starting) + workers.idle
+
+    def _take_in(self, trial_id: str, result: dict[str, Any] | None, workers: Workers) -> None:
+        error, had_begun = workers.losses.pop(trial_id, (None, False))
+        self._abandoned_at.pop(trial_id, None)
+        if order := self._running.pop(trial_id, None):
+            if result:
+                self._queue.finish(order, pickle.loads(result["outcome"]))
+            else:
+                self._queue.retry(order, had_begun=had_begun)
+            return
+        self._starting.remove(trial_id)
+        if error:
+            self._start_errors.append(str(error).strip().splitlines()[-1])
+            if len(self._start_errors) >= _FAILED_STARTS:
+                del self._start_errors[:-_FAILED_STARTS]
+                self._start_again_at = time.monotonic() + _RESTART_PAUSE_S
+        elif result and "refusal" in result:
+            self._refuse(result["host"], result["node_id"], result["refusal"])
+        elif result:
+            self._start_errors.clear()
+
+    def _refuse(self, host: str, node_id: str, found: str) -> None:
+        if node_id not in self._refused_ids:
+            name = node_name(host, node_id)
+            reason = f"Node {name} is not used: it has {found}, not rolltune {self._version}."
+            logger.warning(reason)
+            self._refused_ids.append(node_id)
+            self._claim = replace(self._claim, refusals=(*self._claim.refusals, (name, reason)))
+
+    def _kill_abandoned(self, workers: Workers) -> None:
+        now = time.monotonic()
+        for trial_id, order in self._running.items():
+            if order.source.is_over:
+                since = self._abandoned_at.setdefault(trial_id, now)
+                if now - since > _LINGER_S:
+                    workers.kill(trial_id)
+                    self._abandoned_at[trial_id] = now
+
+    def _renewed_claim(self, workers: Workers, capacity: int) -> Claim:
+        now, sources = time.monotonic(), self._queue.sources
+        wanted = min(self._recent_demand(now), capacity)
+        if sources:
+            self._last_job_at = now
+        if workers.placed or not self._starting:
+            self._last_placed_at = now
+        stuck_s = int(now - self._last_placed_at) - _STUCK_AFTER_S
+        held = self._held(workers) if now - self._last_job_at < _LINGER_S else 0
+        self._claim = replace(
+            self._claim,
+            weight=sum(source.weight for source in sources) or 1,
+            wanted=wanted,
+            kept=max(held, self._warm),
+            busy=len(self._running),
+            # If that has not helped, the room is held by someone who is not a rolltune.
+            stuck_s=stuck_s if wanted and 0 < stuck_s <= MOST_PRESSURE_S else 0,
+        )
+        return self._claim
+
+    def _recent_demand(self, now: float) -> int:
+        """The peak of the last seconds."""
+        demand = self._queue.demand
+        while self._demands and self._demands[-1][1] <= demand:
+            self._demands.pop()
+        self._demands.append((now, demand))
+        while self._demands[0][0] < now - _LINGER_S:
+            self._demands.popleft()
+        return self._demands[0][1]
+
+    def _explain_waits(self, workers: Workers) -> None:
+        lasting = passing = None
+        if not (self._running or workers.idle):
+            lasting = self._claim.shortfall(self._share.nodes)
+            if not lasting and len(self._start_errors) >= _FAILED_STARTS:
+                lasting = f"Ray's workers fail to start: {self._start_errors[-1]}"
+            is_stuck = time.monotonic() - self._last_placed_at > _STUCK_AFTER_S
+            is_crowded = is_stuck or (self._claim.wanted and not (self._starting or self._to_start))
+            passing = "Other work holds the cluster." if is_crowded else "Its workers are starting."
+        for source in self._queue.sources:
+            source.explain_wait(lasting or passing, is_lasting=bool(lasting))
 
     def __getstate__(self) -> dict[str, Any]:
-        # Tune pickles its searcher for a restore that we never make, and a sweep does not pickle.
-        return {key: value for key, value in vars(self).items() if not key.endswith("_sweep")}
-
-
-class StandbyScheduler(FIFOScheduler):
-    """Ends a standby trial once a task waits for a worker, or no task is left to come."""
-
-    def __init__(self, searcher: SweepSearcher) -> None:
-        super().__init__()
-        self._searcher = searcher
-
-    def on_trial_result(self, tune_controller: Any, trial: Trial, result: dict[str, Any]) -> str:
-        task_waits = any(
-            other.status == Trial.PENDING and isinstance(other.config["work"], Assignment)
-            for other in tune_controller.get_live_trials()
-        )
-        return self.STOP if task_waits or self._searcher.finished else self.CONTINUE
+        # Tune pickles its searcher, for a restore that we never make.
+        return {}

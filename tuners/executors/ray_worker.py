@@ -1,64 +1,67 @@
-"""The Ray actor that runs Tune's trials. Each trial is a task, or a wait for one."""
+"""The Ray actor that runs Tune's trials. Its first trial readies it, and each later one is a task.
+
+The class travels by value and imports rolltune late, so it can say that a node has the wrong one.
+"""
 
 import gc
+import os
 import pickle
-import time
-from dataclasses import dataclass
-from importlib import import_module
-from typing import Any, Self
+import socket
+from importlib import import_module, metadata
+from typing import Any
 
 import ray
 from ray import tune
 
-from rolltune.tuners.evaluate import Evaluator
-from rolltune.tuners.tasks import Task
-
-_PAUSE_S = 0.03
-
-
-class _Unchanging:
-    """Tune makes deep copies of every config and result, several times over."""
-
-    def __deepcopy__(self, _memo: dict[int, Any]) -> Self:
-        return self
-
-
-@dataclass(frozen=True, repr=False)
-class Assignment(_Unchanging):
-    """`problem` is a pickled reference into Ray's object store."""
-
-    problem: bytes
-    task: Task
-
-
-@dataclass(frozen=True)
-class Standby(_Unchanging):
-    """Holds a worker that has no task, and has it import these modules meanwhile."""
-
-    imports: tuple[str, ...] = ()
-
 
 class Worker(tune.Trainable):
-    """One actor runs many trials, so a problem's folds are prepared once."""
+    """It keeps each job's folds from one task to the next."""
 
-    _problem: bytes | None = None
-
-    def setup(self, config: dict[str, Any]) -> None:
-        # The collector then no longer walks through all that has been imported.
-        gc.freeze()
-        gc.set_threshold(100_000)
+    @classmethod
+    def default_resource_request(cls, config: dict[str, Any]) -> tune.PlacementGroupFactory:
+        bundles = [{"CPU": config["cpus"], "GPU": config["gpus"]}]
+        if not config.get("avoid"):
+            return tune.PlacementGroupFactory(bundles)
+        elsewhere = {"ray.io/node-id": f"!in({config['avoid']})"}
+        return tune.PlacementGroupFactory(bundles, bundle_label_selector=[elsewhere])
 
     def reset_config(self, new_config: dict[str, Any]) -> bool:
         return True
 
     def step(self) -> dict[str, Any]:
-        work: Assignment | Standby = self.config["work"]
-        if isinstance(work, Standby):
-            for module in work.imports:
-                import_module(module)
-            time.sleep(_PAUSE_S)
-            return {"done": False}
-        if work.problem != self._problem:
-            self._evaluator = Evaluator(ray.get(pickle.loads(work.problem)))
-            self._problem = work.problem
-        return {"outcome": pickle.dumps(self._evaluator.run(work.task)), "done": True}
+        # Tune sends the config back with the result.
+        work = self.config.pop("work", None)
+        return (self._get_ready() if work is None else self._run(work)) | {"done": True}
+
+    def _get_ready(self) -> dict[str, Any]:
+        self._evaluators: dict[str, Any] = {}
+        where = {"host": socket.gethostname(), "node_id": ray.get_runtime_context().get_node_id()}
+        try:
+            found = f"rolltune {metadata.version('rolltune')}"
+            if found == f"rolltune {self.config['version']}":
+                for module in self.config["imports"].split():
+                    import_module(module)
+                # The collector then no longer walks through all that has been imported.
+                gc.freeze()
+                gc.set_threshold(100_000)
+                return where
+        except metadata.PackageNotFoundError:
+            found = "no rolltune"
+        except ImportError as error:
+            found = f"a broken installation ({error})"
+        return where | {"refusal": found}
+
+    def _run(self, work: Any) -> dict[str, Any]:
+        from rolltune.tuners.evaluate import Evaluator
+        from rolltune.tuners.executors.ray_board import node_name
+
+        # No reference is kept, so Ray frees a job's rows once its evaluators are gone.
+        self._evaluators = {job: e for job, e in self._evaluators.items() if job in work.live_jobs}
+        if (job := work.problem.hex()) not in self._evaluators:
+            node = node_name(socket.gethostname(), ray.get_runtime_context().get_node_id())
+            self._evaluators[job] = Evaluator(ray.get(work.problem), node)
+        return {"outcome": pickle.dumps(self._evaluators[job].run(work.task))}
+
+    def _setup_logdir(self) -> None:
+        """Tune would make the driver's folders on this node."""
+        self._logdir: Any = os.curdir

@@ -37,6 +37,10 @@ class Method:
     def takes_sparse_rows(self) -> bool:
         return self.fit.startswith((f"{_FITTING}.cslr:", f"{_FITTING}.trees:"))
 
+    @property
+    def uses_gpu(self) -> bool:
+        return self.scorer != "trees" and self.fit.startswith(_FITTING)
+
     def train(self, fold: "Fold", configurations: list[Params]) -> "ScorerPack":
         fit = resolve_name(self.fit)
         if self.takes_sparse_rows or not fold.is_sparse:

@@ -45,7 +45,7 @@ def test_a_tuner_finds_the_maximum_past_failed_trials_and_can_be_restored(tmp_pa
     with (
         RayCluster() as cluster,
         environment(DRIVER_ENVIRONMENT | cluster.credentials),
-        connected(cluster.wait_for_address()),
+        connected(cluster.wait_for_doorway()),
     ):
         results = tune.Tuner(
             trainable, param_space=SPACE, tune_config=settings, run_config=run

@@ -1,0 +1,26 @@
+"""Where a finished job's output goes, and how it is announced."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from rolltune.service.cli import display, summary
+from rolltune.tuners.output_folder import MODELS, check_usable
+from rolltune.tuners.results import Result
+
+
+@dataclass(frozen=True)
+class Delivery:
+    folder: Path
+    overwrite: bool
+    as_json: bool
+
+    def __post_init__(self) -> None:
+        check_usable(self.folder, overwrite=self.overwrite)
+
+    def announce(self, result: Result) -> None:
+        if self.as_json:
+            print(result.model_dump_json(indent=2))
+            return
+        summary.summarise(result)
+        dashboard = result.mlflow.url if result.mlflow else None
+        display.next_steps(self.folder, self.folder / MODELS / result.best_method, dashboard)

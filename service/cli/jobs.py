@@ -1,0 +1,95 @@
+"""`rolltune jobs`: its commands and flags."""
+
+import json
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from rolltune.service.cli.options import AsJson, Overwrite
+
+if TYPE_CHECKING:
+    from rolltune.service.client import Client
+
+app = Typer(
+    help="Follow and manage a server's jobs. ROLLTUNE_API_TOKEN gives its token.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+_LOCAL = "http://127.0.0.1:8000"
+_Server = Annotated[str, Option(metavar="URL", help="The server's address.")]
+_JobId = Annotated[str, Argument(metavar="JOB", help="The job's id.")]
+
+
+@app.command("list")
+def list_jobs(
+    state: Annotated[str | None, Option(help="Only those in this state.")] = None,
+    limit: Annotated[int, Option(min=1, help="How many to show.")] = 50,
+    server: _Server = _LOCAL,
+    as_json: AsJson = False,
+) -> None:
+    """List the jobs, newest first."""
+    from rolltune.service.cli.jobs_run import tabulate
+
+    with _client(server) as api:
+        jobs = list(islice(api.jobs(state), limit))
+    if as_json:
+        print(json.dumps(jobs, indent=2))
+    else:
+        tabulate(jobs)
+
+
+@app.command()
+def show(job: _JobId, server: _Server = _LOCAL, as_json: AsJson = False) -> None:
+    """Show a job's state, and its result if it has one."""
+    from rolltune.service.cli.jobs_run import report
+
+    with _client(server) as api:
+        report(api, job, as_json=as_json)
+
+
+@app.command()
+def watch(job: _JobId, server: _Server = _LOCAL, as_json: AsJson = False) -> None:
+    """Follow a job to its end. The exit status is 0 only if it succeeds."""
+    from rolltune.service.cli import jobs_run
+
+    with _client(server) as api:
+        jobs_run.watch(api, job)
+        jobs_run.report(api, job, as_json=as_json)
+
+
+@app.command()
+def cancel(job: _JobId, server: _Server = _LOCAL) -> None:
+    """Stop a job. Its finished trials stay."""
+    with _client(server) as api:
+        print(f"Job {job}: {api.cancel(job)['state']}.")
+
+
+@app.command()
+def download(
+    job: _JobId,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Default: rolltune-results/JOB.")
+    ] = None,
+    overwrite: Overwrite = False,
+    server: _Server = _LOCAL,
+) -> None:
+    """Fetch all that `rolltune tune` would have written."""
+    with _client(server) as api:
+        print(api.download(job, out or Path("rolltune-results", job), overwrite=overwrite))
+
+
+@app.command()
+def delete(job: _JobId, server: _Server = _LOCAL) -> None:
+    """Delete a job that has ended, with its trials, models and MLflow runs."""
+    with _client(server) as api:
+        api.delete_job(job)
+    print(f"Job {job}: deleted.")
+
+
+def _client(server: str) -> "Client":
+    from rolltune.service.client import Client
+
+    return Client(server)

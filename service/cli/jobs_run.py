@@ -1,0 +1,83 @@
+"""Jobs on a server, as the terminal shows them."""
+
+import json
+import shlex
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from rich import box
+from rich.table import Table
+
+from rolltune.roll.errors import RolltuneError
+from rolltune.service.cli import display, summary
+from rolltune.service.cli.delivery import Delivery
+from rolltune.service.cli.display import printable
+from rolltune.service.client import Client
+from rolltune.tuners.results import Result
+from rolltune.tuners.spec import Spec
+
+
+def tune_on_server(url: str, spec: Spec, file: Path, test: Path | None, delivery: Delivery) -> None:
+    with Client(url) as api:
+        ids = {"dataset": api.upload(file)["id"], "test_dataset": test and api.upload(test)["id"]}
+        # What was not asked for is left to the server's defaults.
+        job = api.submit(spec.model_dump(mode="json", exclude_unset=True), **ids)
+        display.notices.print(f"Submitted job {job['id']}.")
+        display.warn(job["warnings"])
+        try:
+            watch(api, job["id"])
+        except KeyboardInterrupt:
+            follow = f"rolltune jobs watch|download|cancel {job['id']} --server {shlex.quote(url)}"
+            display.notices.print(f"The job goes on. Use: {follow}")
+            raise
+        api.download(job["id"], delivery.folder, overwrite=delivery.overwrite)
+        result = Result.model_validate(api.result(job["id"]))
+    display.warn(result.warnings[len(job["warnings"]) :])
+    delivery.announce(result)
+
+
+def watch(api: Client, job_id: str) -> None:
+    """It raises unless the job succeeds."""
+    job, reasons = api.job(job_id), set[str]()
+    with display.progress_bar(job["trials_total"]) as bar:
+
+        def show(job: dict[str, Any]) -> None:
+            bar.reach(job["trials_done"])
+            if (reason := job["waiting"]) and reason not in reasons:
+                reasons.add(reason)
+                display.notices.print(printable(reason), style="dim")
+
+        job = api.wait(job_id, on_progress=show)
+    if job["state"] != "succeeded":
+        raise RolltuneError(printable(job["error"] or f"Job {job_id} was {job['state']}."))
+
+
+def report(api: Client, job_id: str, *, as_json: bool) -> None:
+    job = api.job(job_id)
+    result = api.result(job_id) if job["state"] == "succeeded" else None
+    if as_json:
+        print(json.dumps(job | {"result": result}, indent=2))
+        return
+    tabulate([job])
+    display.warn((result or job)["warnings"])
+    if result:
+        summary.summarise(Result.model_validate(result))
+        if url := (result["mlflow"] or {}).get("url"):
+            display.output.print(f"\nDashboard:  {url}")
+
+
+def tabulate(jobs: list[dict[str, Any]]) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    for title in ("Job", "State", "Trials", "Submitted"):
+        table.add_column(title, no_wrap=True)
+    table.add_column("Name")
+    for job in jobs:
+        submitted = datetime.fromisoformat(job["created_at"]).astimezone()
+        trials = f"{job['trials_done']:,}/{job['trials_total']:,}"
+        name = printable(job["name"] or "")
+        table.add_row(job["id"], job["state"], trials, f"{submitted:%b %d %H:%M}", name)
+    display.output.print(table if jobs else "There are no jobs.")
+    for job in jobs:
+        if remark := job["waiting"] or job["error"]:
+            display.output.print(f"{job['id']}: {printable(remark)}")

@@ -1,0 +1,22 @@
+"""What every fork would otherwise import, or set up, for itself."""
+
+import gc
+from importlib import import_module
+
+from sqlalchemy.orm import configure_mappers
+
+gc.disable()
+for _module in (
+    "rolltune.service.queue.job_process",
+    "rolltune.service.table_work",
+    "rolltune.tuners.searchers.dfo_tr.searcher",
+    "sqlalchemy.dialects.sqlite",
+    "sqlalchemy.dialects.postgresql",
+    "psycopg",
+):
+    import_module(_module)
+configure_mappers()
+# The collector would touch every object, and so copy the pages that the forks share.
+gc.freeze()
+gc.set_threshold(100_000)
+gc.enable()

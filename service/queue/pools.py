@@ -1,0 +1,101 @@
+"""A server's Ray node and its pools, each started again whenever it dies."""
+
+import logging
+import time
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from rolltune.roll.errors import RolltuneError
+from rolltune.service.settings import Settings
+from rolltune.tuners.child_process import ChildProcess
+from rolltune.tuners.executors.ray_cluster import (
+    DRIVER_ENVIRONMENT,
+    ClusterView,
+    Doorway,
+    RayCluster,
+)
+from rolltune.tuners.spec import Resources
+
+_USUAL = Resources()
+_MOST_WARM_WORKERS = 8
+_UNUSED_POOL_LIFE_S = 30
+# What has died is started again at once, but not in a tight loop.
+_SHORTEST_LIFE_S = 4
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass
+class _Pool:
+    process: ChildProcess
+    started_at: float
+    used_at: float
+    knows_the_way: bool = False
+
+
+class Pools:
+    """`view` is None while Ray cannot be used, and `trouble` then says why."""
+
+    def __init__(self, settings: Settings, sockets: Path) -> None:
+        self.view: ClusterView | None = None
+        self.trouble = "Ray is starting."
+        self._settings, self._sockets = settings, sockets
+        self._pools: dict[Resources, _Pool] = {}
+        self._cluster, self._started_at = RayCluster(), time.monotonic()
+        self.is_embedded = self._cluster.is_embedded
+
+    def socket(self, size: Resources) -> Path:
+        return self._sockets / f"pool-{size.cpus}-{float(size.gpus)}"
+
+    def look(self) -> None:
+        try:
+            self.view = self._cluster.view()
+        except RolltuneError as error:
+            if str(error) != self.trouble or self.view:
+                logger.warning("%s The server will keep trying.", error)
+            self.view, self.trouble = None, str(error)
+
+    def tend(self, needed: Collection[Resources]) -> None:
+        """Have a pool for each of these sizes. That for the usual size is started ahead of need."""
+        now = time.monotonic()
+        if self._cluster.has_stopped:
+            self.look()
+            self.close()
+            if now - self._started_at < _SHORTEST_LIFE_S:
+                return
+            self._cluster, self._started_at = RayCluster(), time.monotonic()
+        for size in {_USUAL, *needed}:
+            self._pools[size] = self._pools.get(size) or self._start(size)
+            self._pools[size].used_at = now
+        for size, pool in list(self._pools.items()):
+            has_died = pool.process.exit_status is not None
+            is_unused = now - pool.used_at > _UNUSED_POOL_LIFE_S
+            if is_unused or (has_died and now - pool.started_at > _SHORTEST_LIFE_S):
+                self._pools.pop(size).process.stop()
+            elif self.view and not pool.knows_the_way:
+                pool.process.send(TypeAdapter(Doorway).dump_json(self.view.doorway).decode())
+                pool.knows_the_way = True
+
+    def close(self) -> None:
+        self.view = None
+        while self._pools:
+            self._pools.popitem()[1].process.stop()
+        self._cluster.close()
+
+    def _start(self, size: Resources) -> _Pool:
+        # On a cluster that others use too, no worker is held without a job.
+        warm = _MOST_WARM_WORKERS if self.is_embedded and size == _USUAL else 0
+        process = ChildProcess(
+            "rolltune.service.queue.pool_process",
+            *(str(self.socket(size)), size.model_dump_json(), str(warm)),
+            log=self._settings.log("pools"),
+            # Tune's scratch folder then goes when the server's does, even if the pool is killed.
+            environment=DRIVER_ENVIRONMENT
+            | self._cluster.credentials
+            | {"TMPDIR": str(self._sockets)},
+            grace_s=0,
+        )
+        return _Pool(process, time.monotonic(), time.monotonic())

@@ -1,0 +1,162 @@
+"""The thread that takes jobs from the queue, keeps their leases, and sees to how they end."""
+
+import logging
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Self
+
+from rolltune.roll.errors import RolltuneError
+from rolltune.service.forks import Died, Fork
+from rolltune.service.queue.job_process import run_job
+from rolltune.service.queue.pools import Pools
+from rolltune.service.store.errors import DiskFull, LeaseLost, StoreUnavailable, explained
+from rolltune.service.store.leases import Lease
+from rolltune.service.store.reserve import Reserve
+from rolltune.service.store.stores import Stores
+from rolltune.tuners.executors.shares import Claim, Node
+from rolltune.tuners.spec import Resources
+
+_POLL_S, _RENEW_S, _RETRY_S, _TIDY_S = 0.2, 2, 1, 30
+# Time for a replica with room to take an urgent job, before a running one gives way to it.
+_GIVE_WAY_AFTER_S = 1
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Run:
+    lease: Lease
+    process: Fork[None]
+    size: Resources
+    priority: int
+
+
+class Runner:
+    """A job that is let go, for whatever reason, resumes from its record here or on a replica.
+
+    `trouble` says why the queue stands still, if it does.
+    """
+
+    def __init__(self, stores: Stores, pools: Pools) -> None:
+        self.trouble: str | None = None
+        self._stores, self._leases, self._pools = stores, stores.leases, pools
+        self._reserve = Reserve(stores.settings.home)
+        self._runs: dict[str, _Run] = {}
+        # They are kept until the database has taken them.
+        self._to_record: deque[Callable[[], None]] = deque()
+        self._renewed_at = self._tidied_at = -float("inf")
+        self._outranked_at: float | None = None
+        self._news, self._is_stopping = threading.Event(), False
+        self._thread = threading.Thread(target=self._serve, name="runner")
+
+    def wake(self) -> None:
+        self._news.set()
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._is_stopping = True
+        self.wake()
+        self._thread.join()
+
+    def _serve(self) -> None:
+        while not self._is_stopping:
+            self._news.clear()
+            try:
+                self._step()
+                self.trouble = None
+            except Exception as error:  # noqa: BLE001 (the queue must outlive a fault that passes)
+                self._note_trouble(explained(error))
+            self._news.wait(_RETRY_S if self.trouble else _POLL_S)
+        for run in list(self._runs.values()):
+            self._let_go(run)
+        with suppress(RolltuneError):
+            self._record()
+
+    def _note_trouble(self, error: Exception) -> None:
+        if str(error) != self.trouble:
+            is_known = isinstance(error, RolltuneError)
+            logger.error("The queue waits. %s", error, exc_info=None if is_known else error)
+        self.trouble = str(error)
+        if isinstance(error, DiskFull):
+            self._reserve.spend()
+
+    def _step(self) -> None:
+        self._pools.look()
+        nodes = self._pools.view.nodes if self._pools.view else ()
+        for run in list(self._runs.values()):
+            if run.process.has_ended:
+                self._collect(run)
+            elif not Claim(run.size.cpus, run.size.gpus).capacity(nodes):
+                self._let_go(run)
+        self._pools.tend({run.size for run in self._runs.values()})
+        self._record()
+        self._keep_leases()
+        while self._admit_one(nodes):
+            self._keep_leases()
+        if time.monotonic() - self._tidied_at > _TIDY_S:
+            self._tidied_at = time.monotonic()
+            self._stores.files.tidy()
+            self._reserve.restore()
+
+    def _collect(self, run: _Run) -> None:
+        del self._runs[run.lease.job_id]
+        try:
+            run.process.answer()
+        except (StoreUnavailable, LeaseLost):
+            self._to_record.append(partial(self._leases.release, run.lease))
+        except Died as error:
+            self._to_record.append(partial(self._leases.note_crash, run.lease, str(error)))
+        except (RolltuneError, RuntimeError) as error:
+            self._to_record.append(partial(self._leases.fail, run.lease, str(error)))
+
+    def _let_go(self, run: _Run) -> None:
+        self._runs.pop(run.lease.job_id).process.stop()
+        self._to_record.append(partial(self._leases.release, run.lease))
+
+    def _record(self) -> None:
+        while self._to_record:
+            self._to_record[0]()
+            self._to_record.popleft()
+
+    def _keep_leases(self) -> None:
+        if not (leases := [run.lease for run in self._runs.values()]):
+            return
+        for job_id in self._runs.keys() - self._leases.still_held(leases):
+            self._runs.pop(job_id).process.stop()
+        if time.monotonic() - self._renewed_at > _RENEW_S:
+            self._leases.renew(leases)
+            self._renewed_at = time.monotonic()
+
+    def _admit_one(self, nodes: tuple[Node, ...]) -> bool:
+        job = self._leases.next_for(nodes, besides=list(self._runs))
+        if job is None or not self._make_room(job):
+            return False
+        if lease := self._leases.take(job.id):
+            size = Resources(cpus=job.cpus, gpus=job.gpus)
+            arguments = run_job, lease, self._pools.socket(size)
+            process = Fork("rolltune-job", self._stores.settings, *arguments)
+            self._runs[job.id] = _Run(lease, process, size, job.priority)
+        return True
+
+    def _make_room(self, job: Any) -> bool:
+        """With every place taken, the newest job of the lowest priority gives way to a higher."""
+        if len(self._runs) < self._stores.settings.max_running_jobs:
+            self._outranked_at = None
+            return True
+        lowest = min(reversed(self._runs.values()), key=lambda run: run.priority)
+        if lowest.priority >= job.priority:
+            self._outranked_at = None
+            return False
+        self._outranked_at = self._outranked_at or time.monotonic()
+        if time.monotonic() - self._outranked_at < _GIVE_WAY_AFTER_S:
+            return False
+        self._let_go(lowest)
+        return True

@@ -1,0 +1,58 @@
+"""What a spec can ask for."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel
+
+from rolltune.service.routes.paging import Page, Paging
+from rolltune.tuners.methods import METHOD_SETS, METHODS
+from rolltune.tuners.searchers import SEARCHER_NAMES
+from rolltune.tuners.space import Domain
+from rolltune.tuners.spec import Objective, Spec
+
+router = APIRouter(prefix="/v1", tags=["catalogue"])
+
+_Rate = Annotated[float | None, Query(gt=0, lt=1)]
+
+
+class Method(BaseModel):
+    """`sets` are the names in a spec's `methods` that stand for it, among others."""
+
+    name: str
+    scorer: str
+    default: bool
+    sets: list[str]
+    space: dict[str, Domain]
+
+
+class Searcher(BaseModel):
+    name: str
+    default: bool
+
+
+@router.get("/methods")
+async def list_methods(
+    paging: Paging, fpr: _Rate = None, tpr: _Rate = None, metric: str | None = None
+) -> Page[Method]:
+    """Each with its default space, which follows from the objective."""
+    given = {"fpr": fpr, "tpr": tpr, "metric": metric}
+    objective = Objective.parse({key: value for key, value in given.items() if value is not None})
+    return paging.page_of_list(
+        [
+            Method(
+                name=name,
+                scorer=method.scorer,
+                default=name in Spec.model_fields["methods"].default,
+                sets=[key for key, members in METHOD_SETS.items() if name in members],
+                space=method.domains(objective.target, objective.metric, {}),
+            )
+            for name, method in METHODS.items()
+        ]
+    )
+
+
+@router.get("/searchers")
+async def list_searchers(paging: Paging) -> Page[Searcher]:
+    default = Spec.model_fields["searcher"].default
+    return paging.page_of_list([Searcher(name=n, default=n == default) for n in SEARCHER_NAMES])

@@ -1,0 +1,88 @@
+"""The MLflow UI behind this server's login, for reading only.
+
+MLflow's other routes take paths and URLs, or run programs, so none of them is passed on.
+"""
+
+import os
+import re
+from functools import cache
+from pathlib import Path
+
+import httpx
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import RedirectResponse, StreamingResponse
+from starlette.background import BackgroundTask
+
+from rolltune.service.context import Context
+from rolltune.service.network import is_loopback
+
+router = APIRouter(prefix="/mlflow", include_in_schema=False)
+
+_API = r"(ajax-)?api/[23]\.0/mlflow"
+_TOPICS = "experiments|runs|metrics|artifacts|logged-models|registered-models|model-versions"
+_ALLOWED = {
+    "GET": re.compile(
+        rf"|health|version|get-artifact|static-files/.+|{_API}/(server-info|({_TOPICS})/.+)"
+    ),
+    "POST": re.compile(rf"graphql|{_API}/({_TOPICS})/search(-datasets)?"),
+}
+_PLAIN_PATH = re.compile(r"([\w-][\w.~@-]*/?)*+", re.ASCII)
+_PASSED_ON = ("accept", "accept-encoding", "content-type", "if-none-match", "if-modified-since")
+_PASSED_BACK = (
+    *("content-type", "content-encoding", "content-disposition", "cache-control"),
+    *("etag", "last-modified", "x-content-type-options", "x-frame-options"),
+)
+
+
+@router.get("")
+async def to_the_folder() -> Response:
+    """The UI's own links are relative."""
+    return RedirectResponse("/mlflow/")
+
+
+@router.api_route("/{path:path}", methods=["GET", "POST", "PUT", "PATCH", "DELETE"])
+async def pass_on(path: str, request: Request, context: Context) -> Response:
+    if context.mlflow_ui is None:
+        raise HTTPException(404, "This server has no MLflow UI.")
+    allowed = _ALLOWED.get(request.method)
+    if not (allowed and allowed.fullmatch(path) and _PLAIN_PATH.fullmatch(path)):
+        raise HTTPException(403, "Through rolltune, MLflow's runs and models can only be read.")
+    mlflow = _client(context.mlflow_ui)
+    headers = {"accept-encoding": "identity"}
+    headers |= {name: request.headers[name] for name in _PASSED_ON if name in request.headers}
+    question = mlflow.build_request(
+        request.method,
+        path,
+        params=tuple(request.query_params.multi_items()),
+        headers={name: value for name, value in headers.items() if value.isascii()},
+        content=await request.body(),
+    )
+    try:
+        answer = await mlflow.send(question, stream=True)
+    except httpx.TransportError as error:
+        raise HTTPException(503, "MLflow does not answer. It may still be starting.") from error
+    return StreamingResponse(
+        answer.aiter_raw(),
+        answer.status_code,
+        {name: answer.headers[name] for name in _PASSED_BACK if name in answer.headers},
+        background=BackgroundTask(answer.aclose),
+    )
+
+
+@cache
+def _client(ui: str | Path) -> httpx.AsyncClient:
+    if isinstance(ui, Path):
+        transport = httpx.AsyncHTTPTransport(uds=str(ui))
+        return httpx.AsyncClient(base_url="http://localhost", transport=transport, timeout=60)
+    # The same credentials as MLflow's own client.
+    url = httpx.URL(os.environ.get("MLFLOW_TRACKING_URI", ui))
+    name, password, token = (
+        os.environ.get(f"MLFLOW_TRACKING_{key}", "") for key in ("USERNAME", "PASSWORD", "TOKEN")
+    )
+    return httpx.AsyncClient(
+        base_url=url,
+        auth=(name, password) if name else None,
+        headers={"Authorization": f"Bearer {token}"} if token else {},
+        timeout=60,
+        trust_env=not is_loopback(url.host),
+    )

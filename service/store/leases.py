@@ -1,0 +1,160 @@
+"""The queue, and all that a job's run records. A run that has lost its lease records nothing."""
+
+import secrets
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import ColumnElement, delete, false, func, insert, or_, select, update
+from sqlalchemy.orm import Session
+
+from rolltune.service.store.database import Database, database_time
+from rolltune.service.store.errors import LeaseLost
+from rolltune.service.store.files import Files
+from rolltune.service.store.schema import UNFINISHED, JobRow, JobState, Origin, TrialRow, now
+from rolltune.tuners.executors.shares import Node
+from rolltune.tuners.results import Result, Trial
+from rolltune.tuners.spec import Spec
+
+_TERM = timedelta(seconds=8)
+_MOST_CRASHES = 5
+_IN_THE_QUEUE = JobRow.origin == Origin.SERVER, JobRow.state.in_(UNFINISHED)
+_ORDER = JobRow.priority.desc(), JobRow.serial
+
+
+@dataclass(frozen=True)
+class Lease:
+    job_id: str
+    token: str
+
+
+class Leases:
+    def __init__(self, database: Database, files: Files) -> None:
+        self._database = database
+        self._files = files
+
+    def line(self) -> list[str]:
+        """The jobs that no one runs, in the order in which they will be taken."""
+        with self._database() as session:
+            return list(session.scalars(select(JobRow.id).where(_free(session)).order_by(*_ORDER)))
+
+    def next_for(self, nodes: Sequence[Node], besides: Collection[str]) -> Any:
+        """The first in line whose packs fit one of the nodes."""
+        sizes = {(node.cpus, node.gpus) for node in nodes}
+        fits = or_(false(), *((JobRow.cpus <= c) & (JobRow.gpus <= g) for c, g in sizes))
+        query = select(JobRow.id, JobRow.priority, JobRow.cpus, JobRow.gpus).order_by(*_ORDER)
+        with self._database() as session:
+            query = query.where(_free(session), fits, JobRow.id.not_in(besides))
+            return session.execute(query.limit(1)).first()
+
+    def any_is_held(self) -> bool:
+        with self._database() as session:
+            held = select(JobRow.id).where(*_IN_THE_QUEUE, ~_free(session))
+            return session.scalar(held.limit(1)) is not None
+
+    def take(self, job_id: str) -> Lease | None:
+        """None if another server was quicker."""
+        with self._database.begin() as session:
+            return _grant(session, job_id, _free(session))
+
+    def take_over(self, job_id: str) -> Lease:
+        """For `rolltune tune`, which holds the job's lock. Its job may have ended unfinished."""
+        anew = {"error": None, "finished_at": None, "mirrored": False, "mirror_error": None}
+        with self._database.begin() as session:
+            lease = _grant(session, job_id, JobRow.origin == Origin.COMMAND, **anew)
+        assert lease is not None
+        return lease
+
+    def still_held(self, leases: Collection[Lease]) -> set[str]:
+        """The ids of their jobs."""
+        with self._database() as session:
+            return set(session.scalars(select(JobRow.id).where(_held(*leases))))
+
+    def renew(self, leases: Collection[Lease]) -> None:
+        with self._database.begin() as session:
+            ends_at = database_time(session) + _TERM
+            session.execute(update(JobRow).where(_held(*leases)).values(lease_ends_at=ends_at))
+
+    def release(self, lease: Lease) -> None:
+        self._change(_held(lease), lease=None)
+
+    def release_all(self) -> None:
+        """For a server that knows itself to be the only one."""
+        self._change(*_IN_THE_QUEUE, JobRow.lease.is_not(None), lease=None)
+
+    def note_crash(self, lease: Lease, cause: str) -> None:
+        """The job will resume, unless it keeps dying with no trial in between."""
+        error = f"The job was interrupted {_MOST_CRASHES} times in a row. {cause}"
+        self._change(_held(lease), JobRow.crashes + 1 >= _MOST_CRASHES, **_failure(error))
+        self._change(_held(lease), lease=None, crashes=JobRow.crashes + 1)
+
+    def note_wait(self, lease: Lease, reason: str | None) -> None:
+        self._change(_held(lease), waiting=reason)
+
+    def fail(self, lease: Lease, error: str) -> None:
+        self._change(_held(lease), **_failure(error))
+
+    def add_trials(
+        self, lease: Lease, spec: Spec, trials: Sequence[Trial], seconds_used: float
+    ) -> None:
+        """Record a pack's trials, all or none."""
+        rows = {spec.methods.index(t.method) * spec.trials + t.number: t for t in trials}
+        # Only if another version of rolltune began the job can these places be taken.
+        again = delete(TrialRow).where(TrialRow.job_id == lease.job_id, TrialRow.position.in_(rows))
+        records = [
+            {"job_id": lease.job_id, "position": position, "record": trial.model_dump(mode="json")}
+            for position, trial in rows.items()
+        ]
+        with self._database.begin() as session:
+            done = JobRow.trials_done + len(rows)
+            _fence(session, lease, trials_done=done, seconds_used=seconds_used, crashes=0)
+            if replaced := len(session.scalars(again.returning(TrialRow.serial)).all()):
+                _fence(session, lease, trials_done=JobRow.trials_done - replaced)
+            session.execute(insert(TrialRow), records)
+
+    def succeed(self, lease: Lease, result: Result, staged_output: Path | None = None) -> None:
+        stored = result.model_dump(mode="json")
+        with self._database.begin() as session:
+            _fence(session, lease, result=stored, **_ending(JobState.SUCCEEDED))
+            if staged_output:
+                self._files.keep(session, f"jobs/{lease.job_id}", staged_output)
+
+    def _change(self, *conditions: ColumnElement[bool], **values: Any) -> None:
+        with self._database.begin() as session:
+            session.execute(update(JobRow).where(*conditions).values(**values))
+
+
+def _free(session: Session) -> ColumnElement[bool]:
+    is_over = JobRow.lease.is_(None) | (JobRow.lease_ends_at < database_time(session))
+    return _IN_THE_QUEUE[0] & _IN_THE_QUEUE[1] & is_over
+
+
+def _held(*leases: Lease) -> ColumnElement[bool]:
+    ids, tokens = [lease.job_id for lease in leases], [lease.token for lease in leases]
+    return JobRow.id.in_(ids) & JobRow.lease.in_(tokens)
+
+
+def _grant(
+    session: Session, job_id: str, condition: ColumnElement[bool], **values: Any
+) -> Lease | None:
+    lease, at = Lease(job_id, secrets.token_hex(8)), database_time(session)
+    values |= {"state": JobState.RUNNING, "started_at": func.coalesce(JobRow.started_at, at)}
+    values |= {"lease": lease.token, "lease_ends_at": at + _TERM, "waiting": None}
+    granted = update(JobRow).where(JobRow.id == job_id, condition).values(values)
+    return lease if session.scalar(granted.returning(JobRow.id)) else None
+
+
+def _fence(session: Session, held: Lease, **values: Any) -> None:
+    """It also locks the job's row, so that the job's trials are numbered as they are committed."""
+    if not session.scalar(update(JobRow).where(_held(held)).values(values).returning(JobRow.id)):
+        raise LeaseLost("The job has been ended or taken over elsewhere.")
+
+
+def _ending(state: JobState) -> dict[str, Any]:
+    return {"state": state, "finished_at": now(), "lease": None}
+
+
+def _failure(error: str) -> dict[str, Any]:
+    return _ending(JobState.FAILED) | {"error": error.replace("\0", "")}

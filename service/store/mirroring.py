@@ -1,0 +1,56 @@
+"""How far each job has got into one MLflow store."""
+
+from typing import Any
+
+from sqlalchemy import ColumnElement, delete, func, select, update
+
+from rolltune.service.store.database import Database
+from rolltune.service.store.schema import UNFINISHED, JobRow, JobState
+
+_ENDED_AT_ONCE = 8
+
+
+class MirrorRecord:
+    def __init__(self, database: Database, destination: str) -> None:
+        self._database = database
+        self._is_ours = JobRow.mlflow_destination == destination
+        self._is_due = self._is_ours & ~JobRow.mirrored & (JobRow.state != JobState.QUEUED)
+
+    def due(self) -> list[str]:
+        """The running jobs, and a few that have ended: the newest, unless they keep failing."""
+        running = select(JobRow.id).where(self._is_due, JobRow.state == JobState.RUNNING)
+        ended = select(JobRow.id).where(self._is_due, JobRow.state.not_in(UNFINISHED))
+        ended = ended.order_by(JobRow.mirror_error.is_not(None), JobRow.finished_at.desc())
+        with self._database() as session:
+            found = [*session.scalars(running), *session.scalars(ended.limit(_ENDED_AT_ONCE))]
+        return list(dict.fromkeys(found))
+
+    def backlog(self) -> int:
+        with self._database() as session:
+            return session.execute(select(func.count()).where(self._is_due)).scalar_one()
+
+    def newest_linked(self) -> JobRow | None:
+        linked = self._is_ours, JobRow.mlflow_run_id.is_not(None), ~JobRow.deleted
+        with self._database() as session:
+            query = select(JobRow).where(*linked).order_by(JobRow.serial.desc())
+            return session.scalar(query.limit(1))
+
+    def link(self, job_id: str, experiment_id: str, run_id: str) -> None:
+        link = {"mlflow_experiment_id": experiment_id, "mlflow_run_id": run_id}
+        self._change(JobRow.id == job_id, **link, mirror_error=None)
+
+    def note_error(self, job_id: str, error: str) -> None:
+        self._change(JobRow.id == job_id, mirror_error=error.replace("\0", ""))
+
+    def mark_whole(self, job: JobRow) -> None:
+        """Unless it has been resumed or deleted since it was read."""
+        same = JobRow.id == job.id, JobRow.finished_at == job.finished_at, ~JobRow.deleted
+        self._change(*same, mirrored=True, mirror_error=None)
+
+    def drop_deleted(self, job_id: str) -> None:
+        with self._database.begin() as session:
+            session.execute(delete(JobRow).where(JobRow.id == job_id, JobRow.deleted))
+
+    def _change(self, *conditions: ColumnElement[bool], **values: Any) -> None:
+        with self._database.begin() as session:
+            session.execute(update(JobRow).where(*conditions).values(**values))

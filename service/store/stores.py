@@ -1,0 +1,39 @@
+"""All that is kept, opened together."""
+
+from hashlib import sha256
+
+from rolltune.service.settings import Settings
+from rolltune.service.store.database import Database, connect, engine_of, open_database
+from rolltune.service.store.datasets import DatasetStore
+from rolltune.service.store.files import Files, SharedFiles
+from rolltune.service.store.jobs import JobStore
+from rolltune.service.store.leases import Leases
+from rolltune.service.store.locks import AdvisoryLocks, FileLocks, Locks
+from rolltune.service.store.mirroring import MirrorRecord
+from rolltune.service.store.studies import StudyStore
+
+
+class Stores:
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self.settings = settings
+        engine = engine_of(database)
+        self.locks: Locks = FileLocks(settings)
+        self.files = Files(settings.home)
+        if settings.shares_database:
+            cache = sha256(str(engine.url).encode()).hexdigest()[:12]
+            self.files = SharedFiles(settings.home / "cache" / cache, database)
+            self.locks = AdvisoryLocks(engine)
+        self.datasets = DatasetStore(database, self.files)
+        self.jobs = JobStore(database, self.files)
+        self.leases = Leases(database, self.files)
+        self.mirroring = MirrorRecord(database, settings.mlflow_destination)
+        self.studies = StudyStore(database)
+
+
+def open_stores(settings: Settings) -> Stores:
+    return Stores(settings, open_database(settings))
+
+
+def connect_stores(settings: Settings) -> Stores:
+    """For a process whose parent has opened them."""
+    return Stores(settings, connect(settings))

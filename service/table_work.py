@@ -1,0 +1,86 @@
+"""What a request needs done with a table. Each of these runs in a fork."""
+
+import json
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel
+
+from rolltune.roll.data.readers import read_table
+from rolltune.roll.data.table import Table
+from rolltune.roll.model import Model
+from rolltune.roll.model_io import load_model, save_model
+from rolltune.service.archives import zipped
+from rolltune.service.store.jobs import CheckedJob
+from rolltune.service.store.stores import Stores
+from rolltune.tuners.deployed import (
+    EvaluationSpec,
+    RecalibrationSpec,
+    evaluate_model,
+    recalibrate_model,
+)
+from rolltune.tuners.results import Evaluation
+from rolltune.tuners.spec import Reading, Spec
+
+
+class Predictions(BaseModel):
+    """For each row in order, its score (higher means positive) and 1 or 0 by the threshold."""
+
+    method: str
+    threshold: float
+    scores: list[float]
+    predictions: list[int]
+    warnings: list[str]
+
+
+def add_dataset(stores: Stores, staged: Path, name: str) -> str:
+    return stores.datasets.add(staged, name)
+
+
+def check_job(stores: Stores, spec: Spec) -> CheckedJob:
+    name = stores.datasets.require(spec.dataset, "dataset").name
+    return CheckedJob.of(stores.datasets.prepare(spec), name)
+
+
+def predict(
+    stores: Stores, folder: Path, rows: str | list[dict[str, Any]], reading: Reading
+) -> str:
+    """`rows` may be a data set's id. The answer is JSON, which is slow to make of many rows."""
+    model = load_model(folder)
+    if isinstance(rows, str):
+        table = _table(stores, model, rows, reading)
+    else:
+        with tempfile.TemporaryDirectory() as stage:
+            (file := Path(stage, "rows.json")).write_text(json.dumps({"rows": rows}))
+            table = read_table(file, "rows", reading.read_options, expected=model.columns)
+    warnings: list[str] = []
+    scores = np.concatenate([scores for _, scores in model.scored([table], warnings)])
+    return Predictions(
+        method=model.method,
+        threshold=model.threshold,
+        scores=scores.tolist(),
+        predictions=model.flags(scores).tolist(),
+        warnings=warnings,
+    ).model_dump_json()
+
+
+def evaluate(stores: Stores, folder: Path, dataset_id: str, spec: EvaluationSpec) -> Evaluation:
+    model = load_model(folder)
+    return evaluate_model(model, _table(stores, model, dataset_id, spec), spec)
+
+
+def recalibrate(stores: Stores, folder: Path, dataset_id: str, spec: RecalibrationSpec) -> bytes:
+    """The new model's folder, as a zip."""
+    model = load_model(folder)
+    model, warnings = recalibrate_model(model, _table(stores, model, dataset_id, spec), spec)
+    with tempfile.TemporaryDirectory() as stage:
+        save_model(model, Path(stage))
+        if warnings:
+            Path(stage, "warnings.txt").write_text("\n".join(warnings) + "\n", "utf-8")
+        return zipped(Path(stage))
+
+
+def _table(stores: Stores, model: Model, dataset_id: str, reading: Reading) -> Table:
+    return stores.datasets.table(dataset_id, "dataset", reading.read_options, model.columns)

@@ -1,0 +1,147 @@
+"""Tune's controller, changed so that we say how many workers there are, and it can run for months.
+
+By itself Tune ends a worker unless a trial is waiting for it, drops one that is still starting as
+soon as another takes over its trial, and remembers every trial. These are private parts of Ray,
+which is why its version is bounded.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import ray
+from ray.tune.execution.tune_controller import TuneController
+from ray.tune.experiment import Trial
+
+# With a worker idle, a task may arrive at any moment, and only Ray's own events end a wait.
+_EAGER_WAIT_S, _WAIT_S = 0.008, 0.1
+
+
+class _IdleWorkers:
+    """Stands in for Tune's cache of actors. All are of one size, and none is dropped unasked."""
+
+    total_max_objects = 0
+
+    def __init__(self) -> None:
+        self.actors: deque[Any] = deque()
+
+    @property
+    def num_cached_objects(self) -> int:
+        return len(self.actors)
+
+    def has_cached_object(self, _size: Any) -> bool:
+        return bool(self.actors)
+
+    def cache_object(self, _size: Any, actor: Any) -> bool:
+        self.actors.append(actor)
+        return True
+
+    def pop_cached_object(self, _size: Any) -> Any:
+        return self.actors.popleft()
+
+    def flush_cached_objects(self, force_all: bool) -> Iterator[Any]:
+        while force_all and self.actors:
+            yield self.actors.popleft()
+
+    def increase_max(self, _size: Any) -> None: ...
+
+    def decrease_max(self, _size: Any) -> None: ...
+
+
+class Workers(TuneController):
+    """A trial with `work` in its config takes an idle worker. Any other starts a new one.
+
+    `tend` is called before each step, outside Tune's callbacks, so it may raise.
+    """
+
+    def __init__(self, tend: Callable[["Workers"], None], **options: Any) -> None:
+        super().__init__(**options)
+        self.losses: dict[str, tuple[Exception, bool]] = {}
+        self._tend = tend
+        self._actor_cache = self._idle = _IdleWorkers()  # type: ignore[assignment]
+        self._max_pending_trials = 1 << 20
+        self._print_trial_errors = False
+
+    @property
+    def idle(self) -> int:
+        return len(self._idle.actors)
+
+    @property
+    def placed(self) -> int:
+        """Those that Ray has found room for, even if they are still starting."""
+        return self._actor_manager.num_live_actors
+
+    @property
+    def awaits_ray(self) -> bool:
+        return bool(self._live_trials or self._stopping_actors)
+
+    def release_idle(self) -> None:
+        self._let_go(self._idle.actors.popleft())
+
+    def withdraw_unplaced(self) -> bool:
+        """Give up one request for a worker that Ray has found no room for, if there is one."""
+        for trial in self._pending_trials:
+            actor = self._trial_to_actor.get(trial)
+            if actor and not self._actor_manager.is_actor_started(actor):
+                self._staged_trials.discard(trial)
+                self.stop_trial(trial)
+                return True
+        return False
+
+    def kill(self, trial_id: str) -> None:
+        """Asked to stop, a worker would first finish its task."""
+        if (trial := self.get_trial(trial_id)) and trial.temporary_state.ray_actor:
+            ray.kill(trial.temporary_state.ray_actor)
+
+    def step(self) -> None:
+        self._tend(self)
+        while self._update_trial_queue():
+            pass
+        if self._search_alg.is_finished():
+            self.request_stop_experiment()
+            self._stop_experiment_if_needed()
+            return
+        self._maybe_add_actors()
+        self._actor_manager.next(timeout=_EAGER_WAIT_S if self.idle else _WAIT_S)
+        self._cleanup_stopping_actors()
+        self._forget_ended_trials()
+
+    def add_trial(self, trial: Trial) -> None:
+        # Tune would leave a folder behind for each.
+        storage: Any = trial.storage
+        storage.trial_dir_name = trial.relative_logdir = "packs"  # type: ignore[assignment]
+        super().add_trial(trial)
+
+    def checkpoint(self, force: bool = False, wait: bool = False) -> None:
+        """Recovery uses the job's record. Only Tune's closing analysis needs a snapshot."""
+        self._forget_ended_trials()
+        super().checkpoint(force, wait)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {}
+
+    def _maybe_reuse_cached_actor(self, trial: Trial) -> bool:
+        return "work" in trial.config and super()._maybe_reuse_cached_actor(trial)
+
+    def _maybe_cache_trial_actor(self, trial: Trial) -> bool:
+        return "refusal" not in trial.last_result and super()._maybe_cache_trial_actor(trial)
+
+    def _process_trial_failure(self, trial: Trial, exception: Any) -> None:
+        if not trial.is_finished():
+            self.losses[trial.trial_id] = exception, trial not in self._resetting_trials
+            self._resetting_trials.discard(trial)
+            self._search_alg.on_trial_complete(trial.trial_id, error=True)
+            self._schedule_trial_stop(trial, exception=exception)
+
+    def _let_go(self, actor: Any) -> None:
+        actor.set_on_stop(self._actor_stopped)
+        actor.set_on_error(lambda actor, _error: self._actor_stopped(actor))
+        self._remove_actor(actor)
+
+    def _forget_ended_trials(self) -> None:
+        if ended := self._stopped_trials | self._failed_trials:
+            self._trials[:] = (trial for trial in self._trials if trial not in ended)
+            self._live_trials -= ended
+            self._stopped_trials.clear()
+            self._failed_trials.clear()
+        self._trials_to_cache.clear()

@@ -1,0 +1,92 @@
+"""Dividing a cluster among the drivers that use it. Each works out the same division by itself."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+# A driver that is owed a worker, but gets none for this long, has the others down to one each.
+MOST_PRESSURE_S = 20
+
+
+@dataclass(frozen=True)
+class Node:
+    name: str
+    address: str
+    cpus: float
+    gpus: float
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What a driver asks for, in workers of `cpus` and `gpus` each.
+
+    It has work for `wanted` of them, of which `busy` are at it, and would hold on to `kept` if no
+    other driver needs the room. `refusals` are the nodes that it cannot use, each with the reason.
+    """
+
+    cpus: int
+    gpus: float
+    weight: float = 1
+    wanted: int = 0
+    kept: int = 0
+    busy: int = 0
+    stuck_s: int = 0
+    refusals: tuple[tuple[str, str], ...] = ()
+
+    def capacity(self, nodes: Sequence[Node]) -> int:
+        """The workers that would fit if it had the cluster to itself."""
+        return sum(self.fits(node.name, node.cpus, Fraction(node.gpus)) for node in nodes)
+
+    def fits(self, node: str, cpus: float, gpus: Fraction) -> int:
+        if node in dict(self.refusals):
+            return 0
+        return int(min(cpus // self.cpus, gpus // self.gpu_room if self.gpus else math.inf))
+
+    @property
+    def gpu_room(self) -> Fraction:
+        """No worker straddles two GPUs, so 0.6 of one takes it all."""
+        return Fraction(1, int(1 / self.gpus + 1e-9)) if self.gpus else Fraction(0)
+
+    def shortfall(self, nodes: Sequence[Node]) -> str | None:
+        """Why no worker fits. Tune would wait for one in silence, for ever."""
+        if self.capacity(nodes):
+            return None
+        if reasons := [dict(self.refusals)[n.name] for n in nodes if n.name in dict(self.refusals)]:
+            return " ".join(reasons)
+        asked = f"resources: Each pack asks for {self.cpus} CPU(s) and {self.gpus:g} GPU(s)"
+        if not nodes:
+            return f"{asked}, but the Ray cluster has no worker node."
+        cpus, gpus = max(node.cpus for node in nodes), max(node.gpus for node in nodes)
+        if cpus >= self.cpus and gpus >= self.gpus:
+            return f"{asked}, but no Ray node has both."
+        return f"{asked}, but no Ray node has more than {cpus:g} CPU(s) and {gpus:g} GPU(s)."
+
+
+def deal(nodes: Sequence[Node], claims: Sequence[Claim], turn: int) -> list[int]:
+    """The workers that each claim may hold: in proportion to its weight, up to what it can use.
+
+    `turn` rotates who comes first, so that claims take turns where there is no room for all.
+    """
+    by_gpus = sorted(nodes, key=lambda node: (node.gpus, node.name))
+    free = {node.name: (node.cpus, Fraction(node.gpus)) for node in by_gpus}
+    given = [0] * len(claims)
+    for limits in ([c.wanted for c in claims], [c.kept for c in claims]):
+        unmet = set(range(len(claims)))
+        while unmet := {i for i in unmet if given[i] < limits[i]}:
+            i = min(unmet, key=lambda i: (given[i] / claims[i].weight, (i + turn) % len(claims)))
+            if _place(claims[i], free):
+                given[i] += 1
+            else:
+                unmet.remove(i)
+    # Ray places workers as it likes, so the room that is owed may be on a node that is no use.
+    stuck_s = max((c.stuck_s for c, count in zip(claims, given, strict=True) if count), default=0)
+    return [math.ceil(count * (1 - stuck_s / (MOST_PRESSURE_S + 1))) for count in given]
+
+
+def _place(claim: Claim, free: dict[str, tuple[float, Fraction]]) -> bool:
+    for name, (cpus, gpus) in free.items():
+        if claim.fits(name, cpus, gpus):
+            free[name] = cpus - claim.cpus, gpus - claim.gpu_room
+            return True
+    return False
