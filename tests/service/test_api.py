@@ -1,28 +1,18 @@
 import io
+import re
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
+from prometheus_client.parser import text_string_to_metric_families
 
-from rolltune.roll import load_model
-from rolltune.tuners import tune
-from rolltune.tuners.results import Trial
+from rolltune.roll import InputError, load_model
+from rolltune.service import Client
+from rolltune.tuners.methods import METHODS
 from support.files import workbook
-from support.product import answers, comparable, read_output, wait_for
+from support.product import answers, comparable, detail, read_output, wait_for
 from support.tables import payments
-
-
-@pytest.fixture(scope="module")
-def finished(server, small_job):
-    job_id = server.submit(small_job)
-    assert server.finish(job_id)["state"] == "succeeded"
-    return job_id
-
-
-def detail(answer, status):
-    assert answer.status_code == status, answer.text
-    assert answer.headers["content-type"] == "application/problem+json"
-    return answer.json()["detail"]
 
 
 def test_the_server_becomes_ready(server):
@@ -123,6 +113,8 @@ def test_the_result_links_to_its_run_in_the_servers_mlflow(server, finished):
         ({"label": "amount", "positive": 14.02}, "Too few positives"),
         ({"objective": {"fpr": 1.5}}, "objective.fpr: Must be between 0 and 1"),
         ({"methods": ["svm"]}, "methods.0: Unknown method 'svm'"),
+        ({"resources": {"cpus": 1000}}, "resources: Each pack asks for 1000 CPU(s)"),
+        ({"trials": 100_000, "methods": ["roll", "bce", "mae", "gce"]}, "trials: The methods have"),
         ({"sead": 1}, "Unknown key 'sead'. Did you mean 'seed'?"),
     ],
 )
@@ -142,46 +134,6 @@ def test_other_mistakes_get_problem_documents_too(server):
     assert "no job" in detail(server.api.get("/v1/jobs/nothing"), 404)
 
 
-def test_cancelling_keeps_finished_trials_and_lets_the_next_job_run(server, small_job, finished):
-    running, queued = (server.submit(small_job | {"trials": n}) for n in (100, 5000))
-    last = server.submit(small_job | {"resources": {"gpus": 1, "cpus": 1000}})
-    done = wait_for(lambda: server.get(running)["trials_done"])
-    assert server.get(queued)["state"] == "queued"
-    assert "running" in detail(server.api.get(f"/v1/jobs/{running}/result"), 409)
-    for job_id in (queued, running):
-        assert server.api.post(f"/v1/jobs/{job_id}/cancel").json()["state"] == "cancelled"
-    assert server.finish(last)["error"].startswith("resources: Each pack asks for")
-    assert done <= len(server.get(running, "/trials")["items"]) < 300
-    assert server.get(queued)["trials_done"] == 0
-    assert server.api.post(f"/v1/jobs/{finished}/cancel").json()["state"] == "succeeded"
-    listed = server.api.get("/v1/jobs?limit=2").json()
-    older = server.api.get(f"/v1/jobs?limit=1&cursor={listed['next']}").json()
-    assert [job["id"] for job in listed["items"] + older["items"]] == [last, queued, running]
-
-
-def test_jobs_reuse_warm_workers_with_their_own_rows_and_outlive_the_loss_of_one(
-    server, small_job, tmp_path
-):
-    frame = payments(seed=5)
-    frame.to_csv(tmp_path / "other.csv", index=False)
-    other = small_job | {"dataset": server.upload(tmp_path / "other.csv"), "early_stopping": True}
-    options = {"fpr": 0.05, "trials": 6, "seed": 3, "early_stopping": True, "executor": "local"}
-    expected = tune(frame.drop(columns="fraud"), frame["fraud"], **options).trials
-
-    def trials_of(spec):
-        job_id = server.submit(spec)
-        assert server.finish(job_id)["state"] == "succeeded"
-        return [Trial(**trial) for trial in server.get(job_id, "/trials")["items"]]
-
-    trials_of(small_job)
-    workers = server.descendants("ray::rolltune")
-    assert workers and trials_of(other) == expected
-    assert server.descendants("ray::rolltune") == workers
-    for worker in workers:
-        worker.kill()
-    assert trials_of(other) == expected
-
-
 def test_a_job_starts_from_an_earlier_one_by_its_id_and_never_by_a_path(
     server, small_job, local_run
 ):
@@ -194,3 +146,89 @@ def test_a_job_starts_from_an_earlier_one_by_its_id_and_never_by_a_path(
     assert best[0] == best[1]
     refused = server.api.post("/v1/jobs", json=spec | {"start_from": str(local_run)})
     assert refused.status_code == 422 and "No job with the id" in refused.json()["detail"]
+
+
+def test_one_idempotency_key_gives_one_job_even_in_a_race(server, api, small_job):
+    spec = small_job | {"name": "once", "methods": ["cslr"], "trials": 1}
+
+    def submit(_):
+        with Client(server.url) as own:
+            return own.submit(spec, idempotency_key="key 1")["id"]
+
+    with ThreadPoolExecutor(3) as pool:
+        (job_id,) = set(pool.map(submit, range(3)))
+    assert [job["id"] for job in api.jobs() if job["name"] == "once"] == [job_id]
+    with pytest.raises(InputError, match="used for a job with another spec"):
+        api.submit(spec, idempotency_key="key 1", trials=2)
+
+
+def test_events_tell_each_trial_once_and_resume_anywhere(server, api, small_job):
+    job_id = api.submit(small_job, methods=["cslr"])["id"]
+    live = list(api.events(job_id))
+    states = [event["data"]["state"] for event in live if event["event"] == "state"]
+    assert states == ["queued", "running", "succeeded"]
+    trials = [event["data"] for event in live if event["event"] == "trial"]
+    assert sorted(trials, key=lambda trial: trial["number"]) == list(api.trials(job_id))
+    for place in (0, 4, len(live) - 1):
+        assert list(api.events(job_id, after=live[place]["id"])) == live[place + 1 :]
+
+
+def test_predict_gives_the_saved_models_scores(api, small_job, finished, local_run):
+    rows, best = payments(), api.result(finished)["best_method"]
+    model = load_model(local_run / "models" / best)
+    of_a_dataset = api.predict(finished, dataset=small_job["dataset"])
+    assert of_a_dataset["scores"] == model.decision_function(rows).tolist()
+    assert of_a_dataset["predictions"] == model.predict(rows).tolist()
+    assert api.predict(finished, rows[:50])["scores"] == of_a_dataset["scores"][:50]
+    with pytest.raises(InputError, match="amount"):
+        api.predict(finished, [{"age": 3}])
+
+
+def test_deleting_frees_the_disk_and_mlflow_but_spares_what_a_job_needs(server, api, tmp_path):
+    payments(seed=11).to_csv(file := tmp_path / "brief.csv", index=False)
+    spec = {"dataset": api.upload(file)["id"], "label": "fraud", "methods": ["cslr"], "trials": 2}
+    done = api.wait(api.submit(spec)["id"])["id"]
+    run_id = api.result(done)["mlflow"]["run_id"]
+    unfinished = api.submit(spec, methods=["roll"], trials=5000)["id"]
+    with pytest.raises(InputError, match="Cancel it first"):
+        api.delete_job(unfinished)
+    with pytest.raises(InputError, match=f"Job {unfinished} needs this data set"):
+        api.delete_dataset(spec["dataset"])
+    api.cancel(unfinished)
+    places = [server.home / "jobs" / done, server.home / "datasets" / spec["dataset"]]
+    assert all(place.exists() for place in places)
+    api.delete_dataset(spec["dataset"])
+    assert api.predict(done, payments()[:1])["scores"]
+    for job_id in (done, unfinished):
+        api.delete_job(job_id)
+        assert "no job" in detail(server.api.get(f"/v1/jobs/{job_id}/trials"), 404)
+    assert not any(place.exists() for place in places)
+    wait_for(lambda: answers(f"{server.mlflow}/health"))
+    url = f"{server.mlflow}/api/2.0/mlflow/runs/get?run_id={run_id}"
+    assert wait_for(lambda: '"deleted"' in httpx.get(url, trust_env=False).text, pause=0.3)
+
+
+def test_a_listed_space_is_the_one_that_a_job_uses(api, finished):
+    methods = {method["name"]: method for method in api.methods(fpr=0.05)}
+    spec = api.result(finished)["spec"]
+    assert list(methods) == list(METHODS)
+    assert {name: m["space"] for name, m in methods.items() if m["default"]} == spec["space"]
+    assert [s["name"] for s in api.searchers() if s["default"]] == [spec["searcher"]]
+
+
+def test_the_cluster_and_the_metrics_agree_with_the_jobs(server, api, finished):
+    (node,) = api.cluster()["nodes"]
+    assert {(t["node"], t["device"]) for t in api.trials(finished)} == {(node["name"], "cpu")}
+    wait_for(lambda: not [*api.jobs("queued"), *api.jobs("running")])
+    families = text_string_to_metric_families(server.api.get("/metrics").text)
+    samples = {(s.name, *s.labels.values()): s.value for f in families for s in f.samples}
+    assert samples["rolltune_jobs", "succeeded"] == len(list(api.jobs("succeeded")))
+    assert samples["rolltune_trials",] == sum(job["trials_done"] for job in api.jobs())
+    assert samples["rolltune_cpus",] == node["cpus"]
+    assert samples["rolltune_request_seconds_count", "GET", "/v1/jobs/{job_id}/trials", "200"]
+
+
+def test_the_docs_page_needs_no_other_host(server):
+    links = re.findall(r'(?:src|href)="([^"]+)"', server.api.get("/docs").text)
+    assert len(links) >= 2 and all(link.startswith("/") for link in links)
+    assert {server.api.get(link).status_code for link in links} == {200}

@@ -9,7 +9,10 @@ from sklearn.metrics import roc_auc_score, roc_curve
 
 from rolltune.roll import InputError
 from rolltune.service.cli.spec_file import build_spec
+from rolltune.service.settings import Settings
+from rolltune.service.store.stores import open_stores
 from support.product import SMALL_JOB_FLAGS, Command, processes_of, read_output, run, wait_for
+from support.sweeps import undisturbed_trials
 from support.tables import payments, public_data
 
 
@@ -107,14 +110,42 @@ def test_nothing_of_the_users_is_overwritten(local_run, payments_csv, home):
     assert done.returncode == 2 and "is the input file" in done.stderr
 
 
-def test_ctrl_c_leaves_no_output_and_no_process(payments_csv, home):
-    with Command(home, "tune", payments_csv, "--label", "fraud", "--out", "out") as command:
-        wait_for(lambda: command.descendants(".train"))
+def test_ctrl_c_leaves_no_output_and_no_process_and_the_same_command_resumes(payments_csv, home):
+    flags = ["--label", "fraud", "--fpr", 0.05, "--methods", "roll", "--trials", 32, "--out", "out"]
+    jobs = open_stores(Settings(home=home)).mirroring
+    with Command(home, "tune", payments_csv, *flags) as command:
+        wait_for(lambda: (job := jobs.newest_linked()) and job.trials_done)
         command.process.send_signal(signal.SIGINT)
         assert command.process.wait(60) == 130
         assert "Traceback" not in command.printed
     assert not (home.parent / "out").exists()
     assert wait_for(lambda: not processes_of(home), 5)
+
+    stopped = jobs.newest_linked()
+    done = run(home, "tune", payments_csv, *flags, "--executor", "local")
+    assert f"Resuming, with {stopped.trials_done} trials" in done.stderr
+    assert (jobs.newest_linked().id, jobs.newest_linked().state) == (stopped.id, "succeeded")
+    expected = undisturbed_trials({"methods": ["roll"], "trials": 32})
+    values = [float(trial["value"]) for trial in read_output(home.parent / "out")[0]]
+    assert values == [trial["value"] for trial in expected]
+
+
+def test_jobs_lists_shows_fetches_cancels_and_deletes(server, small_job, finished, local_run, home):
+    def jobs(*words):
+        return run(home, "jobs", *words, "--server", server.url)
+
+    job_id = server.submit(small_job | {"trials": 5000, "name": "[red]\x1b[2J"})
+    listed = jobs("list").stdout
+    assert job_id in listed and "[red]" in listed and "\x1b" not in listed
+    assert "cancelled" in jobs("cancel", job_id).stdout
+    assert jobs("watch", job_id).returncode == 1
+    assert jobs("delete", job_id).returncode == 0 and "no job" in jobs("show", job_id).stderr
+    shown = json.loads(jobs("show", finished, "--json").stdout)
+    assert shown["result"] == server.get(finished, "/result")
+    assert jobs("download", finished, "--out", "out").returncode == 0
+    assert read_output(home.parent / "out") == read_output(local_run)
+    assert "already holds" in jobs("download", finished, "--out", "out").stderr
+    assert jobs("download", finished, "--out", "out", "--overwrite").returncode == 0
 
 
 def test_the_dashboard_opens_on_the_latest_job(local_run):

@@ -7,9 +7,9 @@ import pytest
 from mlflow import MlflowClient
 
 from rolltune.service.settings import Settings
-from rolltune.service.store.database import open_database
-from rolltune.service.store.jobs import JobStore
+from rolltune.service.store.jobs import CheckedJob
 from rolltune.service.store.schema import Origin
+from rolltune.service.store.stores import open_stores
 from rolltune.service.tracking import mirror as mirror_module
 from rolltune.service.tracking.mirror import Mirror
 from rolltune.tuners.results import Trial
@@ -34,19 +34,18 @@ def settings(home, local_run):
 @pytest.fixture
 def store(settings):
     """It holds a running job of three trials, each with another ending."""
-    store, job = (
-        JobStore(open_database(settings)),
-        prepared(methods=["cslr"], name="a @ (b) = 100%"),
-    )
-    store.add("j", job, origin=Origin.COMMAND, dataset_name="it's.csv", mlflow_destination="home")
+    stores, job = open_stores(settings), prepared(methods=["cslr"], name="a @ (b) = 100%")
+    row = CheckedJob.of(job, "it's.csv").row(Origin.COMMAND, job.spec, "home")
+    row.id = "j"
+    stores.jobs.add(row)
     ends = [
         {"state": "succeeded", "value": 0.5, "auc": 0.9},
         {"state": "failed", "error": "Diverged."},
         {"state": "stopped", "fold_values": [0.4]},
     ]
     trials = [Trial(method="cslr", number=n, params={"l2": n + 1}, **e) for n, e in enumerate(ends)]
-    store.add_trials("j", job.spec, trials)
-    return store
+    stores.leases.add_trials(stores.leases.take_over("j"), job.spec, trials, 0)
+    return stores.jobs
 
 
 def test_mlflow_holds_a_run_per_job_method_and_configuration(local_run):
@@ -83,7 +82,7 @@ def test_a_write_whose_answer_is_lost_is_not_doubled(settings, store, monkeypatc
     monkeypatch.setattr(MlflowClient, call, lose_every_other_answer)
     monkeypatch.setattr(mirror_module, "_RETRY_S", 0)
     store.cancel("j")
-    mirror = Mirror(settings, store)
+    mirror = Mirror(open_stores(settings))
     mirror.step()
     assert store.get("j").mirror_error == "ConnectionError: lost"
     wait_for(lambda: not mirror.step() and store.get("j").mirrored)
@@ -103,10 +102,10 @@ def test_a_write_whose_answer_is_lost_is_not_doubled(settings, store, monkeypatc
 
 
 def test_the_runs_of_a_killed_command_are_closed_but_not_those_of_a_live_one(settings, store):
-    mirror = Mirror(settings, store)
-    with settings.job_lock("j"):
-        assert mirror.step()
-        assert not Mirror(settings, store).step(), "A second mirror must leave the job alone."
+    mirror, second = Mirror(open_stores(settings)), Mirror(open_stores(settings))
+    with settings.lock("job-j"):
+        assert mirror.step() or mirror.step()
+        assert not (second.step() or second.step()), "It must leave the job alone."
         assert store.get("j").error is None
     wait_for(lambda: not mirror.step() and store.get("j").mirrored)
     assert (
@@ -125,10 +124,10 @@ def test_a_job_succeeds_while_mlflow_is_down_and_mlflow_catches_up(home, payment
     assert done.returncode == 0 and "MLflow does not hold this job yet" in done.stderr
     assert json.loads(done.stdout)["mlflow"] is None
 
-    store = JobStore(open_database(Settings(home=home)))
+    record = open_stores(Settings(home=home, MLFLOW_TRACKING_URI=uri)).mirroring
     with (
         Command(home.with_name("elsewhere"), "dashboard", "--port", port),
         Command(home, "dashboard", MLFLOW_TRACKING_URI=uri),
     ):
-        wait_for(lambda: not store.unmirrored(uri))
-        assert len(runs_by_name(uri, store.newest_in_mlflow(uri).mlflow_experiment_id)) == 1 + 1 + 6
+        wait_for(lambda: not record.backlog())
+        assert len(runs_by_name(uri, record.newest_linked().mlflow_experiment_id)) == 1 + 1 + 6

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from rolltune.roll import InputError, RolltuneError
-from rolltune.service import Client, client
+from rolltune.service import Client, transport
 from rolltune.service.settings import Settings
 from rolltune.service.store.database import open_database
 from rolltune.service.store.studies import StudyStore
@@ -19,12 +19,6 @@ PLANE = {"x": {"low": -3, "high": 3}, "rate": {"low": 1e-5, "high": 1, "log": Tr
 
 def bowl(x, rate):
     return (x - 1) ** 2 + (math.log10(rate) + 2) ** 2
-
-
-@pytest.fixture
-def api(server):
-    with Client(server.url) as connected:
-        yield connected
 
 
 def work(api, study, objective=bowl, rounds=math.inf):
@@ -116,7 +110,7 @@ def test_a_study_outlives_a_killed_server(home, monkeypatch):
         (out,) = api.ask(study)
         server.process.kill()
         server.process.wait()
-        monkeypatch.setattr(client, "_PAUSES_S", [0])
+        monkeypatch.setattr(transport, "_PATIENCE_S", 0)
         with pytest.raises(RolltuneError, match="does not answer"):
             api.study(study)
     with Server(home, **token) as server, Client(server.url, token="secret") as api:

@@ -30,11 +30,11 @@ def run(home, *arguments, program=(ROLLTUNE,), **extra):
     )
 
 
-def wait_for(condition, seconds=120):
+def wait_for(condition, seconds=120, pause=0.05):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, f"Still waiting after {seconds} s."
-        time.sleep(0.05)
+        time.sleep(pause)
     return found
 
 
@@ -59,6 +59,17 @@ def processes_of(home):
         except psutil.Error:
             continue
     return found
+
+
+def anywhere(trials):
+    """Trials as JSON, less where they ran."""
+    return [dict(trial) | {"node": None, "device": None} for trial in trials]
+
+
+def detail(answer, status):
+    assert answer.status_code == status, answer.text
+    assert answer.headers["content-type"] == "application/problem+json"
+    return answer.json()["detail"]
 
 
 def answers(url):
@@ -108,7 +119,7 @@ class Command:
 
 def _command_line(process):
     try:
-        return process.cmdline()
+        return [process.name(), *process.cmdline()]
     except psutil.Error:
         return []
 
@@ -134,5 +145,5 @@ class Server(Command):
         return self.api.get(f"/v1/jobs/{job_id}{part}").raise_for_status().json()
 
     def finish(self, job_id):
-        wait_for(lambda: self.get(job_id)["state"] not in ("queued", "running"), 240)
+        wait_for(lambda: self.get(job_id)["state"] not in ("queued", "running"), 240, 0.1)
         return self.get(job_id)

@@ -89,16 +89,16 @@ def test_ray_can_be_started_again_in_a_process_that_had_imported_it():
 
 @pytest.mark.skipif(os.cpu_count() < 2, reason="Two workers need two CPUs.")
 def test_both_workers_last_to_the_final_round(monkeypatch):
-    from rolltune.tuners.executors.ray_feed import SweepSearcher
+    from rolltune.tuners.executors.ray_feed import Feed
 
-    complete, workers = SweepSearcher.on_trial_complete, []
+    complete, workers = Feed.on_trial_complete, []
 
     def note_the_worker(searcher, trial_id, result=None, error=False):
         if result and "outcome" in result:
             workers.append(result["pid"])
         complete(searcher, trial_id, result, error)
 
-    monkeypatch.setattr(SweepSearcher, "on_trial_complete", note_the_worker)
+    monkeypatch.setattr(Feed, "on_trial_complete", note_the_worker)
     monkeypatch.setattr(sizing, "_WORTH_SHARING_SECONDS", 0)
     tune_payments(executor="ray", fpr=0.05, methods=["roll"], trials=24)
     assert len(workers) == 6 + 1

@@ -1,0 +1,231 @@
+"""A team's deployment as plain processes on loopback: PostgreSQL, MLflow, Ray and API replicas."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+import httpx
+import psutil
+
+from benchmarks.product import ROLLTUNE, environment
+from benchmarks.record import Unavailable
+
+_BIN = Path(sys.executable).parent
+_MARK = "DEPLOYMENT_FOLDER"
+_ANY_PORTS = ["--min-worker-port=0", "--max-worker-port=0", "--dashboard-agent-listen-port=0"]
+_PATIENCE_S = 240
+
+
+class Service:
+    """A command with a private folder, which is also its home."""
+
+    def __init__(
+        self, folder: Path, command: list[Any], variables: Mapping[str, str], **options: Any
+    ) -> None:
+        self.folder, self.log = folder, folder.with_suffix(".log")
+        folder.mkdir(exist_ok=True)
+        self._command, self._options = list(map(str, command)), options
+        own = {"HOME": str(folder), "TMPDIR": str(folder), _MARK: str(folder.parent)}
+        self._environment = environment(folder / "home") | own | dict(variables)
+        self.start()
+
+    def start(self) -> None:
+        with self.log.open("a") as log:
+            self.process = psutil.Popen(
+                self._command,
+                env=self._environment,
+                cwd=self.folder,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+                **self._options,
+            )
+
+    def family(self) -> list[psutil.Process]:
+        with suppress(psutil.NoSuchProcess):
+            return [self.process, *self.process.children(recursive=True)]
+        return []
+
+    def kill(self) -> None:
+        """As when its machine dies."""
+        kill_all(self.family())
+
+
+class Deployment:
+    """Like a container engine, it starts a service again when that has ended."""
+
+    def __init__(self) -> None:
+        programs = postgresql_programs()
+        # Ray's sockets need a short path.
+        self.folder = Path(tempfile.mkdtemp(prefix="d", dir="/tmp"))
+        self.folder.chmod(0o711)
+        self.services: dict[str, Service] = {}
+        self.token, self._password = secrets.token_hex(16), secrets.token_hex(16)
+        self._ports = {name: _free_port() for name in ("postgresql", "mlflow", "head")}
+        self.mlflow_url = f"http://127.0.0.1:{self._ports['mlflow']}"
+        self.database_url = (
+            f"postgresql://rolltune:{self._password}@127.0.0.1:{self._ports['postgresql']}/postgres"
+        )
+        self.ray_environment = {
+            "RAY_ADDRESS": f"127.0.0.1:{self._ports['head']}",
+            "RAY_AUTH_MODE": "token",
+            "RAY_AUTH_TOKEN": secrets.token_hex(32),
+            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+            "RAY_USAGE_STATS_ENABLED": "0",
+            "RAY_gcs_rpc_server_reconnect_timeout_s": "5",
+        }
+        self._programs, self._lock, self._closing = programs, threading.Lock(), threading.Event()
+
+    def __enter__(self) -> Self:
+        try:
+            self._start_head()
+            self._start_mlflow()
+            self._start_postgresql()
+        except BaseException:
+            self.__exit__()
+            raise
+        threading.Thread(target=self._supervise, daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+        kill_all(self.processes())
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    def add_worker(self, name: str, cpus: int = 1, gpus: int = 0, **variables: str) -> Service:
+        self.wait_until(lambda: _listens(self._ports["head"]))
+        command = [sys.executable, "-P", Path(__file__).with_name("worker_node.py"), cpus, gpus]
+        return self._add(name, command, self.ray_environment | variables)
+
+    def add_api(self, name: str, **variables: str) -> str:
+        """Its address."""
+        port = _free_port()
+        settings = self.ray_environment | {
+            "ROLLTUNE_DATABASE_URL": self.database_url,
+            "ROLLTUNE_API_TOKEN": self.token,
+            "MLFLOW_TRACKING_URI": self.mlflow_url,
+        }
+        self._add(name, [ROLLTUNE, "serve", "--port", port], settings | variables)
+        return f"http://127.0.0.1:{port}"
+
+    def remove(self, name: str) -> None:
+        with self._lock:
+            self.services.pop(name).kill()
+
+    def wait_until(self, condition: Callable[[], Any]) -> Any:
+        deadline = time.monotonic() + _PATIENCE_S
+        while not (found := condition()):
+            if time.monotonic() > deadline:
+                logs = (
+                    f"{s.log.name}: {s.log.read_text()[-1500:]}" for s in self.services.values()
+                )
+                raise TimeoutError("\n".join(logs))
+            time.sleep(0.1)
+        return found
+
+    def wait_for_pages(self, *urls: str) -> None:
+        self.wait_until(lambda: all(map(_answers, urls)))
+
+    def processes(self, word: str = "") -> list[psutil.Process]:
+        """All that it has led to, orphans included, with the word in their name or command."""
+        found = []
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                is_ours = Path(process.cwd()).is_relative_to(self.folder)
+                is_ours = is_ours or process.environ().get(_MARK) == str(self.folder)
+                if is_ours and word in " ".join([process.name(), *process.cmdline()]):
+                    found.append(process)
+        return found
+
+    def stop(self) -> None:
+        """Ask each service's own process to end, the APIs first."""
+        with self._lock:
+            self._closing.set()
+        is_api = {s.process: name.startswith("api") for name, s in self.services.items()}
+        for first in (True, False):
+            processes = [process for process in is_api if is_api[process] == first]
+            for process in processes:
+                with suppress(psutil.NoSuchProcess):
+                    process.terminate()
+            psutil.wait_procs(processes, 40)
+
+    def _supervise(self) -> None:
+        while not self._closing.wait(0.5):
+            with self._lock:
+                for service in self.services.values():
+                    if service.process.poll() is not None and not self._closing.is_set():
+                        service.start()
+
+    def _add(self, name: str, command: list[Any], variables: dict, **options: Any) -> Service:
+        with self._lock:
+            self.services[name] = Service(self.folder / name, command, variables, **options)
+        return self.services[name]
+
+    def _start_head(self) -> None:
+        (home := self.folder / "head").mkdir()
+        # Without it, a head asks the cloud providers' metadata addresses where it runs.
+        (home / "ray_bootstrap_config.yaml").write_text("{}\n")
+        command = [_BIN / "ray", "start", "--head", "--block", "--port", self._ports["head"]]
+        options = "--num-cpus=0", "--include-dashboard=false", f"--temp-dir={home}"
+        self._add("head", [*command, *options, *_ANY_PORTS], self.ray_environment)
+
+    def _start_mlflow(self) -> None:
+        command = [_BIN / "mlflow", "server", "--host=127.0.0.1", "--port", self._ports["mlflow"]]
+        options = "--workers=1", "--backend-store-uri=sqlite:///mlflow.db"
+        self._add("mlflow", [*command, *options], {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"})
+
+    def _start_postgresql(self) -> None:
+        (folder := self.folder / "postgresql").mkdir()
+        (folder / "password").write_text(self._password)
+        # PostgreSQL refuses to run as root.
+        user = {"user": "nobody"} if os.geteuid() == 0 else {}
+        if user:
+            shutil.chown(folder, "nobody")
+        create = [self._programs / "initdb", "data", "--username=rolltune", "--pwfile=password"]
+        options = "--auth=scram-sha-256", "--encoding=UTF8", "--no-locale", "--no-sync"
+        subprocess.run([*create, *options], cwd=folder, check=True, capture_output=True, **user)
+        where = "-h", "127.0.0.1", "-p", self._ports["postgresql"], "-k", folder
+        self._add("postgresql", [self._programs / "postgres", "-D", "data", *where], {}, **user)
+
+
+def postgresql_programs() -> Path:
+    """The folder of initdb, which Debian keeps off the path."""
+    found = [*Path("/usr/lib/postgresql").glob("*/bin/initdb"), shutil.which("initdb")]
+    if not found[0]:
+        raise Unavailable("PostgreSQL's server is not installed.")
+    return Path(found[0]).resolve().parent
+
+
+def kill_all(processes: list[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+
+
+def _free_port() -> int:
+    """One below those that the system hands out, so that it is still free after a restart."""
+    while True:
+        port = 20_000 + secrets.randbelow(12_000)
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+
+
+def _listens(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def _answers(url: str) -> bool:
+    with suppress(httpx.TransportError):
+        return httpx.get(url, trust_env=False).is_success
+    return False

@@ -1,0 +1,40 @@
+import json
+import subprocess
+
+from support.product import ROLLTUNE
+
+CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance"
+CHECKS += ",response_headers_conformance,response_schema_conformance"
+
+
+def test_the_examples_work(server, small_job, finished):
+    study = server.api.post("/v1/studies", json={"space": {"x": {"low": 0, "high": 1}}}).json()
+    server.api.post(f"/v1/studies/{study['id']}/ask")
+    ids, statuses = {"job_id": finished, "method": "cslr", "study_id": study["id"]}, {}
+    for path, operations in server.api.get("/openapi.json").json()["paths"].items():
+        content = operations.get("post", {}).get("requestBody", {}).get("content", {})
+        for example in content.get("application/json", {}).get("examples", {}).values():
+            body = json.loads(json.dumps(example["value"]).replace("DATASET", small_job["dataset"]))
+            statuses[path] = server.api.post(path.format(**ids), json=body).status_code
+    assert len(statuses) == 6 and set(statuses.values()) <= {200, 201, 202}, statuses
+
+
+def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(
+    server, small_job, finished, tmp_path
+):
+    # With real ids, the requests get past "not found". Deleting is left to made-up ones.
+    (tmp_path / "schemathesis.toml").write_text(
+        f"""
+        [[operations]]
+        include-method = ["GET", "POST"]
+        [operations.parameters]
+        "path.job_id" = "{finished}"
+        "path.dataset_id" = "{small_job["dataset"]}"
+        "path.method" = "cslr"
+        """
+    )
+    command = [ROLLTUNE.with_name("schemathesis"), "run", f"{server.url}/openapi.json"]
+    options = ["--checks", CHECKS, "--seed=0", "--max-examples=10", "--phases=coverage,fuzzing"]
+    done = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout[-6000:] + done.stderr
+    assert server.get(finished)["state"] == "succeeded"

@@ -1,0 +1,53 @@
+"""Jobs that share one server."""
+
+from support.product import anywhere, detail, wait_for
+from support.sweeps import undisturbed_trials
+from support.tables import payments
+
+ENDLESS = {"methods": ["roll"], "trials": 5000}
+
+
+def trials_of(api, job_id):
+    assert api.wait(job_id)["state"] == "succeeded"
+    return anywhere(api.trials(job_id))
+
+
+def test_namesakes_with_their_own_rows_finish_beside_a_job_that_fills_the_cluster(
+    server, api, small_job, tmp_path
+):
+    small_job = small_job | {"name": "same"}
+    (frame := payments(seed=5)).to_csv(tmp_path / "other.csv", index=False)
+    other = small_job | {"dataset": server.upload(tmp_path / "other.csv"), "methods": ["bce"]}
+    long = api.submit(small_job | ENDLESS)["id"]
+    wait_for(lambda: api.cluster()["cpus_busy"])
+    first, second = (api.submit(spec)["id"] for spec in (small_job, other))
+    assert trials_of(api, first) == undisturbed_trials(small_job)
+    assert trials_of(api, second) == undisturbed_trials(other, frame)
+
+    done = wait_for(lambda: api.job(long)["trials_done"])
+    assert "running" in detail(server.api.get(f"/v1/jobs/{long}/result"), 409)
+    assert api.cancel(long)["state"] == "cancelled"
+    wait_for(lambda: not (server.descendants("rolltune-job") or api.cluster()["cpus_busy"]))
+    assert done <= len(list(api.trials(long))) == api.job(long)["trials_done"] < 5000
+    assert api.cancel(first)["state"] == "succeeded"
+
+
+def test_jobs_reuse_warm_workers_and_outlive_the_loss_of_all(server, api, small_job, finished):
+    spec = small_job | {"early_stopping": True}
+    expected, cpus = undisturbed_trials(spec), min(api.cluster()["cpus"], 8)
+    wait_for(lambda: len(server.descendants("ray::rolltune")) >= cpus)
+    workers = server.descendants("ray::rolltune")
+    assert trials_of(api, api.submit(spec)["id"]) == expected
+    assert set(workers) & set(server.descendants("ray::rolltune"))
+    for worker in server.descendants("ray::rolltune"):
+        worker.kill()
+    assert trials_of(api, api.submit(spec)["id"]) == expected
+
+
+def test_a_job_past_its_time_limit_ends_with_its_best_so_far(api, small_job):
+    job_id = api.submit(small_job, methods=["cslr"], trials=50_000, time_limit_s=0.01)["id"]
+    values = [trial["value"] for trial in trials_of(api, job_id)]
+    result = api.result(job_id)
+    assert 0 < len(values) == result["methods"]["cslr"]["trials"] < 50_000
+    assert result["methods"]["cslr"]["validation"] in values
+    assert any("time limit" in warning for warning in result["warnings"])

@@ -1,0 +1,91 @@
+"""Fair shares: of a cluster among drivers, and of a driver's workers among jobs."""
+
+from collections import Counter
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rolltune.tuners.executors import fair_queue
+from rolltune.tuners.executors.fair_queue import FairQueue
+from rolltune.tuners.executors.shares import Claim, Node, deal
+from rolltune.tuners.tasks import Failure
+
+
+def nodes(*sizes):
+    return [Node(f"n{number}", "", *size) for number, size in enumerate(sizes)]
+
+
+@pytest.mark.parametrize(
+    ("sizes", "claims", "expected"),
+    [
+        ([(8, 0)], [Claim(1, 0, wanted=99), Claim(1, 0, weight=3, wanted=99)], [2, 6]),
+        ([(8, 0)], [Claim(1, 0, wanted=99), Claim(1, 0, wanted=1)], [7, 1]),
+        ([(2, 0)], [Claim(1, 0, kept=2), Claim(2, 0, wanted=1)], [0, 1]),
+        ([(3, 0), (3, 0)], [Claim(2, 0, wanted=9)], [2]),
+        ([(16, 2)], [Claim(1, 0.25, wanted=99)], [8]),
+        ([(16, 2)], [Claim(1, 0.6, wanted=99)], [2]),
+        ([(1, 1), (1, 0)], [Claim(1, 0, wanted=9), Claim(1, 1, wanted=9)], [1, 1]),
+        ([(4, 0), (2, 0)], [Claim(1, 0, wanted=9, refusals=(("n0", "old"),))], [2]),
+    ],
+)
+def test_a_cluster_is_dealt_by_weight_and_by_what_fits(sizes, claims, expected):
+    assert deal(nodes(*sizes), claims, turn=0) == expected
+
+
+@given(st.lists(st.integers(1, 8), min_size=1), st.lists(st.integers(0, 12), min_size=1))
+def test_no_cpu_is_dealt_twice_or_left_while_it_is_wanted(cpus, wanted):
+    given = deal(nodes(*((n, 0) for n in cpus)), [Claim(1, 0, wanted=n) for n in wanted], turn=0)
+    assert sum(given) == min(sum(cpus), sum(wanted))
+    assert all(g == w or max(given) - 1 <= g < w for g, w in zip(given, wanted, strict=True))
+
+
+def test_claims_take_turns_where_only_one_fits():
+    claims = [Claim(2, 0, wanted=1)] * 2
+    assert [deal(nodes((2, 0)), claims, turn) for turn in (0, 1)] == [[1, 0], [0, 1]]
+
+
+class Job:
+    is_over = False
+
+    def __init__(self, seconds, weight=1):
+        self.seconds, self.weight, self.outcomes = seconds, weight, []
+
+    def take(self, count):
+        return ["task"] * count
+
+    def record(self, task, outcome):
+        self.outcomes.append(outcome)
+
+
+def test_a_workers_time_goes_by_weight_whatever_the_tasks_length_or_the_jobs_age(monkeypatch):
+    clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
+    monkeypatch.setattr(fair_queue, "time", clock)
+    queue = FairQueue(is_endless=True)
+
+    def work(seconds):
+        had, end = Counter(), clock.now + seconds
+        while clock.now < end:
+            queue.refresh(spare_workers=1)
+            order = queue.next_order(idle_workers=1)
+            clock.now += order.source.seconds
+            had[order.source] += order.source.seconds
+            queue.finish(order, None)
+        return had
+
+    queue.add(old := Job(seconds=2))
+    work(1000)
+    queue.add(brief := Job(seconds=0.25))
+    queue.add(urgent := Job(seconds=1, weight=3))
+    assert work(500) == pytest.approx({old: 100, brief: 100, urgent: 300}, abs=3)
+
+
+def test_a_task_fails_only_once_it_has_killed_several_workers():
+    queue = FairQueue(is_endless=True)
+    queue.add(job := Job(seconds=1))
+    for had_begun in [False] * 10 + [True] * 5:
+        assert not job.outcomes
+        queue.refresh(spare_workers=0)
+        queue.retry(queue.next_order(idle_workers=1), had_begun=had_begun)
+    assert job.outcomes == [Failure("Its Ray worker died, 5 times over.", may_be_memory=True)]
