@@ -36,5 +36,5 @@ $(INSTALLED): pyproject.toml setup.py constraints.txt $(wildcard roll/fused/*pp)
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "rolltune needs Python 3.11 or later. Name one with PYTHON=...")'
 	$(PYTHON) -m venv .venv
 	@echo "Installing into .venv, which takes a few minutes the first time."
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[bench,demo,dev]'
+	$(BIN)/pip install --quiet $(PIP_FLAGS) --constraint constraints.txt --editable '.[bench,demo,dev]'
 	@touch $@

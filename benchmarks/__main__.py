@@ -12,6 +12,7 @@ GROUPS = {
     "speed": ("loss", "latency", "sweeps", "cores", "growth", "halving", "reading", "cuda"),
     "search": ("profiles", "batches", "tuning", "slides"),
     "learning": ("quality", "noise", "promises"),
+    "service": ("faults", "load", "scale"),
 }
 PARTS = [part for parts in GROUPS.values() for part in parts]
 

@@ -57,6 +57,7 @@ class FinishedJob:
 
 class Server:
     def __init__(self, process: psutil.Process, home: Path, api: httpx.Client) -> None:
+        self.url = str(api.base_url)
         self._home = home
         self._process = process
         self._api = api
@@ -113,6 +114,10 @@ class Server:
 
     def job_database(self) -> closing[sqlite3.Connection]:
         return closing(sqlite3.connect(self._home / "jobs.db", timeout=30))
+
+    def family(self) -> list[psutil.Process]:
+        """The API's process, and then all that it has started."""
+        return [self._process, *self.processes("")]
 
     def workers(self) -> list[psutil.Process]:
         return self.processes("ray::rolltune")

@@ -1,18 +1,20 @@
 """Two API replicas on PostgreSQL, with a remote MLflow and a Ray cluster of several nodes."""
 
+import subprocess
 from importlib.metadata import version
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from benchmarks.deployment import Deployment
+from benchmarks.deployment import Deployment, postgresql_programs
 from benchmarks.faults import ordeal
 from benchmarks.record import Unavailable
 from rolltune.service import Client
 from rolltune.service.settings import Settings
 from rolltune.service.store.database import connect
 from rolltune.service.store.schema import Base
+from rolltune.service.store.stores import open_stores
 from support.product import SMALL_JOB, anywhere, run, wait_for
 from support.sweeps import undisturbed_trials
 from support.tables import payments
@@ -111,6 +113,16 @@ def test_packs_share_a_gpu_and_a_node_with_another_version_is_named(
     wait_for(lambda: reason in (first.job(too_big)["waiting"] or ""), pause=0.2)
     assert wait_for(lambda: any(reason in str(n["problem"]) for n in second.cluster()["nodes"]))
     assert first.cancel(too_big)["trials_done"] == 0
+
+
+def test_a_dump_of_the_database_is_a_whole_backup(site, spec, home, payments_csv):
+    programs, copy = postgresql_programs(), site.database_url.removesuffix("postgres") + "copy"
+    dump = subprocess.check_output([programs / "pg_dump", "-Fc", site.database_url])
+    subprocess.check_output([programs / "psql", site.database_url, "-c", "CREATE DATABASE copy"])
+    subprocess.check_output([programs / "pg_restore", "-d", copy], input=dump)
+    stores = open_stores(Settings(home=home, database_url=copy))
+    stored = stores.files.path(f"datasets/{spec['dataset']}")
+    assert stored.read_bytes() == payments_csv.read_bytes()
 
 
 def test_the_command_names_a_wrong_ray_token(site, urls, home, payments_csv):
