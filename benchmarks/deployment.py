@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -98,8 +99,9 @@ class Deployment:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.stop()
-        kill_all(self.processes())
+        self._stop_supervising()
+        while left := self.processes():
+            kill_all(left)
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def add_worker(self, name: str, cpus: int = 1, gpus: int = 0, **variables: str) -> Service:
@@ -149,15 +151,19 @@ class Deployment:
 
     def stop(self) -> None:
         """Ask each service's own process to end, the APIs first."""
+        self._stop_supervising()
+        for is_api in (True, False):
+            names = [name for name in self.services if name.startswith("api") == is_api]
+            for name in names:
+                # On SIGTERM, PostgreSQL would wait for its clients to leave.
+                request = signal.SIGINT if name == "postgresql" else signal.SIGTERM
+                with suppress(psutil.NoSuchProcess):
+                    self.services[name].process.send_signal(request)
+            psutil.wait_procs([self.services[name].process for name in names], 40)
+
+    def _stop_supervising(self) -> None:
         with self._lock:
             self._closing.set()
-        is_api = {s.process: name.startswith("api") for name, s in self.services.items()}
-        for first in (True, False):
-            processes = [process for process in is_api if is_api[process] == first]
-            for process in processes:
-                with suppress(psutil.NoSuchProcess):
-                    process.terminate()
-            psutil.wait_procs(processes, 40)
 
     def _supervise(self) -> None:
         while not self._closing.wait(0.5):

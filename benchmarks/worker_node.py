@@ -19,8 +19,9 @@ def main(cpus: int, gpus: int) -> None:
         include_log_monitor=False,
     )
     node = Node(parameters, head=False)
-    while not node.dead_processes():
+    while not (dead := node.dead_processes()):
         time.sleep(0.5)
+    sys.exit(f"Its {dead[0][0]} has died.")
 
 
 if __name__ == "__main__":

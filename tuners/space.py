@@ -6,7 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import Discriminator, Field, Tag, model_validator
+from pydantic import (
+    Discriminator,
+    Field,
+    GetJsonSchemaHandler,
+    GetPydanticSchema,
+    Tag,
+    model_validator,
+)
 
 from rolltune.roll.errors import suggest
 from rolltune.tuners.strict_model import StrictModel
@@ -153,6 +160,11 @@ def _form(domain: Any) -> str:
     return forms.get(type(domain), "<number>")
 
 
+def _any_form(schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+    """In JSON Schema an integer is a number too, and so would fit more than `oneOf` them."""
+    return {"anyOf": handler(schema)["oneOf"]}
+
+
 Domain = Annotated[
     Annotated[Range, Tag("<range>")]
     | Annotated[Choices, Tag("<choices>")]
@@ -161,6 +173,7 @@ Domain = Annotated[
     | Annotated[float, Tag("<number>")]
     | Annotated[str, Tag("<text>")],
     Discriminator(_form),
+    GetPydanticSchema(get_pydantic_json_schema=_any_form),
 ]
 
 

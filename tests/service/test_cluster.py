@@ -33,6 +33,7 @@ def site():
 @pytest.fixture(scope="module")
 def urls(site):
     found = [site.add_api("api1"), site.add_api("api2", ROLLTUNE_DEFAULT_GPUS="0.5")]
+    site.add_worker("worker1", cpus=2, gpus=1)
     site.wait_for_pages(*(f"{url}/readyz" for url in found))
     return found
 
@@ -55,21 +56,8 @@ def spec(first, payments_csv):
 
 
 @pytest.fixture
-def add_node(site, first):
-    """Returns the node's name. It leaves after the test."""
-
-    def names():
-        return {node["name"] for node in first.cluster()["nodes"]}
-
-    def add(name, **options):
-        before = names()
-        site.add_worker(name, **options)
-        return wait_for(lambda: names() - before, pause=0.2).pop()
-
-    yield add
-    for name in [name for name in site.services if name.startswith("worker")]:
-        site.remove(name)
-    wait_for(lambda: not names(), pause=0.2)
+def gpu_node(first):
+    return wait_for(lambda: [n["name"] for n in first.cluster()["nodes"] if n["gpus"]])[0]
 
 
 def test_the_migrations_build_the_same_tables_in_postgresql(site, urls):
@@ -78,41 +66,51 @@ def test_the_migrations_build_the_same_tables_in_postgresql(site, urls):
         assert compare_metadata(context, Base.metadata) == []
 
 
-def test_a_job_waits_for_nodes_uses_both_and_outlives_one(site, first, second, spec, add_node):
-    spec |= {"methods": ["roll", "bce"], "trials": 64}
-    job_id = first.submit(spec, idempotency_key="k")["id"]
-    assert second.submit(spec, idempotency_key="k")["id"] == job_id
-    assert "has no worker node" in second.job(job_id)["waiting"]
-    nodes = {add_node("worker1"), add_node("worker2")}
-    wait_for(lambda: {trial["node"] for trial in first.trials(job_id)} == nodes, pause=0.2)
-    site.remove("worker1")
-    assert first.job(job_id)["state"] == "running"
-    assert second.wait(job_id)["state"] == "succeeded"
-    assert anywhere(second.trials(job_id)) == undisturbed_trials(spec)
+def test_packs_share_a_gpu_by_the_operators_default(first, second, spec, gpu_node):
+    job_id = second.submit(spec, methods=["roll", "bce"])["id"]
+    wait_for(lambda: first.cluster()["gpus_busy"] == 1)
+    assert first.wait(job_id)["state"] == "succeeded"
+    assert first.result(job_id)["spec"]["resources"] == {"cpus": 1, "gpus": 0.5}
+    assert {trial["node"] for trial in first.trials(job_id)} == {gpu_node}
     rows = payments()[:20]
     assert first.predict(job_id, rows) == second.predict(job_id, rows)
     second.delete_job(job_id)
     assert job_id not in [job["id"] for job in first.jobs()]
 
 
-def test_packs_share_a_gpu_and_a_node_with_another_version_is_named(
-    first, second, spec, add_node, tmp_path
+def test_a_job_takes_up_a_node_that_joins_and_outlives_its_loss(
+    site, first, second, spec, gpu_node
 ):
+    spec |= {"methods": ["roll", "bce", "mae", "gce"], "trials": 16}
+    job_id = first.submit(spec, idempotency_key="k")["id"]
+    assert second.submit(spec, idempotency_key="k")["id"] == job_id
+    wait_for(lambda: first.job(job_id)["trials_done"])
+    # Otherwise the job would end before the second node is up.
+    for worker in (held := site.processes("ray::rolltune")):
+        worker.suspend()
+    site.add_worker("worker2")
+    wait_for(lambda: len({trial["node"] for trial in first.trials(job_id)}) == 2)
+    site.remove("worker2")
+    for worker in held:
+        worker.resume()
+    assert first.job(job_id)["state"] == "running"
+    assert second.wait(job_id)["state"] == "succeeded"
+    assert anywhere(second.trials(job_id)) == undisturbed_trials(spec)
+
+
+def test_a_job_that_fits_no_node_says_why_and_another_version_is_named(
+    site, first, second, spec, gpu_node, tmp_path
+):
+    job_id = first.submit(spec, resources={"cpus": 3})["id"]
+    assert "no Ray node has more than 2 CPU(s)" in second.job(job_id)["waiting"]
     (other := tmp_path / "rolltune-9.9.dist-info").mkdir()
     (other / "METADATA").write_text("Name: rolltune\nVersion: 9.9\n")
-    stranger = add_node("worker3", cpus=3, PYTHONPATH=str(tmp_path))
-    too_big = first.submit(spec, resources={"cpus": 3})["id"]
-    with_gpu = add_node("worker4", cpus=2, gpus=1)
-    by_default = second.submit(spec, methods=["roll", "bce"])["id"]
-    wait_for(lambda: first.cluster()["gpus_busy"] == 1)
-    assert first.wait(by_default)["state"] == "succeeded"
-    assert first.result(by_default)["spec"]["resources"] == {"cpus": 1, "gpus": 0.5}
-    assert {trial["node"] for trial in first.trials(by_default)} == {with_gpu}
-
-    reason = f"{stranger} is not used: it has rolltune 9.9, not rolltune {version('rolltune')}"
-    wait_for(lambda: reason in (first.job(too_big)["waiting"] or ""), pause=0.2)
+    site.add_worker("stranger", cpus=3, PYTHONPATH=str(tmp_path))
+    reason = f"is not used: it has rolltune 9.9, not rolltune {version('rolltune')}"
+    wait_for(lambda: reason in (first.job(job_id)["waiting"] or ""), pause=0.3)
     assert wait_for(lambda: any(reason in str(n["problem"]) for n in second.cluster()["nodes"]))
-    assert first.cancel(too_big)["trials_done"] == 0
+    assert first.cancel(job_id)["trials_done"] == 0
+    site.remove("stranger")
 
 
 def test_a_dump_of_the_database_is_a_whole_backup(site, spec, home, payments_csv):
@@ -132,7 +130,6 @@ def test_the_command_names_a_wrong_ray_token(site, urls, home, payments_csv):
 
 
 def test_no_job_is_the_worse_for_kills(site, urls):
-    site.add_worker("worker", cpus=2)
     victims, specs = ["job", "mlflow", "postgresql", "all"], [{"methods": ["roll"], "trials": 8}]
     found = ordeal(site, urls[:1], victims, specs, seed=0)
     assert found.pop("jobs") >= 3 and found.pop("kills") == 4 and found.pop("pauses")

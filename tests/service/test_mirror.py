@@ -83,8 +83,8 @@ def test_a_write_whose_answer_is_lost_is_not_doubled(settings, store, monkeypatc
     monkeypatch.setattr(mirror_module, "_RETRY_S", 0)
     store.cancel("j")
     mirror = Mirror(open_stores(settings))
-    mirror.step()
-    assert store.get("j").mirror_error == "ConnectionError: lost"
+    error = wait_for(lambda: not mirror.step() and store.get("j").mirror_error, 10)
+    assert error == "ConnectionError: lost"
     wait_for(lambda: not mirror.step() and store.get("j").mirrored)
     runs = runs_by_name(settings.mlflow_uri, store.get("j").mlflow_experiment_id)
     assert {name: run.info.status for name, run in runs.items()} == {

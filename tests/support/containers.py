@@ -100,6 +100,7 @@ class Containers:
             command = ["setpriv", "--reuid=nobody", "sh", "-ec", _POSTGRES]
         script = f"""
             hostname {name} && mount --bind {own}/hosts /etc/hosts && mount -t tmpfs shm /dev/shm
+            mount --bind /dev/null /etc/resolv.conf
             mount --bind {own} {self._folder} && cd {self._folder}/data && echo up && read cable
             ip link set lo up && ip link set eth0 up
             ip address add {self._addresses[name]}/24 dev eth0 && ip route add default via {_NET}.1

@@ -23,7 +23,7 @@ def test_a_trials_value_is_its_mean_over_folds_that_fit_their_own_scaling():
     spec = {"methods": ["cslr"], "space": {"cslr": {"c_pos": 4, "l2": 0.5}}}
     output = tune_payments(frame, fpr=0.05, metric="auc", **spec)
     problem = prepared(frame, **spec).problem
-    x, y, areas = problem.rows.features.to_numpy(), problem.rows.positive, []
+    x, y, areas = problem.rows.features.frame.to_numpy(), problem.rows.positive, []
     for fold in range(3):
         train = problem.fold != fold
         scaled = (x - x[train].mean(axis=0)) / x[train].std(axis=0)
