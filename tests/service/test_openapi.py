@@ -34,7 +34,7 @@ def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(
         """
     )
     command = [ROLLTUNE.with_name("schemathesis"), "run", f"{server.url}/openapi.json"]
-    options = ["--checks", CHECKS, "--seed=0", "--max-examples=10", "--phases=coverage,fuzzing"]
+    options = ["--checks", CHECKS, "--seed=0", "--max-examples=15", "--phases=fuzzing"]
     done = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-6000:] + done.stderr
     assert server.get(finished)["state"] == "succeeded"

@@ -51,3 +51,4 @@ def test_a_job_past_its_time_limit_ends_with_its_best_so_far(api, small_job):
     assert 0 < len(values) == result["methods"]["cslr"]["trials"] < 50_000
     assert result["methods"]["cslr"]["validation"] in values
     assert any("time limit" in warning for warning in result["warnings"])
+    api.delete_job(job_id)
