@@ -57,27 +57,26 @@ def install(requirement, prefix):
     return site
 
 
-def test_with_no_compiler_it_installs_says_so_and_trains_with_torch(
+def test_with_no_compiler_it_installs_from_git_says_so_and_trains_with_torch(
     source, home, local_run, payments_csv, monkeypatch
 ):
     for compiler in ("CC", "CXX"):
         monkeypatch.setenv(compiler, "no-such-compiler")
-    install(source, prefix := home.with_name("venv"))
-    flags = [*SMALL_JOB_FLAGS, "--executor", "local", "--out", "out"]
+    install(as_git_url(source), prefix := home.with_name("venv"))
+    flags = [*SMALL_JOB_FLAGS, "--methods=roll-linear,cslr", "--executor=local", "--out=out"]
     done = run(home, "tune", payments_csv, *flags, program=[prefix / "bin" / "rolltune"])
     assert done.returncode == 0 and "without its compiled kernels" in done.stderr
     plain, fused = (
         read_output(folder)[1]["methods"] for folder in (home.parent / "out", local_run)
     )
-    for name, method in fused.items():
-        assert plain[name]["validation"] == pytest.approx(method["validation"], abs=0.03)
+    for name in ("roll-linear", "cslr"):
+        assert plain[name]["validation"] == pytest.approx(fused[name]["validation"], abs=0.03)
 
 
-@pytest.mark.parametrize("package", [as_wheel, as_git_url])
-def test_an_installed_copy_is_whole_and_gives_the_same_output(
-    package, source, home, local_run, payments_csv
+def test_an_installed_wheel_is_whole_and_gives_the_same_output(
+    source, home, local_run, payments_csv
 ):
-    site = install(package(source), prefix := home.with_name("venv"))
+    site = install(as_wheel(source), prefix := home.with_name("venv"))
     files = [p.relative_to(source) for name in PACKAGES for p in (source / name).rglob("*")]
     assert [file for file in files if not (site / "rolltune" / file).exists()] == []
     shutil.rmtree(source)

@@ -71,15 +71,16 @@ def test_mlflow_holds_a_run_per_job_method_and_configuration(local_run):
 
 @pytest.mark.parametrize("call", ["create_run", "log_batch", "set_terminated"])
 def test_a_write_whose_answer_is_lost_is_not_doubled(settings, store, monkeypatch, call):
-    real, calls = getattr(MlflowClient, call), []
+    real, lost = getattr(MlflowClient, call), []
 
-    def lose_every_other_answer(*arguments, **options):
-        calls.append(real(*arguments, **options))
-        if len(calls) % 2:
+    def lose_the_first_answer_for_each_run(client, *arguments, **options):
+        answer = real(client, *arguments, **options)
+        if arguments not in lost:
+            lost.append(arguments)
             raise ConnectionError("lost")
-        return calls[-1]
+        return answer
 
-    monkeypatch.setattr(MlflowClient, call, lose_every_other_answer)
+    monkeypatch.setattr(MlflowClient, call, lose_the_first_answer_for_each_run)
     monkeypatch.setattr(mirror_module, "_RETRY_S", 0)
     store.cancel("j")
     mirror = Mirror(open_stores(settings))
@@ -94,7 +95,7 @@ def test_a_write_whose_answer_is_lost_is_not_doubled(settings, store, monkeypatc
         "cslr 1": "FAILED",
         "cslr 2": "KILLED",
     }
-    assert runs["cslr 2"].data.metrics == {"fold_1": 0.4}
+    assert len(lost) >= len(runs) and runs["cslr 2"].data.metrics == {"fold_1": 0.4}
     history = MlflowClient(settings.mlflow_uri).get_metric_history(
         runs["cslr 0"].info.run_id, "validation"
     )

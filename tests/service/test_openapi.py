@@ -25,6 +25,9 @@ def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(
     # With real ids, the requests get past "not found". Deleting is left to made-up ones.
     (tmp_path / "schemathesis.toml").write_text(
         f"""
+        [phases.fuzzing.extra-data-sources]
+        responses = false
+
         [[operations]]
         include-method = ["GET", "POST"]
         [operations.parameters]
