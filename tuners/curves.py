@@ -1,0 +1,39 @@
+"""The curves that the report and MLflow draw."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from rolltune.tuners.results import Trial
+from rolltune.tuners.spec import Objective
+
+
+def roc_curve(
+    negatives: np.ndarray, positives: np.ndarray, points: int, through: Iterable[float] = ()
+) -> tuple[np.ndarray, np.ndarray]:
+    """FPRs spread evenly in the logarithm from one false alarm to all, and the best TPR at each.
+
+    The FPRs `through` are among them, unless they are below one false alarm.
+    """
+    rows = len(negatives)
+    spread = np.geomspace(1, rows, points).round() / rows
+    fprs = np.unique([*spread, *(fpr for fpr in through if fpr >= spread[0])])
+    allowed = np.floor(fprs * rows * (1 + 1e-12)).astype(int)
+    thresholds = np.append(np.sort(negatives)[::-1], -np.inf)[allowed]
+    return fprs, 1 - np.searchsorted(np.sort(positives), thresholds, "right") / len(positives)
+
+
+def best_by_trial(trials: Iterable[Trial], objective: Objective) -> dict[int, float]:
+    """For one method's trials in order: the best value so far, by the count of trials.
+
+    Only the two ends of each level stretch are kept.
+    """
+    points: dict[int, float] = {}
+    best, count = None, 0
+    for count, trial in enumerate(trials, start=1):
+        value = trial.value
+        if value is not None and (best is None or objective.as_loss(value - best) < 0):
+            if best is not None:
+                points[count - 1] = best
+            points[count] = best = value
+    return points if best is None else points | {count: best}

@@ -1,0 +1,118 @@
+"""The report's charts. A few methods are featured, so that many do not crowd them."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from rolltune.tuners.curves import best_by_trial, roc_curve
+from rolltune.tuners.report.axes import Axis
+from rolltune.tuners.report.plot import Plot
+from rolltune.tuners.results import Trial
+from rolltune.tuners.space import Choices, Range, Space
+
+if TYPE_CHECKING:
+    from rolltune.tuners.output import JobOutput
+
+_ROC_POINTS, _BINS, _MOST_DOTS = 150, 36, 1500
+_OUTLYING = 0.005
+_RATES = -0.02, 1.02
+_PARAMETERS = {
+    "bandwidth_scale": "bandwidth",
+    "train_fpr": "training FPR",
+    "train_tpr": "training TPR",
+    "lr": "learning rate",
+    "c_pos": "cost of a missed positive",
+    "c_neg": "cost of a false alarm",
+    "l2": "regularisation",
+}
+
+
+def roc(output: "JobOutput", featured: list[str]) -> Plot:
+    test, target = output.test_scores, output.spec.objective.target
+    budget = [target.rate] if target.kind == "fpr" else []
+    lowest = min([1 / np.count_nonzero(~test.positive), 0.1, *budget])
+    plot = Plot(
+        "ROC curves on the test rows",
+        Axis("False-positive rate (log scale)", lowest * 0.8, 1, log=True),
+        Axis("True-positive rate", *_RATES),
+    )
+    ends = (budget * 2, _RATES) if budget else ((0, 1), [target.rate] * 2)
+    plot.draw("line", "rule", *ends, f"the target, {target}")
+    delivered = {m: output.methods[m].test for m in featured if m in output.methods}
+    for method, style, label in _in_drawing_order(list(test.scores), featured):
+        through = [*budget, delivered[method]["fpr"]] if method in delivered else budget
+        plot.draw_steps(style, *roc_curve(*test.classes(method), _ROC_POINTS, through), label)
+    for method, style, _ in _in_drawing_order(list(delivered), featured):
+        plot.draw("marker", style, [delivered[method]["fpr"]], [delivered[method]["tpr"]])
+    return plot
+
+
+def class_scores(output: "JobOutput", method: str) -> Plot:
+    classes, threshold = output.test_scores.classes(method), output.methods[method].threshold
+    ends = [np.quantile(scores, [_OUTLYING, 1 - _OUTLYING], method="nearest") for scores in classes]
+    x = Axis.around("Score", [*np.ravel(ends), threshold])
+    # With an edge at the threshold, no bar holds both flagged rows and others.
+    width = (x.high - x.low) / _BINS
+    edges = x.low + (threshold - x.low) % width + width * np.arange(-1, _BINS + 1)
+    shares = [
+        np.bincount(np.searchsorted(edges, s.clip(x.low, x.high)) - 1, minlength=_BINS + 1) / len(s)
+        for s in classes
+    ]
+    plot = Plot(f"Test scores of {method}", x, Axis("Share of the class", 0, np.max(shares) * 1.05))
+    for name, heights in zip(("negatives", "positives"), shares, strict=True):
+        plot.draw("area", name, edges.repeat(2), [0, *heights.repeat(2), 0], name)
+    plot.draw("line", "rule", [threshold] * 2, [0, 2], f"the threshold, {threshold:.4g}")
+    return plot
+
+
+def progress(output: "JobOutput", trials: dict[str, list[Trial]], featured: list[str]) -> Plot:
+    curves = {method: best_by_trial(own, output.spec.objective) for method, own in trials.items()}
+    shown = [value for method in featured for value in curves.get(method, {}).values()]
+    final = [list(curve.values())[-1] for curve in curves.values()]
+    plot = Plot(
+        "The best validation score so far",
+        Axis("Trials", 0, max(*map(len, trials.values()), 5) * 1.02),
+        Axis.around(output.spec.objective.title, shown + final),
+    )
+    for method, style, label in _in_drawing_order(list(curves), featured):
+        counts, values = list(curves[method]), list(curves[method].values())
+        plot.draw_steps(style, counts, values, label)
+        if method in featured:
+            plot.draw("marker", style, counts[-1:], values[-1:])
+    return plot
+
+
+def parameters(output: "JobOutput", method: str, trials: list[Trial]) -> Iterator[Plot]:
+    """The validation score against each parameter that was tuned."""
+    scored = [trial for trial in trials if trial.value is not None]
+    shown = scored[:: -(-len(scored) // _MOST_DOTS)]
+    params = output.methods[method].best_params
+    chosen = [trial for trial in scored if trial.params == params][:1]
+    y = Axis.around(output.spec.objective.title, [trial.value for trial in shown + chosen])
+    for name, domain in Space(output.spec.domains(method)).free.items():
+        plot = Plot(f"{method}: {_PARAMETERS.get(name, name)}", _axis(name, domain), y)
+        plot.draw("dots", "trials", *_places(shown, name, domain))
+        plot.draw("marker", "chosen", *_places(chosen, name, domain))
+        yield plot
+
+
+def _axis(name: str, domain: Range | Choices) -> Axis:
+    if isinstance(domain, Choices):
+        return Axis(name, -0.5, domain.size - 0.5, names=[str(c) for c in domain.choices])
+    title = f"{name} (log scale)" if domain.log else name
+    return Axis.around(title, [domain.low, domain.high], log=domain.log)
+
+
+def _places(trials: list[Trial], name: str, domain: Range | Choices) -> tuple[list, list]:
+    values = [trial.params[name] for trial in trials]
+    xs = [domain.choices.index(v) for v in values] if isinstance(domain, Choices) else values
+    return xs, [trial.value for trial in trials]
+
+
+def _in_drawing_order(methods: list[str], featured: list[str]) -> list[tuple[str, str, str]]:
+    """Each with its style and label."""
+    others = [method for method in methods if method not in featured]
+    faint = [(m, "other", m if len(others) == 1 else f"{len(others)} others") for m in others]
+    bold = [(m, f"series{n}", m) for n, m in enumerate(featured, start=1) if m in methods]
+    return faint + bold[::-1]

@@ -1,0 +1,103 @@
+"""A result in words, the same in the terminal, the report and MLflow."""
+
+from rolltune.roll.target import Target
+from rolltune.tuners.methods import BASELINE, METHODS
+from rolltune.tuners.results import AtPrevalence, Comparison, Figures, Interval, Rate, Result
+
+_FINDINGS = {
+    "better": "{} is better than {}",
+    "worse": "{} is worse than {}",
+    "no_detectable_difference": "No detectable difference between {} and {}",
+}
+
+
+def main_comparison(result: Result) -> Comparison | None:
+    """With CSLR, that of the form of ROLL that is best on validation, or of the best method."""
+
+    def rank(comparison: Comparison) -> tuple[bool, bool, bool, float]:
+        method = comparison.method
+        loss = result.spec.objective.as_loss(result.methods[method].validation)
+        is_best = method == result.best_method
+        return comparison.baseline != BASELINE, not _is_roll(method), not is_best, loss
+
+    return min(result.comparisons, key=rank, default=None)
+
+
+def headline(result: Result) -> str:
+    if (main := main_comparison(result)) is None:
+        return f"There is no verdict: that needs a model of {BASELINE}, and of another method."
+    method = "ROLL" if _is_roll(main.method) else main.method
+    baseline = "cost-sensitive logistic regression" if main.baseline == BASELINE else main.baseline
+    return _FINDINGS[main.verdict].format(method, baseline) + " on this data."
+
+
+def verdict(comparison: Comparison, result: Result) -> str:
+    return (
+        _FINDINGS[comparison.verdict].format(comparison.method, comparison.baseline)
+        + f": {comparison.difference:+.3f} in {result.spec.objective.title}"
+        + f" (95% interval {comparison.low:+.3f} to {comparison.high:+.3f})."
+    )
+
+
+def caveat(result: Result) -> str | None:
+    """What the main comparison does not show."""
+    if (main := main_comparison(result)) is None:
+        return None
+    if main.verdict == "no_detectable_difference":
+        return "That does not show them to be equal: the true difference may be anywhere in there."
+    is_linear = METHODS[main.method].scorer == "linear"
+    if main.verdict == "better" and main.baseline == BASELINE and not is_linear:
+        return f"{BASELINE} is linear and {main.method} is not, so the lead may not be its loss's."
+    return None
+
+
+def choice(result: Result) -> str:
+    """Which model to deploy, and why."""
+    if result.methods[result.best_method].members is None:
+        return f"Deploy {result.best_method}, the best on validation."
+    return (
+        f"Deploy {result.best_method}. No single method is clearly ahead of it on the rows kept "
+        "from tuning, which alone give its validation figure."
+    )
+
+
+def deployed(result: Result) -> str:
+    """What the chosen model's threshold does and promises."""
+    best, spec = result.methods[result.best_method], result.spec
+    kept = promise(best.guaranteed, spec.objective.target, spec.threshold.confidence)
+    return f"On the test rows it {in_counts(best)}. {kept}"
+
+
+def in_counts(figures: Figures) -> str:
+    alarms = figures.test_negatives
+    return (
+        f"catches {counts(figures.test_positives)} positives, with {alarms.flagged:,} "
+        f"false alarm{'s' * (alarms.flagged != 1)} in {alarms.rows:,}"
+    )
+
+
+def promise(guaranteed: bool, target: Target, confidence: float) -> str:
+    if guaranteed:
+        return f"Its threshold keeps {target} with {confidence * 100:g}% confidence."
+    return f"Its threshold is not guaranteed to keep {target}."
+
+
+def in_practice(at: AtPrevalence, method: str) -> str:
+    precision = "unknown" if at.precision is None else f"{at.precision:.3f}"
+    return (
+        f"At a prevalence of {at.prevalence:g}, {method} raises {at.alerts_per_1000:.1f} "
+        f"alerts per 1,000 rows ({span(at.alerts_interval, 1)}), with precision {precision} "
+        f"({span(at.precision_interval, 3)})."
+    )
+
+
+def span(interval: Interval | Rate, digits: int = 3) -> str:
+    return f"{interval.low:.{digits}f} to {interval.high:.{digits}f}"
+
+
+def counts(rate: Rate) -> str:
+    return f"{rate.flagged:,} of {rate.rows:,}"
+
+
+def _is_roll(method: str) -> bool:
+    return method.partition("-")[0] == "roll"
