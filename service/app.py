@@ -22,6 +22,7 @@ from rolltune.service.routes import (
     login,
     mlflow_ui,
     models,
+    pages,
     studies,
 )
 
@@ -45,7 +46,7 @@ def create_app(context: ServiceContext) -> FastAPI:
     # This only tells the schema. The guard refuses a stranger's upload before it is read.
     secured: list[Any] = [Depends(HTTPBearer(auto_error=False))] if token else []
     app.include_router(health.router)
-    for resource in (datasets, jobs, events, models, studies, catalogue, cluster):
+    for resource in (datasets, jobs, pages, events, models, studies, catalogue, cluster):
         app.include_router(resource.router, dependencies=secured)
     answer_errors_with_problems(app)
     app.add_middleware(SizeLimits, settings=context.settings)

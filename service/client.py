@@ -123,6 +123,10 @@ class Client:
     def result(self, job_id: str) -> Json:
         return self._api.json("GET", _route("jobs", job_id, "result"))
 
+    def report(self, job_id: str) -> str:
+        """The text of report.html."""
+        return self._api.send("GET", _route("jobs", job_id, "report")).text
+
     def download(self, job_id: str, folder: Place, *, overwrite: bool = False) -> Path:
         """Write what `rolltune tune` writes."""
         check_usable(Path(folder), overwrite=overwrite)

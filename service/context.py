@@ -44,6 +44,11 @@ class ServiceContext:
             return own_url.rstrip("/") + "/mlflow"
         return str(self.mlflow_ui) if self.mlflow_ui else None
 
+    def mlflow_url_for(self, job: Any, own_url: str) -> str | None:
+        """None for a job that was sent to another store."""
+        is_here = job.mlflow_destination == self.settings.mlflow_destination
+        return self.mlflow_url(own_url) if is_here else None
+
     async def in_a_fork(self, function: Callable[..., Answer], *arguments: Any) -> Answer:
         """Requests that wait for their turn hold no thread, and so hold up no reader."""
 

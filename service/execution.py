@@ -1,14 +1,16 @@
 """Running a stored job, the same for the server and for `rolltune tune`."""
 
+from collections.abc import Callable, Iterable
+
 from rolltune.service.store.leases import Lease
 from rolltune.service.store.stores import Stores
-from rolltune.service.tracking.links import wait_for_link
+from rolltune.service.tracking.links import known_ui, wait_for_link
 from rolltune.tuners.conclude import conclude
 from rolltune.tuners.executors import Executor
-from rolltune.tuners.method_search import TrialListener
 from rolltune.tuners.output import JobOutput
 from rolltune.tuners.prepare import PreparedJob
-from rolltune.tuners.results import Trial
+from rolltune.tuners.results import BestSoFar, Trial
+from rolltune.tuners.spec import Objective
 from rolltune.tuners.sweep import Sweep
 
 
@@ -17,17 +19,31 @@ def run_stored(
     lease: Lease,
     job: PreparedJob,
     execute: Executor,
-    on_trials: TrialListener = lambda _trials: None,
+    on_progress: Callable[[int, BestSoFar | None], None] = lambda _trials, _best: None,
 ) -> JobOutput:
     """Go on from wherever the record ends, and record each pack's trials."""
+    recorded = [Trial.model_validate_json(row.record) for row in stores.jobs.trials(lease.job_id)]
+    done, best = len(recorded), _best(None, recorded, job.spec.objective)
 
     def record(trials: list[Trial]) -> None:
-        stores.leases.add_trials(lease, job.spec, trials, sweep.seconds_used)
-        on_trials(trials)
+        nonlocal done, best
+        done, best = done + len(trials), _best(best, trials, job.spec.objective)
+        stores.leases.add_trials(lease, job.spec, trials, sweep.seconds_used, best)
+        on_progress(done, best)
 
-    recorded = [Trial.model_validate_json(row.record) for row in stores.jobs.trials(lease.job_id)]
     sweep = Sweep(job.problem, record, recorded, stores.jobs.get(lease.job_id).seconds_used)
     execute(sweep)
     output = conclude(job, sweep)
-    link = wait_for_link(stores.jobs, lease.job_id, stores.settings.remote_mlflow_ui)
+    link = wait_for_link(stores.jobs, lease.job_id, known_ui(stores.settings))
     return output.model_copy(update={"mlflow": link})
+
+
+def _best(
+    so_far: BestSoFar | None, trials: Iterable[Trial], objective: Objective
+) -> BestSoFar | None:
+    for trial in trials:
+        if trial.value is None:
+            continue
+        if so_far is None or objective.as_loss(trial.value - so_far.value) < 0:
+            so_far = BestSoFar(method=trial.method, value=trial.value)
+    return so_far

@@ -5,6 +5,9 @@ from importlib import import_module
 
 from sqlalchemy.orm import configure_mappers
 
+from rolltune.tuners.report import TEMPLATES
+from rolltune.tuners.versions import versions
+
 gc.disable()
 for _module in (
     "rolltune.service.queue.job_process",
@@ -16,6 +19,9 @@ for _module in (
 ):
     import_module(_module)
 configure_mappers()
+versions()
+for _template in TEMPLATES.list_templates(["html", "css"]):
+    TEMPLATES.get_template(_template)
 # The collector would touch every object, and so copy the pages that the forks share.
 gc.freeze()
 gc.set_threshold(100_000)

@@ -40,8 +40,7 @@ def add_dataset(stores: Stores, staged: Path, name: str) -> str:
 
 
 def check_job(stores: Stores, spec: Spec) -> CheckedJob:
-    name = stores.datasets.require(spec.dataset, "dataset").name
-    return CheckedJob.of(stores.datasets.prepare(spec), name)
+    return CheckedJob.of(stores.datasets.prepare(spec))
 
 
 def predict(

@@ -22,6 +22,7 @@ from rolltune.tuners.results import CURRENT_MODEL, MethodResult, Trial
 from rolltune.tuners.space import Space
 from rolltune.tuners.sweep import Sweep
 from rolltune.tuners.tasks import Failure, Fitted
+from rolltune.tuners.versions import versions
 
 
 def conclude(job: PreparedJob, sweep: Sweep) -> JobOutput:
@@ -69,6 +70,8 @@ def conclude(job: PreparedJob, sweep: Sweep) -> JobOutput:
             can_compare=job.can_compare,
         ),
         warnings=job.warnings + problems,
+        versions=versions(),
+        table_name=job.table_name,
         trials=[trial for s in searches.values() for _, trial in sorted(s.trials.items())],
         models=models,
         test_scores=ScoredRows(test.numbers, test.positive, scores),

@@ -11,15 +11,15 @@ from rolltune.tuners.space import Space
 from rolltune.tuners.spec import Spec
 
 
-def read_result(path: Path) -> Result:
-    """`path` is a job's output folder, or its result file."""
+def read_result(path: Path, field: str = "start_from") -> Result:
+    """`path` is a job's output folder, or its result file. `field` is what named it."""
     file = path / RESULT if path.is_dir() else path
     try:
         return Result.model_validate_json(file.read_bytes())
     except OSError as error:
-        raise InputError(f"start_from: Cannot read {file}: {error.strerror}.") from error
+        raise InputError(f"{field}: Cannot read {file}: {error.strerror}.") from error
     except ValidationError as error:
-        raise InputError(f"start_from: {file} is not the result of a job.") from error
+        raise InputError(f"{field}: {file} is not the result of a job.") from error
 
 
 def starting_from(spec: Spec, earlier: Result) -> Spec:

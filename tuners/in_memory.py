@@ -52,6 +52,8 @@ def tune(
     """
     if replaced := sorted(spec.keys() & {"dataset", "test_dataset", "label", "objective"}):
         raise InputError(f"{replaced[0]}: tune takes X, y, fpr, tpr and metric in its place.")
+    if spec.get("register_as") is not None:
+        raise InputError("register_as: tune logs nothing to MLflow. Use the command or a server.")
     features = table_from_data(X, "X")
     if np.shape(y) not in ((len(features),), (len(features), 1)):
         raise InputError(f"X has {len(features):,} rows, but y has the shape {np.shape(y)}.")

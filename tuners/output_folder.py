@@ -1,6 +1,7 @@
 """The folder of a job's output. It is complete once result.json is there."""
 
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,8 +9,9 @@ from pathlib import Path
 
 from rolltune.roll.errors import InputError
 
-MODELS, TRIALS, TEST_SCORES, RESULT = "models", "trials.csv", "test_scores.csv", "result.json"
-_ENTRIES = (MODELS, TRIALS, TEST_SCORES, RESULT)
+MODELS, TRIALS, TEST_SCORES = "models", "trials.csv", "test_scores.csv"
+REPORT, RESULT = "report.html", "result.json"
+_ENTRIES = (MODELS, TRIALS, TEST_SCORES, REPORT, RESULT)
 
 
 def check_usable(folder: Path, *, overwrite: bool = False) -> None:
@@ -42,3 +44,8 @@ def staged(folder: Path, *, overwrite: bool = False) -> Iterator[Path]:
                 (folder / entry).rename(Path(stage, f"replaced-{entry}"))
         for entry in _ENTRIES:
             Path(stage, entry).rename(folder / entry)
+
+
+def copy_output(source: Path, folder: Path, *, overwrite: bool = False) -> None:
+    with staged(folder, overwrite=overwrite) as stage:
+        shutil.copytree(source, stage, dirs_exist_ok=True)

@@ -50,6 +50,7 @@ class PreparedJob:
     """
 
     problem: Problem
+    table_name: str
     columns: list[str]
     origin: str | None
     inputs: Schema
@@ -67,7 +68,9 @@ class PreparedJob:
         return self.problem.spec
 
 
-def prepare_job(spec: Spec, table: Table, test_table: Table | None = None) -> PreparedJob:
+def prepare_job(
+    spec: Spec, table: Table, test_table: Table | None = None, file_name: str | None = None
+) -> PreparedJob:
     if test_table is not None:
         test_table = test_table.named_like(table.columns, table.find(spec.label, "label"))
     spec = _filled_in(spec, table, test_table)
@@ -117,6 +120,7 @@ def prepare_job(spec: Spec, table: Table, test_table: Table | None = None) -> Pr
         warnings.append(fused.MISSING)
     return PreparedJob(
         problem=Problem(spec, tuning, splits.fold, preprocessor),
+        table_name=file_name or table.name,
         columns=table.columns,
         origin=table.origin,
         inputs=found.schema,

@@ -45,6 +45,13 @@ class Trial(_Record):
         return isinstance(other, Trial) and vars(self) | anywhere == vars(other) | anywhere
 
 
+class BestSoFar(_Record):
+    """The best validation value among a job's trials."""
+
+    method: str
+    value: float
+
+
 class DataSummary(_Record):
     rows: int
     features: int
@@ -154,27 +161,5 @@ class Result(_Record):
     baseline_score: RankingFigures | None = None
     comparisons: list[Comparison]
     warnings: list[str]
+    versions: dict[str, str] = {}
     mlflow: MlflowLink | None = None
-
-    def choice(self) -> str:
-        """Why `best_method` is that, in a sentence."""
-        if self.methods[self.best_method].members is None:
-            return f"Best on validation: {self.best_method}."
-        return (
-            f"Chosen: {self.best_method}. No single method is clearly ahead of it on the rows kept "
-            "from tuning, which alone give its validation figure."
-        )
-
-    def verdicts(self) -> list[str]:
-        """Each comparison in a sentence."""
-        findings = {
-            "better": "{method} is better than {baseline}",
-            "worse": "{method} is worse than {baseline}",
-            "no_detectable_difference": "No detectable difference between {method} and {baseline}",
-        }
-        return [
-            findings[c.verdict].format(method=c.method, baseline=c.baseline)
-            + f": {c.difference:+.3f} in {self.spec.objective.title}"
-            + f" (95% interval {c.low:+.3f} to {c.high:+.3f})."
-            for c in self.comparisons
-        ]

@@ -39,6 +39,12 @@ def verdict(comparison: Comparison, result: Result) -> str:
     )
 
 
+def finding(result: Result) -> str:
+    """The main comparison with its figures, or why there is none."""
+    main = main_comparison(result)
+    return verdict(main, result) if main else headline(result)
+
+
 def caveat(result: Result) -> str | None:
     """What the main comparison does not show."""
     if (main := main_comparison(result)) is None:

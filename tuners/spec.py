@@ -1,5 +1,6 @@
 """The spec: everything that decides a job, checked before any data is read."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
@@ -44,6 +45,14 @@ def _none_or_enough(gpus: float) -> float:
     return gpus
 
 
+def _registrable(name: str) -> str:
+    if not re.fullmatch(r"\w([\w .-]{0,198}\w)?", name):
+        raise ValueError(
+            "Give up to 200 letters and digits, with any spaces, dots and hyphens between them."
+        )
+    return name
+
+
 def _one_of(known: Collection[str], what: str) -> AfterValidator:
     def check(name: str) -> str:
         if name not in known:
@@ -58,6 +67,7 @@ Share = Annotated[float, AfterValidator(_between_zero_and_one)]
 MethodName = Annotated[str, _one_of([*METHODS, *METHOD_SETS], "method")]
 SearcherName = Annotated[str, _one_of(SEARCHER_NAMES, "searcher")]
 Gpus = Annotated[float, Field(ge=0, le=1), AfterValidator(_none_or_enough)]
+ModelName = Annotated[Text, AfterValidator(_registrable)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
 
@@ -190,6 +200,7 @@ class Spec(Reading):
     seed: Seed = 0
     time_limit_s: float | None = Field(default=None, gt=0)
     resources: Resources = Resources()
+    register_as: ModelName | None = None
     priority: int = Field(default=0, ge=-100, le=100)
 
     @field_validator("methods", mode="before")

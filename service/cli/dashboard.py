@@ -6,43 +6,90 @@ import sys
 import time
 import webbrowser
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
-from rolltune.roll.errors import RolltuneError
+from rolltune.roll.errors import InputError, RolltuneError
 
 if TYPE_CHECKING:
+    from rolltune.service.store.mirroring import MirrorRecord
+    from rolltune.service.store.schema import JobRow
     from rolltune.tuners.child_process import ChildProcess
+
+_USUAL_PORT = 5000
 
 
 def dashboard(
-    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 5000,
+    job: Annotated[
+        str | None, Argument(help="A job's output folder, or its id. Default: the latest job.")
+    ] = None,
+    port: Annotated[
+        int | None,
+        Option(min=0, max=65535, help="Default: that of a running UI, else 5000 if it is free."),
+    ] = None,
 ) -> None:
-    """Open the MLflow UI on the jobs that have been logged."""
-    from rolltune.service.network import LOOPBACK, free_port, http_url
+    """Open MLflow on a job's methods, side by side.
+
+    \b
+    Example:
+      rolltune dashboard results
+    """
+    from rolltune.service.network import LOOPBACK, http_url
     from rolltune.service.settings import Settings
     from rolltune.service.store.stores import open_stores
     from rolltune.service.tracking.links import mlflow_link
+    from rolltune.service.tracking.own_ui import announced_address
     from rolltune.service.tracking.processes import start_mirror, start_ui
 
     settings = Settings()
-    stores = open_stores(settings)
+    record = open_stores(settings).mirroring
+    wanted = job and _named_job(record, job)
+
+    def show(address: str) -> None:
+        shown = wanted or record.newest_linked()
+        link = mlflow_link(shown, address) if shown else None
+        _open((link and link.url) or address)
+
+    if port is None and (running := announced_address(settings)):
+        return show(running)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         children = [stack.enter_context(start_mirror(settings, "server"))]
-        address = settings.remote_mlflow_ui
-        if address is None:
-            port = free_port(port, "--port")
+        if (address := settings.remote_mlflow_ui) is None:
+            port = _free_port(port)
             print("Starting MLflow...", file=sys.stderr)
             children.append(stack.enter_context(start_ui(settings, port)))
             address = http_url(LOOPBACK, port)
             while not _accepts_connections(LOOPBACK, port):
                 _pause(children)
-        job = stores.mirroring.newest_linked()
-        link = job and mlflow_link(job, address)
-        _show((link and link.url) or address)
+        show(address)
+        print("Press Ctrl-C to stop.", file=sys.stderr)
         while True:
             _pause(children)
+
+
+def _named_job(record: "MirrorRecord", name: str) -> "JobRow":
+    from rolltune.tuners.earlier_job import read_result
+
+    reference = name
+    if os.path.lexists(name) and (link := read_result(Path(name), "JOB").mlflow):
+        reference = link.run_id
+    if (job := record.newest_linked(reference)) is None:
+        raise InputError(
+            f"JOB: {name!r} is neither the output folder nor the id of a job in this MLflow store. "
+            "Leave it out to see the latest job, or set the ROLLTUNE_HOME that it ran with."
+        )
+    return job
+
+
+def _free_port(asked: int | None) -> int:
+    from rolltune.service.network import free_port
+
+    if asked is None:
+        with suppress(InputError):
+            return free_port(_USUAL_PORT, "--port")
+    return free_port(asked or 0, "--port")
 
 
 def _accepts_connections(host: str, port: int) -> bool:
@@ -57,9 +104,8 @@ def _pause(children: list["ChildProcess"]) -> None:
             raise RolltuneError(f"MLflow has stopped. {child.last_words()} See {child.log}.")
 
 
-def _show(url: str) -> None:
+def _open(url: str) -> None:
     print(url, flush=True)
-    print("Press Ctrl-C to stop.", file=sys.stderr)
     has_screen = sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
     if has_screen and sys.stdout.isatty():
         webbrowser.open(url)

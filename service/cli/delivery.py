@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rolltune.service.cli import display, summary
-from rolltune.tuners.output_folder import MODELS, check_usable
+from rolltune.tuners.output_folder import check_usable
 from rolltune.tuners.results import Result
 
 
@@ -22,5 +22,4 @@ class Delivery:
             print(result.model_dump_json(indent=2))
             return
         summary.summarise(result)
-        dashboard = result.mlflow.url if result.mlflow else None
-        display.next_steps(self.folder, self.folder / MODELS / result.best_method, dashboard)
+        display.next_steps(self.folder, result)

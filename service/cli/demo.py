@@ -18,7 +18,6 @@ def demo() -> None:
     from rolltune.service.network import LOOPBACK
     from rolltune.service.server import running_service
     from rolltune.service.settings import Settings
-    from rolltune.tuners.output_folder import MODELS
     from rolltune.tuners.results import Result
 
     with (
@@ -36,7 +35,7 @@ def demo() -> None:
         display.await_mlflow(jobs, job_id, service.mirror)
         folder = jobs.folder(job_id)
     summary.summarise(result)
-    display.next_steps(folder, folder / MODELS / result.best_method)
+    display.next_steps(folder, result)
 
 
 def _shuttle_file() -> Path:

@@ -4,17 +4,15 @@ import os
 import shlex
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeElapsedColumn
 
 from rolltune.tuners.child_process import ChildProcess
-from rolltune.tuners.results import DataSummary
+from rolltune.tuners.output_folder import MODELS, REPORT
+from rolltune.tuners.results import DataSummary, Result
 
 if TYPE_CHECKING:
     from rolltune.service.store.jobs import JobStore
@@ -26,7 +24,7 @@ notices = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, st
 
 def introduce(name: str, data: DataSummary, warnings: Iterable[str]) -> None:
     notices.print(
-        f"{name}: {data.rows:,} rows, {data.features:,} features, "
+        f"{printable(name)}: {data.rows:,} rows, {data.features:,} features, "
         f"{data.positives:,} positives (label {data.positive_label!r})."
     )
     warn(warnings)
@@ -42,25 +40,6 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
-@dataclass(frozen=True)
-class Bar:
-    _progress: Progress
-    _task: TaskID
-
-    def advance(self, trials: int) -> None:
-        self._progress.advance(self._task, trials)
-
-    def reach(self, trials: int) -> None:
-        self._progress.update(self._task, completed=trials)
-
-
-@contextmanager
-def progress_bar(trials: int) -> Iterator[Bar]:
-    columns = "Tuning", BarColumn(), MofNCompleteColumn(), "trials", TimeElapsedColumn()
-    with Progress(*columns, console=notices, redirect_stdout=False) as progress:
-        yield Bar(progress, progress.add_task("", total=trials))
-
-
 def await_mlflow(store: "JobStore", job_id: str, mirror: ChildProcess) -> None:
     """Wait for the mirror to finish an ended job, and say so if it cannot."""
     from rolltune.service.tracking.links import wait_until_mirrored
@@ -73,14 +52,24 @@ def await_mlflow(store: "JobStore", job_id: str, mirror: ChildProcess) -> None:
         warn([f"MLflow does not hold this job yet ({cause}). {catch_up}"])
 
 
-def next_steps(results: Path, model: Path, dashboard: str | None = None) -> None:
-    output.print(f"\nResults:    {results}")
-    output.print(
-        f"Predict:    {_program()} predict {shlex.quote(str(model))} NEW.csv --out scores.csv"
-    )
+def next_steps(results: Path, result: Result) -> None:
+    model = shlex.quote(str(results / MODELS / result.best_method))
+    steps = {
+        "Report": str(results / REPORT),
+        "Dashboard": (result.mlflow and result.mlflow.url) or _dashboard_command(results),
+        "Predict": f"{_program()} predict {model} NEW.csv --out scores.csv",
+    }
+    if name := result.spec.register_as:
+        steps["In MLflow"] = f"models:/{name}/latest"
+    output.print()
+    for title, step in steps.items():
+        output.print(f"{title + ':':<12}{printable(step)}")
+
+
+def _dashboard_command(results: Path) -> str:
     home = os.environ.get("ROLLTUNE_HOME")
     setting = f"ROLLTUNE_HOME={shlex.quote(home)} " if home else ""
-    output.print(f"Dashboard:  {dashboard or f'{setting}{_program()} dashboard'}")
+    return f"{setting}{_program()} dashboard {shlex.quote(str(results))}"
 
 
 def _program() -> str:

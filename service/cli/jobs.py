@@ -13,7 +13,13 @@ if TYPE_CHECKING:
     from rolltune.service.client import Client
 
 app = Typer(
-    help="Follow and manage a server's jobs. ROLLTUNE_API_TOKEN gives its token.",
+    help="""Follow and manage a server's jobs. ROLLTUNE_API_TOKEN gives its token.
+
+    \b
+    Examples:
+      rolltune jobs list --state running
+      rolltune jobs download 5f2c0a9be1d34c77 --out results
+    """,
     no_args_is_help=True,
     rich_markup_mode=None,
 )
@@ -47,7 +53,7 @@ def show(job: _JobId, server: _Server = _LOCAL, as_json: AsJson = False) -> None
     from rolltune.service.cli.jobs_run import report
 
     with _client(server) as api:
-        report(api, job, as_json=as_json)
+        report(api, server, job, as_json=as_json)
 
 
 @app.command()
@@ -57,7 +63,7 @@ def watch(job: _JobId, server: _Server = _LOCAL, as_json: AsJson = False) -> Non
 
     with _client(server) as api:
         jobs_run.watch(api, job)
-        jobs_run.report(api, job, as_json=as_json)
+        jobs_run.report(api, server, job, as_json=as_json)
 
 
 @app.command()

@@ -13,8 +13,9 @@ from rolltune.roll.errors import RolltuneError
 from rolltune.service.cli import display, summary
 from rolltune.service.cli.delivery import Delivery
 from rolltune.service.cli.display import printable
+from rolltune.service.cli.progress import Progress, shown
 from rolltune.service.client import Client
-from rolltune.tuners.results import Result
+from rolltune.tuners.results import BestSoFar, Result
 from rolltune.tuners.spec import Spec
 
 
@@ -26,7 +27,7 @@ def tune_on_server(url: str, spec: Spec, file: Path, test: Path | None, delivery
         display.notices.print(f"Submitted job {job['id']}.")
         display.warn(job["warnings"])
         try:
-            watch(api, job["id"])
+            watch(api, job["id"], spec.time_limit_s)
         except KeyboardInterrupt:
             follow = f"rolltune jobs watch|download|cancel {job['id']} --server {shlex.quote(url)}"
             display.notices.print(f"The job goes on. Use: {follow}")
@@ -37,13 +38,13 @@ def tune_on_server(url: str, spec: Spec, file: Path, test: Path | None, delivery
     delivery.announce(result)
 
 
-def watch(api: Client, job_id: str) -> None:
+def watch(api: Client, job_id: str, time_limit_s: float | None = None) -> None:
     """It raises unless the job succeeds."""
     job, reasons = api.job(job_id), set[str]()
-    with display.progress_bar(job["trials_total"]) as bar:
+    with shown(Progress(job["trials_total"], job["trials_done"], time_limit_s)) as progress:
 
         def show(job: dict[str, Any]) -> None:
-            bar.reach(job["trials_done"])
+            progress.reach(job["trials_done"], job["best"] and BestSoFar(**job["best"]))
             if (reason := job["waiting"]) and reason not in reasons:
                 reasons.add(reason)
                 display.notices.print(printable(reason), style="dim")
@@ -53,7 +54,7 @@ def watch(api: Client, job_id: str) -> None:
         raise RolltuneError(printable(job["error"] or f"Job {job_id} was {job['state']}."))
 
 
-def report(api: Client, job_id: str, *, as_json: bool) -> None:
+def report(api: Client, server: str, job_id: str, *, as_json: bool) -> None:
     job = api.job(job_id)
     result = api.result(job_id) if job["state"] == "succeeded" else None
     if as_json:
@@ -63,8 +64,9 @@ def report(api: Client, job_id: str, *, as_json: bool) -> None:
     display.warn((result or job)["warnings"])
     if result:
         summary.summarise(Result.model_validate(result))
+        display.output.print(f"\nReport:     {server.rstrip('/')}/v1/jobs/{job['id']}/report")
         if url := (result["mlflow"] or {}).get("url"):
-            display.output.print(f"\nDashboard:  {url}")
+            display.output.print(f"Dashboard:  {url}")
 
 
 def tabulate(jobs: list[dict[str, Any]]) -> None:

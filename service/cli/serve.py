@@ -15,7 +15,14 @@ def serve(
         int, Option(min=0, max=65535, help="On loopback. With a token, the UI is at /mlflow.")
     ] = 5000,
 ) -> None:
-    """Run the REST API, Ray and the MLflow UI until stopped."""
+    """Run the REST API, Ray and the MLflow UI until stopped.
+
+    The API's address, in a browser, lists the jobs.
+
+    \b
+    Example:
+      rolltune serve --port 8080
+    """
     from rolltune.service.server import running_service
     from rolltune.service.settings import Settings
 

@@ -86,4 +86,5 @@ def _read(file: Path) -> dict[str, Any]:
         raise InputError(f"{file} is not valid JSON or YAML: {error}") from error
     if not isinstance(spec, dict):
         raise InputError(f"{file} must hold keys and values, such as 'label: is_fraud'.")
-    return spec
+    # A result holds the spec that gives it again.
+    return spec["spec"] if isinstance(spec.get("spec"), dict) and "best_method" in spec else spec

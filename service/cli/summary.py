@@ -6,17 +6,10 @@ from rich import box
 from rich.table import Table
 
 from rolltune.roll.metrics import METRICS
-from rolltune.roll.target import Target
-from rolltune.service.cli.display import output
-from rolltune.tuners.results import (
-    CURRENT_MODEL,
-    Evaluation,
-    Figures,
-    Interval,
-    RankingFigures,
-    Rate,
-    Result,
-)
+from rolltune.service.cli.display import output, printable
+from rolltune.tuners import sentences
+from rolltune.tuners.results import CURRENT_MODEL, Evaluation, Figures, RankingFigures, Result
+from rolltune.tuners.sentences import counts, span
 
 if TYPE_CHECKING:
     from rolltune.tuners.inspection import Inspection
@@ -37,17 +30,17 @@ def summarise(result: Result) -> None:
             name,
             f"{method.validation:.3f}",
             *_with_interval(method, objective.metric),
-            _counts(method.test_positives),
-            _counts(method.test_negatives),
+            counts(method.test_positives),
+            counts(method.test_negatives),
             style="bold" if name == result.best_method else None,
         )
     if result.baseline_score:
         table.add_row(CURRENT_MODEL, "", *_with_interval(result.baseline_score, objective.metric))
     _show(f"{objective.title}, and what each threshold does on the test rows", table)
-    for verdict in result.verdicts():
-        output.print(verdict)
-    kept = promise(best.guaranteed, objective.target, result.spec.threshold.confidence)
-    output.print(f"{result.choice()} {kept}")
+    for comparison in result.comparisons:
+        output.print(sentences.verdict(comparison, result))
+    output.print(f"\n{sentences.headline(result)}", style="bold")
+    output.print(f"{sentences.choice(result)} {sentences.deployed(result)}")
     _in_practice(best, result.best_method, result.spec.by)
 
 
@@ -55,7 +48,7 @@ def summarise_evaluation(evaluation: Evaluation, by: str | None) -> None:
     table = _table("Measure", "Value", "95% interval", "Flagged")
     for name, rate in (("tpr", evaluation.test_positives), ("fpr", evaluation.test_negatives)):
         title = f"{name.upper()} at the threshold"
-        table.add_row(title, *_with_interval(evaluation, name, digits=4), _counts(rate))
+        table.add_row(title, *_with_interval(evaluation, name, digits=4), counts(rate))
     for name, metric in METRICS.items():
         if name in evaluation.test:
             title = metric.title.format(evaluation.target.rate)
@@ -89,30 +82,19 @@ def summarise_inspection(name: str, found: "Inspection") -> None:
             output.print(shortfall)
 
 
-def promise(guaranteed: bool, target: Target, confidence: float) -> str:
-    if guaranteed:
-        return f"Its threshold keeps {target} with {confidence * 100:g}% confidence."
-    return f"Its threshold is not guaranteed to keep {target}."
-
-
 def _in_practice(figures: Figures, method: str, by: str | None) -> None:
     if at := figures.at_prevalence:
-        precision = "unknown" if at.precision is None else f"{at.precision:.3f}"
-        output.print(
-            f"At a prevalence of {at.prevalence:g}, {method} raises {at.alerts_per_1000:.1f} "
-            f"alerts per 1,000 rows ({_span(at.alerts_interval, 1)}), with precision {precision} "
-            f"({_span(at.precision_interval, 3)})."
-        )
+        output.print(sentences.in_practice(at, method))
     if figures.by is not None:
-        table = _table(by or "", "Caught", "TPR interval", "False alarms", "FPR interval")
+        table = _table(printable(by or ""), "Caught", "TPR interval", "False alarms", "FPR interval")
         for part in figures.by:
             caught, alarms = part.positives, part.negatives
             table.add_row(
-                part.value or "(empty)",
-                _counts(caught),
-                _span(caught, 2),
-                _counts(alarms),
-                _span(alarms, 4),
+                printable(part.value) or "(empty)",
+                counts(caught),
+                span(caught, 2),
+                counts(alarms),
+                span(alarms, 4),
             )
         _show(f"{method}, by {by}", table)
 
@@ -125,17 +107,9 @@ def _table(first: str, *figures: str) -> Table:
 
 
 def _show(title: str, table: Table) -> None:
-    output.print(f"\n{title}", style="bold")
+    output.print(f"\n{printable(title)}", style="bold")
     output.print(table, soft_wrap=False)
 
 
 def _with_interval(figures: RankingFigures, name: str, digits: int = 3) -> tuple[str, str]:
-    return f"{figures.test[name]:.{digits}f}", _span(figures.test_intervals[name], digits)
-
-
-def _span(interval: Interval | Rate, digits: int) -> str:
-    return f"{interval.low:.{digits}f} to {interval.high:.{digits}f}"
-
-
-def _counts(rate: Rate) -> str:
-    return f"{rate.flagged:,} of {rate.rows:,}"
+    return f"{figures.test[name]:.{digits}f}", span(figures.test_intervals[name], digits)

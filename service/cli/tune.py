@@ -76,7 +76,8 @@ def tune(
     prevalence: Prevalence = None,
     by: By = None,
     spec: Annotated[
-        Path | None, Option(metavar="FILE", help="A spec in YAML or JSON. Flags override it.")
+        Path | None,
+        Option(metavar="FILE", help="A spec in YAML or JSON, or a result.json. Flags override it."),
     ] = None,
     start_from: Annotated[
         str | None, Option(metavar="DIR", help="An earlier job's output. Its best is tried first.")
@@ -94,6 +95,9 @@ def tune(
     server: Annotated[
         str | None, Option(metavar="URL", help="Upload FILE, and run the job on this server.")
     ] = None,
+    register_as: Annotated[
+        str | None, Option(metavar="NAME", help="Put the chosen model in MLflow's registry.")
+    ] = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Default: a new folder in rolltune-results.")
     ] = None,
@@ -105,8 +109,10 @@ def tune(
     If it is interrupted, the same command goes on from where it stopped.
 
     \b
-    Example:
-      rolltune tune payments.csv --label is_fraud --fpr 0.01
+    Examples:
+      rolltune tune payments.csv --label is_fraud --fpr 0.01 --out results
+      rolltune tune scans.xlsx --label finding --tpr 0.95 --group patient
+      rolltune tune payments.csv --label is_fraud --methods best --time-limit 600
     """
     from rolltune.service.cli.spec_file import build_spec
 
@@ -125,6 +131,7 @@ def tune(
         "prevalence": prevalence,
         "by": by,
         "start_from": start_from,
+        "register_as": register_as,
         "seed": seed,
         "time_limit_s": time_limit,
         "resources.gpus": gpus,

@@ -7,6 +7,7 @@ from rolltune.roll.data.readers import read_table
 from rolltune.roll.errors import RolltuneError
 from rolltune.service.cli import display
 from rolltune.service.cli.delivery import Delivery
+from rolltune.service.cli.progress import Progress, shown
 from rolltune.service.execution import run_stored
 from rolltune.service.settings import Settings
 from rolltune.service.store.errors import explained
@@ -17,6 +18,7 @@ from rolltune.service.store.stores import Stores, open_stores
 from rolltune.service.tracking.processes import start_mirror
 from rolltune.tuners.executors import check_executor, open_executor
 from rolltune.tuners.output import JobOutput
+from rolltune.tuners.output_folder import copy_output
 from rolltune.tuners.prepare import PreparedJob, prepare_job
 from rolltune.tuners.results import Trial
 from rolltune.tuners.spec import Spec
@@ -30,12 +32,15 @@ def tune_here(executor: str, spec: Spec, file: Path, test: Path | None, delivery
     stores = open_stores(Settings())
     with ExitStack() as stack:
         stack.callback(stores.locks.release_all)
-        lease = stores.leases.take_over(_interrupted(stores, job) or _added(stores, job, file.name))
+        lease = stores.leases.take_over(_interrupted(stores, job) or _added(stores, job))
         mirror = stack.enter_context(start_mirror(stores.settings, "command"))
         try:
             output = _run(stores, lease, job, executor)
-            output.save(delivery.folder, overwrite=delivery.overwrite)
-            stores.leases.succeed(lease, output)
+            # The mirror reads the home's copy, since the user may move or change theirs.
+            with stores.files.stage() as folder:
+                output.save(folder)
+                copy_output(folder, delivery.folder, overwrite=delivery.overwrite)
+                stores.leases.succeed(lease, output, folder)
         except KeyboardInterrupt:
             # The next mirror closes its runs.
             stores.jobs.cancel(lease.job_id)
@@ -52,9 +57,10 @@ def tune_here(executor: str, spec: Spec, file: Path, test: Path | None, delivery
 
 def _run(stores: Stores, lease: Lease, job: PreparedJob, executor: str) -> JobOutput:
     row = stores.jobs.get(lease.job_id)
-    with display.progress_bar(row.trials_total) as bar, open_executor(executor) as execute:
-        bar.reach(row.trials_done)
-        return run_stored(stores, lease, job, execute, lambda trials: bar.advance(len(trials)))
+    limit = job.spec.time_limit_s and job.spec.time_limit_s - row.seconds_used
+    progress = Progress(row.trials_total, row.trials_done, limit)
+    with shown(progress), open_executor(executor) as execute:
+        return run_stored(stores, lease, job, execute, progress.reach)
 
 
 def _interrupted(stores: Stores, job: PreparedJob) -> str | None:
@@ -71,8 +77,8 @@ def _interrupted(stores: Stores, job: PreparedJob) -> str | None:
     return None
 
 
-def _added(stores: Stores, job: PreparedJob, name: str) -> str:
-    row = CheckedJob.of(job, name).row(Origin.COMMAND, job.spec, stores.settings.mlflow_destination)
+def _added(stores: Stores, job: PreparedJob) -> str:
+    row = CheckedJob.of(job).row(Origin.COMMAND, job.spec, stores.settings.mlflow_destination)
     stores.locks.take(f"job-{row.id}")
     stores.jobs.add(row)
     return row.id
@@ -81,8 +87,8 @@ def _added(stores: Stores, job: PreparedJob, name: str) -> str:
 def _prepare(spec: Spec, file: Path, test: Path | None) -> PreparedJob:
     table = read_table(file, options=spec.read_options, expected=[spec.label])
     if test is None:
-        return prepare_job(spec, table)
+        return prepare_job(spec, table, None, file.name)
     test_table = read_table(
         test, options=spec.test_read_options, expected=table.columns, any_sheet=not spec.test_sheet
     )
-    return prepare_job(spec, table, test_table)
+    return prepare_job(spec, table, test_table, file.name)

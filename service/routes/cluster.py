@@ -5,7 +5,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel
 from starlette.responses import PlainTextResponse
 
-from rolltune.service.context import Context
+from rolltune.service.context import Context, ServiceContext
 
 router = APIRouter(tags=["cluster"])
 
@@ -33,9 +33,7 @@ class Cluster(BaseModel):
     default_gpus: float
 
 
-@router.get("/v1/cluster")
-async def get_cluster(context: Context) -> Cluster:
-    """The Ray nodes that have CPUs."""
+def describe_cluster(context: ServiceContext) -> Cluster:
     known = {"embedded": context.pools.is_embedded, "default_gpus": context.settings.default_gpus}
     if (view := context.pools.view) is None:
         return Cluster.model_validate(known | {"problem": context.pools.trouble})
@@ -44,6 +42,12 @@ async def get_cluster(context: Context) -> Cluster:
     for kind in ("cpus", "gpus"):
         known |= {kind: view.total(kind), f"{kind}_busy": view.busy(kind)}
     return Cluster.model_validate(known | {"nodes": nodes})
+
+
+@router.get("/v1/cluster")
+async def get_cluster(context: Context) -> Cluster:
+    """The Ray nodes that have CPUs."""
+    return describe_cluster(context)
 
 
 @router.get("/metrics", response_class=PlainTextResponse)

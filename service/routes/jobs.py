@@ -23,7 +23,7 @@ from rolltune.service.store.errors import NotFound
 from rolltune.service.store.schema import JobState
 from rolltune.service.submission import submit
 from rolltune.service.tracking.links import mlflow_link
-from rolltune.tuners.results import Result, Trial
+from rolltune.tuners.results import BestSoFar, Result, Trial
 from rolltune.tuners.spec import Spec
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
@@ -41,6 +41,7 @@ class Job(BaseModel):
     priority: int
     trials_done: int
     trials_total: int
+    best: BestSoFar | None
     error: str | None
     warnings: list[str]
     created_at: datetime
@@ -108,8 +109,7 @@ def list_trials(job: SubmittedJob, paging: Paging, context: Context) -> Response
 @router.get("/{job_id}/result")
 def get_result(job: SucceededJob, context: Context, request: Request) -> Result:
     # The link is made now: MLflow may have caught up since, or moved to another port.
-    shown_here = job.mlflow_destination == context.settings.mlflow_destination
-    link = mlflow_link(job, context.mlflow_url(str(request.base_url)) if shown_here else None)
+    link = mlflow_link(job, context.mlflow_url_for(job, str(request.base_url)))
     return stored_result(job.id, context).model_copy(update={"mlflow": link})
 
 

@@ -4,20 +4,14 @@ import re
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response
-from fastapi.responses import HTMLResponse, RedirectResponse
-from jinja2 import Environment, PackageLoader
+from fastapi.responses import RedirectResponse
 
 from rolltune.service.context import Context
 from rolltune.service.guards.access import COOKIE, COOKIE_LIFE_S, LOGIN_PATH, Token
+from rolltune.service.pages import render
 
 router = APIRouter(include_in_schema=False)
 
-_PAGES = Environment(loader=PackageLoader(__package__, ""), autoescape=True)
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:; "
-    "form-action 'self'; frame-ancestors 'none'",
-    "Cache-Control": "no-store",
-}
 _OWN_PATH = re.compile(r"(/[\w.-]+)+/?", re.ASCII)
 
 
@@ -36,7 +30,7 @@ async def log_in(
     expected = Token(context.settings.token or "")
     if not expected.matches(token.strip().encode(errors="replace")):
         return _page(was_refused=True)
-    answer = RedirectResponse(following if _OWN_PATH.fullmatch(following) else "/docs", 303)
+    answer = RedirectResponse(following if _OWN_PATH.fullmatch(following) else "/", 303)
     answer.set_cookie(
         COOKIE,
         expected.new_cookie(),
@@ -50,5 +44,4 @@ async def log_in(
 
 
 def _page(*, was_refused: bool) -> Response:
-    page = _PAGES.get_template("login.html").render(was_refused=was_refused)
-    return HTMLResponse(page, 401 if was_refused else 200, _HEADERS)
+    return render("login.html", 401 if was_refused else 200, was_refused=was_refused)

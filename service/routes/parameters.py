@@ -31,15 +31,19 @@ def find_job(job_id: str, context: ServiceContext) -> Any:
     return job
 
 
+def require_success(job: Any) -> Any:
+    if job.state != JobState.SUCCEEDED:
+        cause = f" {job.error}" if job.error else ""
+        raise Conflict(f"The job has no result: its state is {job.state}.{cause}")
+    return job
+
+
 def _submitted(job_id: str, context: Context) -> Any:
     return find_job(job_id, context)
 
 
 def _succeeded(job_id: str, context: Context) -> Any:
-    if (job := find_job(job_id, context)).state != JobState.SUCCEEDED:
-        cause = f" {job.error}" if job.error else ""
-        raise Conflict(f"The job has no result: its state is {job.state}.{cause}")
-    return job
+    return require_success(find_job(job_id, context))
 
 
 SubmittedJob = Annotated[Any, Depends(_submitted)]

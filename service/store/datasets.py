@@ -68,8 +68,9 @@ class DatasetStore:
     def prepare(self, spec: Spec) -> PreparedJob:
         """Check a spec against the data sets that it names."""
         table = self.table(spec.dataset, "dataset", spec.read_options, [spec.label])
+        name = self.require(spec.dataset, "dataset").name
         if spec.test_dataset is None:
-            return prepare_job(spec, table)
+            return prepare_job(spec, table, None, name)
         test = self.table(
             spec.test_dataset,
             "test_dataset",
@@ -77,7 +78,7 @@ class DatasetStore:
             table.columns,
             any_sheet=not spec.test_sheet,
         )
-        return prepare_job(spec, table, test)
+        return prepare_job(spec, table, test, name)
 
     def table(
         self,

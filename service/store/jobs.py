@@ -49,8 +49,8 @@ class CheckedJob:
     dataset_name: str
 
     @classmethod
-    def of(cls, job: PreparedJob, dataset_name: str) -> Self:
-        return cls(job.spec, job.warnings, dataset_name)
+    def of(cls, job: PreparedJob) -> Self:
+        return cls(job.spec, job.warnings, job.table_name)
 
     def row(self, origin: Origin, request: Spec, mlflow_destination: str) -> JobRow:
         return JobRow(
@@ -159,7 +159,7 @@ class JobStore:
         shrink(self._database)
 
     def folder(self, job_id: str) -> Path:
-        """The output of a submitted job that has succeeded."""
+        """The output of a job that has succeeded. A command's is kept until MLflow has it."""
         return self._files.path(f"jobs/{job_id}")
 
     def trials(

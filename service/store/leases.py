@@ -15,7 +15,7 @@ from rolltune.service.store.errors import LeaseLost
 from rolltune.service.store.files import Files
 from rolltune.service.store.schema import UNFINISHED, JobRow, JobState, Origin, TrialRow, now
 from rolltune.tuners.executors.shares import Node
-from rolltune.tuners.results import Result, Trial
+from rolltune.tuners.results import BestSoFar, Result, Trial
 from rolltune.tuners.spec import Spec
 
 _TERM = timedelta(seconds=8)
@@ -97,7 +97,12 @@ class Leases:
         self._change(_held(lease), **_failure(error))
 
     def add_trials(
-        self, lease: Lease, spec: Spec, trials: Sequence[Trial], seconds_used: float
+        self,
+        lease: Lease,
+        spec: Spec,
+        trials: Sequence[Trial],
+        seconds_used: float,
+        best: BestSoFar | None = None,
     ) -> None:
         """Record a pack's trials, all or none."""
         rows = {spec.methods.index(t.method) * spec.trials + t.number: t for t in trials}
@@ -107,19 +112,18 @@ class Leases:
             {"job_id": lease.job_id, "position": position, "record": trial.model_dump(mode="json")}
             for position, trial in rows.items()
         ]
+        progress = {"seconds_used": seconds_used, "best": best and best.model_dump(), "crashes": 0}
         with self._database.begin() as session:
-            done = JobRow.trials_done + len(rows)
-            _fence(session, lease, trials_done=done, seconds_used=seconds_used, crashes=0)
+            _fence(session, lease, trials_done=JobRow.trials_done + len(rows), **progress)
             if replaced := len(session.scalars(again.returning(TrialRow.serial)).all()):
                 _fence(session, lease, trials_done=JobRow.trials_done - replaced)
             session.execute(insert(TrialRow), records)
 
-    def succeed(self, lease: Lease, result: Result, staged_output: Path | None = None) -> None:
+    def succeed(self, lease: Lease, result: Result, staged_output: Path) -> None:
         stored = result.model_dump(mode="json")
         with self._database.begin() as session:
             _fence(session, lease, result=stored, **_ending(JobState.SUCCEEDED))
-            if staged_output:
-                self._files.keep(session, f"jobs/{lease.job_id}", staged_output)
+            self._files.keep(session, f"jobs/{lease.job_id}", staged_output)
 
     def _change(self, *conditions: ColumnElement[bool], **values: Any) -> None:
         with self._database.begin() as session:

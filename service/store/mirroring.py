@@ -5,14 +5,16 @@ from typing import Any
 from sqlalchemy import ColumnElement, delete, func, select, update
 
 from rolltune.service.store.database import Database
-from rolltune.service.store.schema import UNFINISHED, JobRow, JobState
+from rolltune.service.store.files import Files
+from rolltune.service.store.schema import UNFINISHED, JobRow, JobState, Origin
 
 _ENDED_AT_ONCE = 8
 
 
 class MirrorRecord:
-    def __init__(self, database: Database, destination: str) -> None:
+    def __init__(self, database: Database, files: Files, destination: str) -> None:
         self._database = database
+        self._files = files
         self._is_ours = JobRow.mlflow_destination == destination
         self._is_due = self._is_ours & ~JobRow.mirrored & (JobRow.state != JobState.QUEUED)
 
@@ -29,8 +31,11 @@ class MirrorRecord:
         with self._database() as session:
             return session.execute(select(func.count()).where(self._is_due)).scalar_one()
 
-    def newest_linked(self) -> JobRow | None:
-        linked = self._is_ours, JobRow.mlflow_run_id.is_not(None), ~JobRow.deleted
+    def newest_linked(self, reference: str | None = None) -> JobRow | None:
+        """Of all, or the one with this id of its own or of its run."""
+        linked = [self._is_ours, JobRow.mlflow_run_id.is_not(None), ~JobRow.deleted]
+        if reference is not None:
+            linked.append((JobRow.id == reference) | (JobRow.mlflow_run_id == reference))
         with self._database() as session:
             query = select(JobRow).where(*linked).order_by(JobRow.serial.desc())
             return session.scalar(query.limit(1))
@@ -45,7 +50,13 @@ class MirrorRecord:
     def mark_whole(self, job: JobRow) -> None:
         """Unless it has been resumed or deleted since it was read."""
         same = JobRow.id == job.id, JobRow.finished_at == job.finished_at, ~JobRow.deleted
-        self._change(*same, mirrored=True, mirror_error=None)
+        whole = update(JobRow).where(*same).values(mirrored=True, mirror_error=None)
+        with self._database.begin() as session:
+            origin = session.scalar(whole.returning(JobRow.origin))
+        # Only after that commit, since until then the mirror may need the files again.
+        if origin == Origin.COMMAND:
+            with self._database.begin() as session:
+                self._files.forget(session, f"jobs/{job.id}")
 
     def drop_deleted(self, job_id: str) -> None:
         with self._database.begin() as session:

@@ -99,6 +99,7 @@ class JobRow(Base):
     gpus: Mapped[float] = mapped_column(Double)
     trials_done: Mapped[int] = mapped_column(default=0)
     trials_total: Mapped[int]
+    best: Mapped[dict[str, Any] | None] = mapped_column(JSON)
     seconds_used: Mapped[float] = mapped_column(Double, default=0)
     lease: Mapped[str | None]
     lease_ends_at: Mapped[datetime | None]

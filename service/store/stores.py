@@ -26,7 +26,7 @@ class Stores:
         self.datasets = DatasetStore(database, self.files)
         self.jobs = JobStore(database, self.files)
         self.leases = Leases(database, self.files)
-        self.mirroring = MirrorRecord(database, settings.mlflow_destination)
+        self.mirroring = MirrorRecord(database, self.files, settings.mlflow_destination)
         self.studies = StudyStore(database)
 
 

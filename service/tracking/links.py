@@ -4,22 +4,27 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from rolltune.service.settings import Settings
 from rolltune.service.store.jobs import JobStore
 from rolltune.service.store.schema import JobRow
-from rolltune.service.tracking.views import comparison_page
+from rolltune.service.tracking.own_ui import announced_address
+from rolltune.service.tracking.views import page
 from rolltune.tuners.results import MlflowLink
 
 _PATIENCE_S = 45
+
+
+def known_ui(settings: Settings) -> str | None:
+    """The address of a UI on this store that someone else runs."""
+    return settings.remote_mlflow_ui or announced_address(settings)
 
 
 def mlflow_link(job: Any, ui: str | None) -> MlflowLink | None:
     """The job's run, and with a UI at `ui`, the address of its methods side by side."""
     if job.mlflow_experiment_id is None or job.mlflow_run_id is None:
         return None
-    page = comparison_page(job.mlflow_experiment_id, job.id)
-    return MlflowLink(
-        experiment_id=job.mlflow_experiment_id, run_id=job.mlflow_run_id, url=ui and ui + page
-    )
+    url = ui and ui + page(job.mlflow_experiment_id, job.id)
+    return MlflowLink(experiment_id=job.mlflow_experiment_id, run_id=job.mlflow_run_id, url=url)
 
 
 def wait_for_link(store: JobStore, job_id: str, ui: str | None) -> MlflowLink | None:

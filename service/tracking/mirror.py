@@ -4,6 +4,7 @@ import logging
 import sys
 import time
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 
 from mlflow import MlflowClient
@@ -15,6 +16,7 @@ from rolltune.service.store.stores import Stores, connect_stores
 from rolltune.service.tracking.job_runs import JobRuns, delete_some_runs
 from rolltune.service.tracking.mlflow_store import defer_syncs, make_durable, open_mlflow
 from rolltune.tuners.child_process import end_with_parent
+from rolltune.tuners.results import Trial
 
 _POLL_S = 0.1
 _RETRY_S = 5
@@ -29,8 +31,11 @@ logger = logging.getLogger(__name__)
 
 @dataclass
 class _Progress:
+    """`outcome_of` is the ending whose outcome has been written. A command's job may resume."""
+
     runs: JobRuns | None = None
     last_trial: int = 0
+    outcome_of: datetime | None = None
     retry_at: float = 0
 
 
@@ -106,6 +111,10 @@ class Mirror:
             progress.runs = JobRuns(self._client, job, artifacts)
             self._record.link(job.id, progress.runs.experiment_id, progress.runs.run_id)
             return False
+        if job.state not in UNFINISHED and progress.outcome_of != job.finished_at:
+            # The answer comes before the configurations, which may take minutes.
+            self._add_outcome(job, progress.runs)
+            progress.outcome_of = job.finished_at
         trials = self._stores.jobs.trials_since(job.id, progress.last_trial, _TRIALS_AT_ONCE)
         for trial in trials:
             self._locks.confirm()
@@ -118,6 +127,12 @@ class Mirror:
         make_durable(self._settings)
         self._record.mark_whole(job)
         return True
+
+    def _add_outcome(self, job: JobRow, runs: JobRuns) -> None:
+        self._locks.confirm()
+        jobs = self._stores.jobs
+        trials = (Trial.model_validate_json(row.record) for row in jobs.trials(job.id))
+        runs.add_outcome(job, trials, jobs.folder(job.id) if job.result else None)
 
     def _delete(self, job: JobRow) -> bool:
         if not delete_some_runs(self._client, job, _TRIALS_AT_ONCE):

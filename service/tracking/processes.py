@@ -15,6 +15,8 @@ _ENVIRONMENT = {
     "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "0",
     "MLFLOW_HTTP_REQUEST_TIMEOUT": "20",
     "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
+    # A logged model would take along whatever uv project lies in the working folder.
+    "MLFLOW_UV_AUTO_DETECT": "false",
 }
 
 

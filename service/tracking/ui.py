@@ -3,26 +3,35 @@
 import os
 import signal
 import sys
+from contextlib import nullcontext
 
+from rolltune.service.network import LOOPBACK, http_url
 from rolltune.service.settings import Settings
+from rolltune.service.tracking.own_ui import announcing
 from rolltune.tuners.child_process import end_with_parent
 
 
 def main(place: str) -> None:
     end_with_parent()
+    settings = Settings()
+    has_port = place.isdecimal()
+    with announcing(settings, http_url(LOOPBACK, int(place))) if has_port else nullcontext():
+        _serve(settings, {"port": place} if has_port else {"uvicorn-opts": f"--uds {place}"})
+
+
+def _serve(settings: Settings, place: dict[str, str]) -> None:
     from mlflow.cli import cli
 
     from rolltune.service.tracking.mlflow_store import open_mlflow
 
-    settings = Settings()
     open_mlflow(settings)
     options = {
         "backend-store-uri": settings.mlflow_uri,
         "artifacts-destination": settings.mlflow_artifacts.as_uri(),
-        "host": "127.0.0.1",
+        "host": LOOPBACK,
         "workers": "1",
+        **place,
     }
-    options |= {"port": place} if place.isdecimal() else {"uvicorn-opts": f"--uds {place}"}
     try:
         cli(["server", *(f"--{name}={value}" for name, value in options.items())])
     finally:

@@ -58,7 +58,7 @@ def test_a_browser_exchanges_the_token_for_a_cookie(guarded, stranger):
         stranger.post("/v1/jobs", headers={"Origin": "http://a.example"}), 403
     )
     away = stranger.post("/login?next=//site.example", data={"token": TOKEN})
-    assert away.headers["Location"] == "/docs"
+    assert away.headers["Location"] == "/"
 
 
 def test_mlflow_is_behind_the_token_has_no_port_and_can_only_be_read(guarded):

@@ -35,7 +35,7 @@ def settings(home, local_run):
 def store(settings):
     """It holds a running job of three trials, each with another ending."""
     stores, job = open_stores(settings), prepared(methods=["cslr"], name="a @ (b) = 100%")
-    row = CheckedJob.of(job, "it's.csv").row(Origin.COMMAND, job.spec, "home")
+    row = CheckedJob.of(job).row(Origin.COMMAND, job.spec, "home")
     row.id = "j"
     stores.jobs.add(row)
     ends = [

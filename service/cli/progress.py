@@ -1,0 +1,80 @@
+"""A job's progress: a live bar on a terminal, and a plain line now and then in a log."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+
+from rolltune.service.cli.display import notices
+from rolltune.tuners.results import BestSoFar
+
+_BETWEEN_LINES_S = 30
+
+
+@dataclass
+class Progress:
+    """`time_limit_s` is what remains of the job's limit."""
+
+    total: int
+    done: int = 0
+    time_limit_s: float | None = None
+    clock: Callable[[], float] = time.monotonic
+    best: BestSoFar | None = None
+    _paces: list[tuple[float, int]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._started = self._last_line = self.clock()
+
+    def reach(self, done: int, best: BestSoFar | None) -> None:
+        if done > self.done:
+            # The pace counts from the first new trials, since starting up says nothing of it.
+            self._paces[1:] = [(self.clock(), done)]
+        self.done, self.best = min(done, self.total), best
+        if not notices.is_terminal and self.clock() - self._last_line > _BETWEEN_LINES_S:
+            self._last_line = self.clock()
+            notices.print(self.line())
+
+    def seconds_left(self) -> float | None:
+        if len(self._paces) < 2 or self.done == self.total:
+            return None
+        (first_at, first), (last_at, last) = self._paces
+        ends_at = last_at + (last_at - first_at) * (self.total - last) / (last - first)
+        limit = math.inf if self.time_limit_s is None else self._started + self.time_limit_s
+        return max(min(ends_at, limit) - self.clock(), 0)
+
+    def line(self, *, has_ended: bool = False) -> str:
+        parts = [f"{self.done:,} of {self.total:,} trials"]
+        if self.best:
+            parts.append(f"best {self.best.value:.3f} ({self.best.method})")
+        if has_ended:
+            parts.append(f"in {_written(self.clock() - self._started)}")
+        elif (left := self.seconds_left()) is not None:
+            parts.append(f"about {_written(left)} left")
+        return ", ".join(parts)
+
+    def __rich__(self) -> Table:
+        row = Table.grid(padding=(0, 1))
+        row.add_row(ProgressBar(self.total, self.done, width=16), self.line())
+        return row
+
+
+@contextmanager
+def shown(progress: Progress) -> Iterator[Progress]:
+    live = Live(progress, console=notices, transient=True, redirect_stdout=False)
+    if notices.is_terminal:
+        live.start(refresh=True)
+    try:
+        yield progress
+    finally:
+        live.stop()
+        notices.print(progress.line(has_ended=True) + ".")
+
+
+def _written(seconds: float) -> str:
+    return f"{math.ceil(seconds)} s" if seconds < 100 else str(timedelta(seconds=round(seconds)))

@@ -1,0 +1,29 @@
+"""What MLflow calls to load one of our logged models.
+
+Every such model names this module, so it must keep its place.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from rolltune.roll.model import Model
+from rolltune.roll.model_io import load_model
+
+
+@dataclass(frozen=True)
+class _Predictor:
+    model: Model
+
+    def predict(self, rows: Any, params: Any = None) -> pd.DataFrame:
+        scores = self.model.decision_function(rows)
+        index = rows.index if isinstance(rows, pd.DataFrame) else None
+        return pd.DataFrame({"score": scores, "prediction": self.model.flags(scores)}, index)
+
+    def get_raw_model(self) -> Model:
+        return self.model
+
+
+def _load_pyfunc(path: str) -> _Predictor:
+    return _Predictor(load_model(path))

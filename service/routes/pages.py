@@ -1,0 +1,82 @@
+"""What a browser is shown: the list of jobs, and each one's report."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import HTMLResponse
+
+from rolltune.service import pages
+from rolltune.service.context import Context, ServiceContext
+from rolltune.service.queue.waits import Waits
+from rolltune.service.routes.cluster import describe_cluster
+from rolltune.service.routes.jobs import Job, describe
+from rolltune.service.routes.parameters import SubmittedJob, require_success
+from rolltune.service.store.jobs import JobStore
+from rolltune.service.store.schema import JobState
+from rolltune.service.tracking import views
+from rolltune.tuners import sentences
+from rolltune.tuners.output_folder import REPORT
+from rolltune.tuners.results import Result
+
+router = APIRouter(tags=["jobs"])
+
+_JOBS_ON_A_PAGE = 50
+
+
+@dataclass(frozen=True)
+class _Entry:
+    job: Job
+    table: str
+    answer: str | None
+    links: dict[str, str]
+
+
+@router.get("/", include_in_schema=False)
+def root_page(
+    context: Context, request: Request, before: Annotated[int | None, Query(ge=0, lt=2**31)] = None
+) -> Response:
+    rows, waits = context.stores.jobs.summaries(_JOBS_ON_A_PAGE + 1, before, None), Waits(context)
+    shown, address = rows[:_JOBS_ON_A_PAGE], str(request.base_url).rstrip("/")
+    return pages.render(
+        "jobs.html",
+        cluster=describe_cluster(context),
+        entries=[_entry(row, waits, context, address) for row in shown],
+        older=shown[-1].serial if len(rows) > len(shown) else None,
+        mlflow=context.mlflow_url(address),
+        address=address,
+    )
+
+
+@router.get("/v1/jobs/{job_id}/report", response_class=HTMLResponse)
+def get_report(job: SubmittedJob, context: Context, request: Request) -> Response:
+    """report.html. Until the job has succeeded, a browser gets its state, and others a 409."""
+    if job.state != JobState.SUCCEEDED and "text/html" in request.headers.get("Accept", ""):
+        entry = _entry(job, Waits(context), context, str(request.base_url))
+        return pages.render("no_report.html", entry=entry)
+    report = context.stores.jobs.folder(require_success(job).id) / REPORT
+    return HTMLResponse(report.read_bytes(), headers=pages.HEADERS)
+
+
+def _entry(job: Any, waits: Waits, context: ServiceContext, address: str) -> _Entry:
+    links = {}
+    if job.mlflow_run_id and (ui := context.mlflow_url_for(job, address)):
+        keys = {
+            "Dashboard": job.id,
+            "Configurations": views.configurations_key(job.id),
+            "Compare jobs": views.JOBS_VIEW,
+        }
+        links = {name: ui + views.page(job.mlflow_experiment_id, key) for name, key in keys.items()}
+    answer = _answer(context.stores.jobs, job.id) if job.state == JobState.SUCCEEDED else None
+    return _Entry(describe(job, waits), job.dataset_name, answer, links)
+
+
+@lru_cache(maxsize=1024)
+def _answer(jobs: JobStore, job_id: str) -> str | None:
+    """A result never changes, and the page is fetched every few seconds."""
+    if (job := jobs.find(job_id)) is None or job.result is None:
+        return None
+    result = Result.model_validate(job.result)
+    caught = sentences.in_counts(result.methods[result.best_method])
+    return f"{sentences.finding(result)} The chosen model, {result.best_method}, {caught}."

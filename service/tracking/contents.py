@@ -1,0 +1,84 @@
+"""What each kind of run holds."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from rolltune.tuners import sentences
+from rolltune.tuners.curves import roc_curve
+from rolltune.tuners.output import ScoredRows
+from rolltune.tuners.results import MethodResult, Result, Trial
+
+_ROC_POINTS = 60
+# MLflow keeps 5,000 characters of a description.
+_MOST_VERDICTS = 20
+
+
+@dataclass(frozen=True)
+class Contents:
+    """A curve is a metric's value by step."""
+
+    params: Mapping[str, Any] = field(default_factory=dict)
+    metrics: Mapping[str, float | None] = field(default_factory=dict)
+    curves: Mapping[str, Mapping[int, float]] = field(default_factory=dict)
+    tags: Mapping[str, str] = field(default_factory=dict)
+    description: str | None = None
+
+
+def of_trial(trial: Trial) -> Contents:
+    means = {"validation": trial.value, "validation_auc": trial.auc, "nearby": trial.nearby}
+    folds = {f"fold_{n}": value for n, value in enumerate(trial.fold_values or (), start=1)}
+    return Contents(trial.params, means | folds, description=trial.error)
+
+
+def of_spec(spec: Mapping[str, Any]) -> Contents:
+    return Contents(
+        {
+            key: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+            for key, value in spec.items()
+            if value is not None
+        }
+    )
+
+
+def of_method(result: Result, method: str, test: ScoredRows) -> Contents:
+    found, target = result.methods[method], result.spec.objective.target
+    comparisons = [c for c in result.comparisons if c.method == method]
+    differences = {
+        f"vs_{comparison.baseline}_{part}": getattr(comparison, part)
+        for comparison in comparisons
+        for part in ("difference", "low", "high")
+    }
+    budget = [target.rate] if target.kind == "fpr" else []
+    fprs, tprs = roc_curve(*test.classes(method), _ROC_POINTS, budget)
+    in_words = [sentences.verdict(comparison, result) for comparison in comparisons]
+    return Contents(
+        found.best_params,
+        _figures(found) | differences,
+        {"roc_fpr": dict(enumerate(fprs.tolist())), "roc_tpr": dict(enumerate(tprs.tolist()))},
+        description="\n\n".join([*in_words, f"It {sentences.in_counts(found)}."]),
+    )
+
+
+def of_result(result: Result) -> Contents:
+    """The description is Markdown, and so holds none of the user's text."""
+    main = sentences.main_comparison(result)
+    ordered = sorted(result.comparisons, key=lambda comparison: comparison != main)
+    paragraphs = [
+        f"**{sentences.headline(result)}**",
+        f"{sentences.choice(result)} {sentences.deployed(result)}",
+        *(sentences.verdict(comparison, result) for comparison in ordered[:_MOST_VERDICTS]),
+        f"report.html, among the artifacts, has the rest, with {len(result.warnings)} warning(s).",
+    ]
+    return Contents(
+        {"best_method": result.best_method},
+        _figures(result.methods[result.best_method]),
+        tags={f"version.{name}": version for name, version in result.versions.items()},
+        description="\n\n".join(paragraphs),
+    )
+
+
+def _figures(method: MethodResult) -> dict[str, float]:
+    test = {f"test_{name}": value for name, value in method.test.items()}
+    return {"validation": method.validation, "threshold": method.threshold} | test

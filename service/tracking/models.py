@@ -1,0 +1,86 @@
+"""A job's models in MLflow. Each is found again by its tags, so none is logged twice."""
+
+import tempfile
+from collections.abc import Mapping
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+
+from mlflow import MlflowClient, pyfunc
+from mlflow.entities import LoggedModel, LoggedModelOutput, LoggedModelStatus
+from mlflow.exceptions import MlflowException
+from mlflow.models import Model, ModelSignature
+from mlflow.types import ColSpec, Schema
+from mlflow.types.schema import AnyType
+
+from rolltune.roll.model_io import load_model
+from rolltune.service import mlflow_model
+from rolltune.service.tracking.tags import JOB_TAG, METHOD_TAG, of_job
+from rolltune.tuners.methods import METHODS
+
+_OUTPUTS = Schema([ColSpec("double", "score"), ColSpec("long", "prediction")])
+
+
+class JobModels:
+    def __init__(self, client: MlflowClient, experiment_id: str, job_id: str) -> None:
+        self._client, self._experiment_id, self._job_id = client, experiment_id, job_id
+        found = client.search_logged_models([experiment_id], of_job(job_id), None, len(METHODS))
+        self._models = {model.tags[METHOD_TAG]: model for model in found}
+
+    def log(self, method: str, run_id: str, folder: Path, params: Mapping[str, object]) -> str:
+        """The model's id."""
+        model = self._models.get(method) or self._client.create_logged_model(
+            self._experiment_id,
+            method,
+            run_id,
+            tags={JOB_TAG: self._job_id, METHOD_TAG: method},
+            params={name: str(value) for name, value in params.items()},
+        )
+        self._models[method] = model
+        if model.status != LoggedModelStatus.READY:
+            self._upload(model, folder)
+            outputs = self._client.get_run(run_id).outputs
+            if not (outputs and outputs.model_outputs):
+                self._client.log_outputs(run_id, [LoggedModelOutput(model.model_id, 0)])
+            self._client.finalize_logged_model(model.model_id, "READY")
+        return model.model_id
+
+    def register(self, method: str, name: str) -> None:
+        """As the next version under that name."""
+        if self._is_registered(model := self._models[method]):
+            return
+        # The name may be taken already. Any other fault shows again in the next call.
+        with suppress(MlflowException):
+            self._client.create_registered_model(name)
+        self._client.create_model_version(
+            name, model.model_uri, model.source_run_id, model_id=model.model_id
+        )
+
+    def delete(self) -> None:
+        """A registered model may be in use, and stays."""
+        for model in self._models.values():
+            if not self._is_registered(model):
+                self._client.delete_logged_model(model.model_id)
+
+    def _is_registered(self, model: LoggedModel) -> bool:
+        return bool(self._client.search_model_versions(f"run_id = '{model.source_run_id}'"))
+
+    def _upload(self, model: LoggedModel, folder: Path) -> None:
+        with tempfile.TemporaryDirectory() as stage:
+            pyfunc.save_model(
+                stage,
+                loader_module=mlflow_model.__name__,
+                data_path=str(folder),
+                mlflow_model=Model(run_id=model.source_run_id, model_id=model.model_id),
+                signature=_signature(folder),
+                pip_requirements=[f"rolltune>={version('rolltune')}"],
+            )
+            self._client.log_model_artifacts(model.model_id, stage)
+
+
+def _signature(folder: Path) -> ModelSignature:
+    """The model reads "12,50 €" as well as 12.5, which a typed column would refuse."""
+    inputs = load_model(folder).inputs
+    # MLflow would check sparse columns one by one, and make them dense.
+    columns = None if inputs.sparse else Schema([ColSpec(AnyType(), n) for n in inputs.names])
+    return ModelSignature(columns, _OUTPUTS)
