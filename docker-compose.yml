@@ -68,6 +68,7 @@ services:
     command:
       - mlflow
       - server
+      - --app-name=rolltune
       - --host=0.0.0.0
       - --workers=1
       - --allowed-hosts=mlflow:5000,127.0.0.1:5000

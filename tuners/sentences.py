@@ -45,6 +45,14 @@ def finding(result: Result) -> str:
     return verdict(main, result) if main else headline(result)
 
 
+def in_brief(result: Result) -> str:
+    """The main comparison, for a title that may be cut short."""
+    if (main := main_comparison(result)) is None:
+        return "No verdict"
+    words = _FINDINGS[main.verdict].format(main.method, main.baseline).partition(" between")[0]
+    return f"{words}: {main.difference:+.2f} ({main.low:+.2f} to {main.high:+.2f})"
+
+
 def caveat(result: Result) -> str | None:
     """What the main comparison does not show."""
     if (main := main_comparison(result)) is None:

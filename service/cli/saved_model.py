@@ -83,7 +83,8 @@ def recalibrate(
         raise InputError(f"--out: {out} exists, and would be overwritten. Name a new folder.")
     from rolltune.roll.data.readers import read_table
     from rolltune.roll.model_io import load_model, save_model
-    from rolltune.service.cli import display, summary
+    from rolltune.service.cli import display
+    from rolltune.tuners import sentences
     from rolltune.tuners.deployed import RecalibrationSpec, recalibrate_model
 
     spec = RecalibrationSpec.parse(
@@ -103,6 +104,6 @@ def recalibrate(
                 path.rename(out / path.name)
     except OSError as error:
         raise InputError(f"--out: Cannot write to {out}: {error.strerror}.") from error
-    promise = summary.promise(model.guaranteed, model.target, model.confidence)
+    promise = sentences.promise(model.guaranteed, model.target, model.confidence)
     change = f"{model.threshold:.4g} in place of {before.threshold:.4g}"
     display.output.print(f"Wrote {out}, with the threshold {change}. {promise}")

@@ -86,7 +86,9 @@ def _in_practice(figures: Figures, method: str, by: str | None) -> None:
     if at := figures.at_prevalence:
         output.print(sentences.in_practice(at, method))
     if figures.by is not None:
-        table = _table(printable(by or ""), "Caught", "TPR interval", "False alarms", "FPR interval")
+        table = _table(
+            printable(by or ""), "Caught", "TPR interval", "False alarms", "FPR interval"
+        )
         for part in figures.by:
             caught, alarms = part.positives, part.negatives
             table.add_row(

@@ -19,18 +19,15 @@ class Section:
     is_folded: bool = False
 
 
-def bars(title: str, *metrics: str) -> Chart:
-    return {"type": "BAR", "displayName": title, **_of(*metrics)}
+def bars(metric: str) -> Chart:
+    return {"type": "BAR", **_of(metric)}
 
 
-def lines(title: str, metric: str, *, against: str | None = None) -> Chart:
-    """By step, or on a log scale against another metric's value at the same step."""
-    x_axis = {"xAxisKey": "metric", "selectedXAxisMetricKey": against, "xAxisScaleType": "log"}
+def lines(metric: str) -> Chart:
     return {
         "type": "LINE",
-        "displayName": title,
         **_of(metric),
-        **(x_axis if against else {"xAxisKey": "step", "xAxisScaleType": "linear"}),
+        "xAxisKey": "step",
         "useGlobalXaxisKey": False,
         "scaleType": "linear",
         "lineSmoothness": 0,
@@ -38,9 +35,15 @@ def lines(title: str, metric: str, *, against: str | None = None) -> Chart:
     }
 
 
-def parallel(title: str, params: list[str], metric: str) -> Chart:
+def lines_against(metric: str, other: str, up_to: float) -> Chart:
+    """Against the other metric's value at the same step. Such an axis has no log scale."""
+    x_axis = {"xAxisKey": "metric", "selectedXAxisMetricKey": other}
+    return lines(metric) | x_axis | {"range": {"xMin": 0, "xMax": up_to}}
+
+
+def parallel(params: list[str], metric: str) -> Chart:
     shown = {"selectedParams": params, "selectedMetrics": [metric], "showAllRuns": True}
-    return {"type": "PARALLEL", "displayName": title, **shown}
+    return {"type": "PARALLEL", **shown}
 
 
 def chart_state(sections: list[Section]) -> dict[str, Any]:
@@ -67,5 +70,5 @@ def chart_state(sections: list[Section]) -> dict[str, Any]:
     }
 
 
-def _of(*metrics: str) -> Chart:
-    return {"metricKey": metrics[0], "selectedMetricKeys": list(metrics)}
+def _of(metric: str) -> Chart:
+    return {"metricKey": metric, "selectedMetricKeys": [metric]}

@@ -28,6 +28,7 @@ def _serve(settings: Settings, place: dict[str, str]) -> None:
     options = {
         "backend-store-uri": settings.mlflow_uri,
         "artifacts-destination": settings.mlflow_artifacts.as_uri(),
+        "app-name": "rolltune",
         "host": LOOPBACK,
         "workers": "1",
         **place,

@@ -5,7 +5,14 @@ from datetime import datetime
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from rolltune.service.tracking.charts import Section, bars, chart_state, lines, parallel
+from rolltune.service.tracking.charts import (
+    Section,
+    bars,
+    chart_state,
+    lines,
+    lines_against,
+    parallel,
+)
 from rolltune.service.tracking.tags import at_level, of_job
 from rolltune.tuners import sentences
 from rolltune.tuners.results import Result
@@ -13,6 +20,8 @@ from rolltune.tuners.space import Space
 from rolltune.tuners.spec import Spec
 
 JOBS_VIEW = "jobs"
+# The ROC chart ends at this multiple of the budget.
+_ROC_REACH = 5
 _TAG = "mlflow.sharedViewState.{}"
 # MLflow charts every other metric by itself, in the section of this name.
 _THE_REST = Section("Model metrics", [], columns=3, is_folded=True)
@@ -41,21 +50,17 @@ def comparison_view(
     job_id: str, name: str, at: datetime, spec: Spec, result: Result | None, state: str
 ) -> View:
     """The job's methods side by side, under the verdict."""
-    objective = spec.objective
-    test = f"test_{objective.metric}"
-    progress = lines(f"Best validation {objective.title}, by trial", "best_validation")
+    test, progress = f"test_{spec.objective.metric}", lines("best_validation")
     if result is None:
-        sections = [Section(f"No verdict: the job's state is {state}.", [progress])]
+        sections = [Section(f"No verdict. State: {state}", [progress])]
     else:
-        scores = bars(f"Test {objective.title}", test)
-        roc = lines("ROC curves on the test rows", "roc_tpr", against="roc_fpr")
-        delivered = [
-            bars("Share of the positives caught", "test_tpr"),
-            bars("Share of the negatives flagged", "test_fpr"),
-        ]
+        flagged = max(found.test["fpr"] for found in result.methods.values())
+        target = spec.objective.target
+        near = min(_ROC_REACH * max(target.rate if target.kind == "fpr" else flagged, 1e-4), 1)
+        roc = lines_against("roc_tpr", "roc_fpr", near)
         sections = [
-            Section(sentences.finding(result), [scores, roc, progress], 3),
-            Section(f"{sentences.choice(result)} {sentences.deployed(result)}", delivered, 2, 260),
+            Section(sentences.in_brief(result), [bars(test), roc, progress], 3),
+            Section(f"Deploy {result.best_method}", [bars("test_tpr"), bars("test_fpr")], 2, 260),
         ]
     chosen = f"{of_job(job_id)} and {at_level('method')}"
     shown = _state(chosen, spec, [test, "validation", "test_tpr", "test_fpr"], sections)
@@ -64,27 +69,25 @@ def comparison_view(
 
 def configurations_view(job_id: str, name: str, at: datetime, spec: Spec) -> View:
     """Parallel coordinates show only the runs that have every axis, so each method has its own."""
-    tuned = {method: list(Space(spec.domains(method)).free) for method in spec.methods}
-    axes = list(dict.fromkeys(tuple(names) for names in tuned.values() if names))
-    charts = [
-        parallel(", ".join(m for m in tuned if tuple(tuned[m]) == names), [*names], "validation")
-        for names in axes
+    methods_by_axes: dict[tuple[str, ...], list[str]] = {}
+    for method in spec.methods:
+        if names := tuple(Space(spec.domains(method)).free):
+            methods_by_axes.setdefault(names, []).append(method)
+    sections = [
+        Section(", ".join(methods), [parallel(list(names), "validation")], 1)
+        for names, methods in methods_by_axes.items()
     ]
-    section = Section(f"Validation {spec.objective.title} of every configuration", charts, 1)
     chosen = f"{of_job(job_id)} and {at_level('configuration')}"
-    shown = _state(chosen, spec, ["validation", "validation_auc"], [section])
-    shown["selectedColumns"] += dict.fromkeys(f"params.`{n}`" for names in axes for n in names)
+    shown = _state(chosen, spec, ["validation", "validation_auc"], sections)
+    tuned = dict.fromkeys(name for names in methods_by_axes for name in names)
+    shown["selectedColumns"] += [f"params.`{name}`" for name in tuned]
     return _view(configurations_key(job_id), f"{name}: every configuration", at, shown)
 
 
 def jobs_view(at: datetime) -> View:
     """By figures that mean the same whatever a job's objective."""
-    charts = [
-        bars("Share of the positives caught", "test_tpr"),
-        bars("Share of the negatives flagged", "test_fpr"),
-        bars("AUC", "test_auc"),
-    ]
-    sections = [Section("Each job's chosen model, on its test rows", charts, 3), _THE_REST]
+    charts = [bars("test_tpr"), bars("test_fpr"), bars("test_auc")]
+    sections = [Section("Each job's chosen model", charts, 3), _THE_REST]
     shown = {
         "searchFilter": at_level("job"),
         "selectedColumns": [
@@ -108,6 +111,6 @@ def _state(chosen: str, spec: Spec, metrics: list[str], sections: list[Section])
 
 
 def _view(key: str, name: str, at: datetime, state: dict[str, Any]) -> View:
-    state = state | {"runsHiddenMode": "SHOW_ALL"}
+    state = state | {"runsHiddenMode": "SHOW_ALL", "viewMaximized": True}
     view = {"name": name, "createdAt": int(at.timestamp() * 1000), "state": json.dumps(state)}
     return View(_TAG.format(key), json.dumps(view))

@@ -37,8 +37,8 @@ def roc(output: "JobOutput", featured: list[str]) -> Plot:
         Axis("False-positive rate (log scale)", lowest * 0.8, 1, log=True),
         Axis("True-positive rate", *_RATES),
     )
-    ends = (budget * 2, _RATES) if budget else ((0, 1), [target.rate] * 2)
-    plot.draw("line", "rule", *ends, f"the target, {target}")
+    xs, ys = (budget * 2, _RATES) if budget else ((0, 1), [target.rate] * 2)
+    plot.draw("line", "rule", xs, ys, f"the target, {target}")
     delivered = {m: output.methods[m].test for m in featured if m in output.methods}
     for method, style, label in _in_drawing_order(list(test.scores), featured):
         through = [*budget, delivered[method]["fpr"]] if method in delivered else budget

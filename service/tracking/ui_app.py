@@ -1,0 +1,28 @@
+"""MLflow's server without its assistant, for `mlflow server --app-name rolltune`.
+
+On a first visit the assistant's panel opens over the charts, and its routes run programs.
+"""
+
+from importlib.resources import files
+
+from starlette.responses import HTMLResponse, JSONResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+_AS_IF_SEEN = 'localStorage.setItem("mlflow.assistant.fab.autoOpenedOnFirstLoad_v1", "true")'
+
+
+def create_app() -> ASGIApp:
+    from mlflow.server.fastapi_app import app
+
+    page = files("mlflow.server").joinpath("js/build/index.html").read_text("utf-8")
+    page = page.replace("</head>", f"<script>{_AS_IF_SEEN}</script></head>")
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        answer: ASGIApp = app
+        if (path := scope.get("path", "")) == "/":
+            answer = HTMLResponse(page, headers={"X-Frame-Options": "SAMEORIGIN"})
+        elif "/mlflow/assistant/" in path:
+            answer = JSONResponse({"detail": "The assistant is turned off."}, 404)
+        await answer(scope, receive, send)
+
+    return serve
