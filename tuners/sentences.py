@@ -18,7 +18,7 @@ def main_comparison(result: Result) -> Comparison | None:
         method = comparison.method
         loss = result.spec.objective.as_loss(result.methods[method].validation)
         is_best = method == result.best_method
-        return comparison.baseline != BASELINE, not _is_roll(method), not is_best, loss
+        return comparison.baseline != BASELINE, _family(method) != "ROLL", not is_best, loss
 
     return min(result.comparisons, key=rank, default=None)
 
@@ -26,9 +26,8 @@ def main_comparison(result: Result) -> Comparison | None:
 def headline(result: Result) -> str:
     if (main := main_comparison(result)) is None:
         return f"There is no verdict: that needs a model of {BASELINE}, and of another method."
-    method = "ROLL" if _is_roll(main.method) else main.method
     baseline = "cost-sensitive logistic regression" if main.baseline == BASELINE else main.baseline
-    return _FINDINGS[main.verdict].format(method, baseline) + " on this data."
+    return _FINDINGS[main.verdict].format(_family(main.method), baseline) + " on this data."
 
 
 def verdict(comparison: Comparison, result: Result) -> str:
@@ -46,11 +45,12 @@ def finding(result: Result) -> str:
 
 
 def in_brief(result: Result) -> str:
-    """The main comparison, for a title that may be cut short."""
+    """The main comparison in some 40 characters."""
     if (main := main_comparison(result)) is None:
         return "No verdict"
-    words = _FINDINGS[main.verdict].format(main.method, main.baseline).partition(" between")[0]
-    return f"{words}: {main.difference:+.2f} ({main.low:+.2f} to {main.high:+.2f})"
+    ending = {"better": "wins", "worse": "loses"}.get(main.verdict, "undecided")
+    figures = f"{main.difference:+.2f} ({main.low:+.2f} to {main.high:+.2f})"
+    return f"{_family(main.method)} {ending}: {figures}"
 
 
 def caveat(result: Result) -> str | None:
@@ -113,5 +113,5 @@ def counts(rate: Rate) -> str:
     return f"{rate.flagged:,} of {rate.rows:,}"
 
 
-def _is_roll(method: str) -> bool:
-    return method.partition("-")[0] == "roll"
+def _family(method: str) -> str:
+    return "ROLL" if method.partition("-")[0] == "roll" else method

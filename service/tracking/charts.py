@@ -10,7 +10,7 @@ _MOST_RUNS = 100_000
 
 @dataclass(frozen=True)
 class Section:
-    """A folded one is not drawn until it is opened."""
+    """Some 40 characters of its title show. A folded one is not drawn until it is opened."""
 
     title: str
     charts: list[Chart]

@@ -81,4 +81,9 @@ def of_result(result: Result) -> Contents:
 
 def _figures(method: MethodResult) -> dict[str, float]:
     test = {f"test_{name}": value for name, value in method.test.items()}
-    return {"validation": method.validation, "threshold": method.threshold} | test
+    return test | {
+        "validation": method.validation,
+        "threshold": method.threshold,
+        "test_caught": method.test_positives.flagged,
+        "test_false_alarms": method.test_negatives.flagged,
+    }

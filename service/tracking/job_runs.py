@@ -22,6 +22,8 @@ from rolltune.tuners.results import Result, Trial
 from rolltune.tuners.spec import Spec
 
 _JOB = "job"
+# MLflow picks colours by chance, and may pick two alike.
+_COLOURS = {"roll": "#0b5cad", "cslr": "#e08a2e", "roll-linear": "#4fb39a"}
 _STATUSES: dict[str, str] = {
     JobState.SUCCEEDED: "FINISHED",
     JobState.FAILED: "FAILED",
@@ -36,14 +38,16 @@ class JobRuns:
     def __init__(self, client: MlflowClient, job: JobRow, artifact_location: str | None) -> None:
         self._client = client
         self._spec = spec = Spec.model_validate(job.spec)
-        self._name = spec.name or f"{job.dataset_name}, {spec.objective.title}"
+        self._name = spec.name or f"{job.id[:6]}, {spec.objective.title}"
         self.experiment_id = job.mlflow_experiment_id or experiment_for(
             client, job, artifact_location
         )
         self._runs = RunTree(client, self.experiment_id, job.id)
         self.run_id = self._runs.open(_JOB, "job", self._name, job.created_at, {})
         for method in spec.methods:
-            self._runs.open(method, "method", method, job.created_at, self._under(_JOB, method))
+            colour = {"mlflow.runColor": _COLOURS[method]} if method in _COLOURS else {}
+            tags = self._under(_JOB, method) | colour
+            self._runs.open(method, "method", method, job.created_at, tags)
         self._runs.write(_JOB, contents.of_spec(job.spec), job.created_at)
         self._show_methods(job)
         self._show(views.configurations_view(job.id, self._name[:200], job.created_at, spec))

@@ -58,9 +58,11 @@ def comparison_view(
         target = spec.objective.target
         near = min(_ROC_REACH * max(target.rate if target.kind == "fpr" else flagged, 1e-4), 1)
         roc = lines_against("roc_tpr", "roc_fpr", near)
+        best, delivered = result.best_method, [bars("test_caught"), bars("test_false_alarms")]
+        caught = sentences.counts(result.methods[best].test_positives)
         sections = [
             Section(sentences.in_brief(result), [bars(test), roc, progress], 3),
-            Section(f"Deploy {result.best_method}", [bars("test_tpr"), bars("test_fpr")], 2, 260),
+            Section(f"Deploy {best}: it catches {caught}", delivered, 2, 260),
         ]
     chosen = f"{of_job(job_id)} and {at_level('method')}"
     shown = _state(chosen, spec, [test, "validation", "test_tpr", "test_fpr"], sections)
@@ -111,6 +113,6 @@ def _state(chosen: str, spec: Spec, metrics: list[str], sections: list[Section])
 
 
 def _view(key: str, name: str, at: datetime, state: dict[str, Any]) -> View:
-    state = state | {"runsHiddenMode": "SHOW_ALL", "viewMaximized": True}
+    state = state | {"runsHiddenMode": "SHOW_ALL"}
     view = {"name": name, "createdAt": int(at.timestamp() * 1000), "state": json.dumps(state)}
     return View(_TAG.format(key), json.dumps(view))

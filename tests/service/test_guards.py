@@ -5,6 +5,7 @@ import pytest
 
 from rolltune.roll import InputError
 from rolltune.service import Client
+from support.browser import Visit, chromium
 from support.product import SMALL_JOB, Server, answers, detail, wait_for
 
 TOKEN = "s3cret-token"
@@ -70,6 +71,17 @@ def test_mlflow_is_behind_the_token_has_no_port_and_can_only_be_read(guarded):
     assert detail(guarded.api.get(f"{experiments}/%2e%2e/gateway-proxy"), 403)
     processes = guarded.descendants("mlflow")
     assert processes and not [c for process in processes for c in process.net_connections("tcp")]
+
+
+def test_a_link_into_mlflow_survives_the_login(guarded):
+    wait_for(lambda: guarded.api.get("/mlflow/health").is_success, pause=0.3)
+    with chromium() as browser:
+        page = Visit(browser).page
+        page.goto(f"{guarded.mlflow}/#/experiments")
+        page.get_by_label("token").fill(TOKEN)
+        page.get_by_role("button").click()
+        page.get_by_role("link", name="Default").wait_for()
+        assert page.url == f"{guarded.mlflow}/#/experiments"
 
 
 def test_bodies_are_limited_in_size_and_nesting(guarded):

@@ -55,7 +55,10 @@ def test_mlflow_holds_a_run_per_job_method_and_configuration(local_run):
     assert len(runs) == 1 + 3 + len(trials)
     client = MlflowClient(f"sqlite:///{local_run.parent}/home/mlflow.db")
     tags = client.get_experiment(link["experiment_id"]).tags
-    (view,) = (json.loads(value) for key, value in tags.items() if "sharedViewState" in key)
+    job = client.get_run(link["run_id"]).data.tags
+    assert "logistic regression" in job["mlflow.note.content"]
+    assert job["version.torch"] == result["versions"]["torch"]
+    view = json.loads(tags[f"mlflow.sharedViewState.{job['rolltune.job']}"])
     shown = client.search_runs([link["experiment_id"]], json.loads(view["state"])["searchFilter"])
     assert {run.info.run_name for run in shown} == set(result["methods"])
     assert {run.info.status for run in runs.values()} == {"FINISHED"}

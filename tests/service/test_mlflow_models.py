@@ -1,0 +1,94 @@
+import json
+import os
+import shutil
+import signal
+import subprocess
+
+import httpx
+import mlflow
+import numpy as np
+import pandas as pd
+import pytest
+from mlflow import MlflowClient
+
+from rolltune.roll import load_model
+from rolltune.service.network import free_port
+from rolltune.service.tracking.models import JobModels
+from support.product import ROLLTUNE, answers, wait_for
+
+
+@pytest.fixture
+def store(local_run, tmp_path):
+    """A copy of the small job's, in use."""
+    uri = f"sqlite:///{shutil.copy(local_run.parent / 'home' / 'mlflow.db', tmp_path)}"
+    mlflow.set_tracking_uri(uri)
+    yield uri
+    mlflow.set_tracking_uri(None)
+
+
+@pytest.fixture
+def logged(store):
+    return {model.name: model for model in MlflowClient(store).search_logged_models(["1"])}
+
+
+@pytest.fixture
+def test_rows(local_run, payments_csv):
+    """As the file's own text, with the scores that the job gave them."""
+    scores = pd.read_csv(local_run / "test_scores.csv", float_precision="round_trip")
+    rows = pd.read_csv(payments_csv, dtype=str, keep_default_na=False).drop(columns="fraud")
+    return rows.iloc[scores["row"] - 1], scores
+
+
+def test_each_methods_model_loads_and_scores_raw_rows(logged, local_run, test_rows):
+    rows, scores = test_rows
+    methods = json.loads((local_run / "result.json").read_text())["methods"]
+    assert logged.keys() == methods.keys()
+    numbers = rows.assign(age=pd.to_numeric(rows["age"]), amount=rows["amount"].astype(float))
+    for name, found in logged.items():
+        model = mlflow.pyfunc.load_model(found.model_uri)
+        assert model.metadata.signature.inputs.input_names() == list(rows)
+        for given in (rows, numbers[list(rows)[::-1]]):
+            answer = model.predict(given)
+            np.testing.assert_array_equal(answer["score"], scores[name])
+            np.testing.assert_array_equal(
+                answer["prediction"], scores[name] > methods[name]["threshold"]
+            )
+
+
+def test_mlflow_serves_a_model(store, logged, test_rows):
+    (rows, scores), port = test_rows, free_port(0, "port")
+    command = [ROLLTUNE.with_name("mlflow"), "models", "serve", "-m", logged["roll"].model_uri]
+    path = f"{ROLLTUNE.parent}{os.pathsep}{os.environ['PATH']}"
+    with subprocess.Popen(
+        [*command, "--env-manager=local", f"--port={port}"],
+        env=os.environ | {"MLFLOW_TRACKING_URI": store, "PATH": path},
+        start_new_session=True,
+    ) as serving:
+        try:
+            wait_for(lambda: answers(f"http://127.0.0.1:{port}/ping"), pause=0.3)
+            records = rows.to_dict("records")
+            # A gap may also come as null, and a number as a number.
+            records = [r | {"age": float(r["age"]) if r["age"] else None} for r in records]
+            answer = httpx.post(
+                f"http://127.0.0.1:{port}/invocations",
+                json={"dataframe_records": records},
+                trust_env=False,
+                timeout=60,
+            )
+        finally:
+            os.killpg(serving.pid, signal.SIGKILL)
+    assert answer.is_success, answer.text
+    assert [row["score"] for row in answer.json()["predictions"]] == scores["roll"].tolist()
+
+
+def test_a_model_is_logged_and_registered_once_and_then_outlives_its_job(store, logged, local_run):
+    client, cslr = MlflowClient(store), logged["cslr"]
+    for _ in range(2):
+        models = JobModels(client, "1", cslr.tags["rolltune.job"])
+        models.log("cslr", cslr.source_run_id, local_run / "models" / "cslr", {})
+        models.register("cslr", "fraud")
+    models.delete()
+    assert [model.model_id for model in client.search_logged_models(["1"])] == [cslr.model_id]
+    assert len(client.search_model_versions("name = 'fraud'")) == 1
+    registered = mlflow.pyfunc.load_model("models:/fraud/1").get_raw_model()
+    assert registered.threshold == load_model(local_run / "models" / "cslr").threshold
