@@ -52,8 +52,9 @@ class JobModels:
         # The name may be taken already. Any other fault shows again in the next call.
         with suppress(MlflowException):
             self._client.create_registered_model(name)
+        # MLflow would look the model's own URI up in the default store, and not the client's.
         self._client.create_model_version(
-            name, model.model_uri, model.source_run_id, model_id=model.model_id
+            name, model.artifact_location, model.source_run_id, model_id=model.model_id
         )
 
     def delete(self) -> None:

@@ -53,8 +53,11 @@ def test_the_dashboard_link_lands_on_the_methods_side_by_side(visit, job):
     visit.page.goto(result["mlflow"]["url"])
     bars, roc, progress = (visit.page.locator(".js-plotly-plot").nth(n) for n in range(3))
     methods = sorted(result["methods"])
-    for chart, mark in ((bars, ".point path"), (roc, ".js-line"), (progress, ".js-line")):
-        expect(chart.locator(mark)).to_have_count(len(methods))
+    expect(bars.locator(".point path")).to_have_count(len(methods))
+    for chart in (roc, progress):
+        expect(chart.locator(".js-line").first).to_be_attached()
+        drawn = chart.evaluate("chart => chart.data.filter(d => d.y?.length > 5).map(d => d.name)")
+        assert sorted(set(drawn)) == methods
     figures = sorted(f"{method['test']['tpr_at_fpr']:.2f}" for method in result["methods"].values())
     assert sorted(bars.locator(".bartext").all_text_contents()) == figures
     assert roc.evaluate("chart => chart.layout.xaxis.range") == [0, 0.25]

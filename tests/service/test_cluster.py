@@ -3,6 +3,7 @@
 import subprocess
 from importlib.metadata import version
 
+import httpx
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -67,13 +68,15 @@ def test_the_migrations_build_the_same_tables_in_postgresql(site, urls):
 
 
 def test_packs_share_a_gpu_by_the_operators_default(first, second, spec, gpu_node):
-    job_id = second.submit(spec, methods=["roll", "bce"])["id"]
+    job_id = second.submit(spec, methods=["roll", "bce"], register_as="fraud")["id"]
     wait_for(lambda: first.cluster()["gpus_busy"] == 1)
     assert first.wait(job_id)["state"] == "succeeded"
     assert first.result(job_id)["spec"]["resources"] == {"cpus": 1, "gpus": 0.5}
     assert {trial["node"] for trial in first.trials(job_id)} == {gpu_node}
     rows = payments()[:20]
     assert first.predict(job_id, rows) == second.predict(job_id, rows)
+    versions = f"{site.mlflow_url}/api/2.0/mlflow/model-versions/search"
+    assert wait_for(lambda: "fraud" in httpx.get(versions, trust_env=False).text, pause=0.5)
     second.delete_job(job_id)
     assert job_id not in [job["id"] for job in first.jobs()]
 

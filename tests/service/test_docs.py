@@ -107,7 +107,8 @@ def test_every_command_in_the_manual_and_the_help_parses():
 def test_every_link_leads_somewhere(file):
     links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", file.read_text())
     for path, anchor in links:
-        assert (target := file.parent / path if path else file).exists()
+        target = file.parent / path if path else file
+        assert target.exists()
         if anchor:
             titles = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", t).replace(" ", "-") for t in titles], path

@@ -34,7 +34,7 @@ def logged(store):
 @pytest.fixture
 def test_rows(local_run, payments_csv):
     """As the file's own text, with the scores that the job gave them."""
-    scores = pd.read_csv(local_run / "test_scores.csv", float_precision="round_trip")
+    scores = pd.read_csv(local_run / "test_scores.csv")
     rows = pd.read_csv(payments_csv, dtype=str, keep_default_na=False).drop(columns="fraud")
     return rows.iloc[scores["row"] - 1], scores
 
