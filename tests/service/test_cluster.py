@@ -67,7 +67,7 @@ def test_the_migrations_build_the_same_tables_in_postgresql(site, urls):
         assert compare_metadata(context, Base.metadata) == []
 
 
-def test_packs_share_a_gpu_by_the_operators_default(first, second, spec, gpu_node):
+def test_packs_share_a_gpu_by_the_operators_default(site, first, second, spec, gpu_node):
     job_id = second.submit(spec, methods=["roll", "bce"], register_as="fraud")["id"]
     wait_for(lambda: first.cluster()["gpus_busy"] == 1)
     assert first.wait(job_id)["state"] == "succeeded"
