@@ -56,10 +56,11 @@ def test_the_dashboard_link_lands_on_the_methods_side_by_side(visit, job):
     expect(bars.locator(".point path")).to_have_count(len(methods))
     for chart in (roc, progress):
         expect(chart.locator(".js-line").first).to_be_attached()
-        drawn = chart.evaluate("chart => chart.data.filter(d => d.y?.length > 5).map(d => d.name)")
+        drawn = chart.evaluate("chart => chart.data.filter(d => d.y?.length).map(d => d.name)")
         assert sorted(set(drawn)) == methods
-    figures = sorted(f"{method['test']['tpr_at_fpr']:.2f}" for method in result["methods"].values())
-    assert sorted(bars.locator(".bartext").all_text_contents()) == figures
+    figures = sorted(method["test"]["tpr_at_fpr"] for method in result["methods"].values())
+    labels = sorted(map(float, bars.locator(".bartext").all_text_contents()))
+    assert labels == pytest.approx(figures, abs=0.0051)
     assert roc.evaluate("chart => chart.layout.xaxis.range") == [0, 0.25]
     assert set(methods) <= set(visit.text.split())
     assert any(

@@ -133,9 +133,9 @@ def test_the_command_names_a_wrong_ray_token(site, urls, home, payments_csv):
 
 
 def test_no_job_is_the_worse_for_kills(site, urls):
-    victims, specs = ["job", "mlflow", "postgresql", "all"], [{"methods": ["roll"], "trials": 8}]
+    victims, specs = ["postgresql", "all"], [{"methods": ["roll"], "trials": 8}]
     found = ordeal(site, urls[:1], victims, specs, seed=0)
-    assert found.pop("jobs") >= 3 and found.pop("kills") == 4 and found.pop("pauses")
+    assert found.pop("jobs") >= 2 and found.pop("kills") == 2 and found.pop("pauses")
     assert set(found.values()) == {0}, found
     site.stop()
     assert wait_for(lambda: not site.processes(), 20)

@@ -9,16 +9,9 @@ from support.product import SMALL_JOB, Server, answers, anywhere, processes_of, 
 from support.sweeps import undisturbed_trials
 
 
-def test_a_home_has_one_server_and_ctrl_c_stops_all_of_it(home):
-    with Server(home) as server:
-        wait_for(lambda: answers(f"{server.url}/readyz") and answers(f"{server.mlflow}/health"))
-        assert server.descendants("raylet")
-        second = run(home, "serve", "--port", 0, "--mlflow-port", 0)
-        assert second.returncode == 2 and "Another rolltune server" in second.stderr
-        server.process.send_signal(signal.SIGINT)
-        assert server.process.wait(60) == 0
-        assert wait_for(lambda: not processes_of(home), 5)
-        assert "Traceback" not in server.printed
+def test_a_home_has_one_server(server):
+    second = run(server.home, "serve", "--port", 0, "--mlflow-port", 0)
+    assert second.returncode == 2 and "Another rolltune server" in second.stderr
 
 
 def test_a_job_outlives_each_of_its_processes_and_runs_no_stored_trial_again(home, payments_csv):
@@ -45,7 +38,10 @@ def test_a_job_outlives_each_of_its_processes_and_runs_no_stored_trial_again(hom
         assert server.get(job_id)["state"] == "running"
         assert server.finish(job_id)["state"] == "succeeded"
         trials = server.get(job_id, "/trials")["items"]
-    assert server.process.returncode == 0 and wait_for(lambda: not processes_of(home), 5)
+        wait_for(lambda: answers(f"{server.mlflow}/health"))
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(60) == 0 and "Traceback" not in server.printed
+    assert wait_for(lambda: not processes_of(home), 5)
     assert anywhere(trials) == undisturbed_trials(spec)
     # Each start of Ray has another node.
     assert all(trial in trials for trial in before) and before[-1]["node"] != trials[-1]["node"]

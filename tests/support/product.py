@@ -30,7 +30,7 @@ def run(home, *arguments, program=(ROLLTUNE,), **extra):
     )
 
 
-def wait_for(condition, seconds=120, pause=0.05):
+def wait_for(condition, seconds=120, pause=0.2):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, f"Still waiting after {seconds} s."
@@ -145,5 +145,5 @@ class Server(Command):
         return self.api.get(f"/v1/jobs/{job_id}{part}").raise_for_status().json()
 
     def finish(self, job_id):
-        wait_for(lambda: self.get(job_id)["state"] not in ("queued", "running"), 240, 0.1)
+        wait_for(lambda: self.get(job_id)["state"] not in ("queued", "running"), 240)
         return self.get(job_id)
