@@ -10,7 +10,7 @@ demo: $(INSTALLED)
 	@$(BIN)/rolltune demo
 
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks --data $(DATA) $(PARTS)

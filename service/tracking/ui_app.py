@@ -9,13 +9,15 @@ from starlette.responses import HTMLResponse, JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 _AS_IF_SEEN = 'localStorage.setItem("mlflow.assistant.fab.autoOpenedOnFirstLoad_v1", "true")'
+_NO_BUTTON = "[data-assistant-ui] { display: none !important }"
 
 
 def create_app() -> ASGIApp:
     from mlflow.server.fastapi_app import app
 
     page = files("mlflow.server").joinpath("js/build/index.html").read_text("utf-8")
-    page = page.replace("</head>", f"<script>{_AS_IF_SEEN}</script></head>")
+    added = f"<script>{_AS_IF_SEEN}</script><style>{_NO_BUTTON}</style>"
+    page = page.replace("</head>", f"{added}</head>")
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         answer: ASGIApp = app

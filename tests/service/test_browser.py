@@ -110,6 +110,7 @@ def test_an_unfinished_job_has_a_live_page(visit, server, api, small_job):
     open_stores(Settings(home=server.home)).jobs.fail(job_id, COLUMN)
     visit.page.goto(f"{server.url}/v1/jobs/{job_id}/report")
     assert "The job failed" in visit.text and COLUMN in visit.text and not visit.errors
+    api.delete_job(job_id)
 
 
 def test_mlflows_assistant_is_off(server, job):

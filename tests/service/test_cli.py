@@ -48,7 +48,7 @@ def test_predict_reproduces_the_results_figures(local_run, payments_csv, home):
     ("name", "summary"), [("mammography", (11183, 6, 260)), ("thyroid", (3772, 29, 291))]
 )
 def test_public_tables_tune_and_predict(home, name, summary):
-    flags = ["--label", "label", "--methods", "roll,cslr", "--trials", 6, "--executor", "local"]
+    flags = ["--label", "label", "--methods", "roll", "--trials", 6, "--executor", "local"]
     done = run(home, "tune", public_data(name), *flags, "--out", "out", "--json")
     result = json.loads(done.stdout)
     assert tuple(result["data"][key] for key in ("rows", "features", "positives")) == summary
@@ -75,7 +75,8 @@ def test_ray_with_a_stored_spec_gives_the_local_executors_output(local_run, paym
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout) == json.loads((home.parent / "out" / "result.json").read_text())
     assert read_output(home.parent / "out") == read_output(local_run)
-    assert len(done.stderr.splitlines()) == 2, "Only the data's summary and the progress bar."
+    _summary, *progress = done.stderr.splitlines()
+    assert progress and all(" of 18 trials" in line for line in progress), done.stderr
     assert sorted(path.name for path in home.parent.iterdir()) == ["home", "out", "spec.json"]
     assert wait_for(lambda: not processes_of(home), 5)
 

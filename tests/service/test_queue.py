@@ -30,6 +30,7 @@ def test_namesakes_with_their_own_rows_finish_beside_a_job_that_fills_the_cluste
     wait_for(lambda: not (server.descendants("rolltune-job") or api.cluster()["cpus_busy"]))
     assert done <= len(list(api.trials(long))) == api.job(long)["trials_done"] < 5000
     assert api.cancel(first)["state"] == "succeeded"
+    api.delete_job(long)
 
 
 def test_jobs_reuse_warm_workers_and_outlive_the_loss_of_all(server, api, small_job, finished):
