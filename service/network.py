@@ -19,12 +19,15 @@ def listen(host: str, port: int, option: str) -> socket.socket:
     """Port 0 takes any free port. `option` is the flag that chooses another."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family)
+        listener = socket.create_server((host, port), family=family)
     except OSError as error:
         raise InputError(
             f"Cannot listen on port {port} of {host}: {error.strerror}. "
             f"Choose another with {option}."
         ) from error
+    # Connections inherit this. Without it, an answer's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def free_port(port: int, option: str) -> int:

@@ -5,6 +5,7 @@ import socket
 
 import pytest
 
+from rolltune.service.network import LOOPBACK, listen
 from support.product import SMALL_JOB, Server, answers, anywhere, processes_of, run, wait_for
 from support.sweeps import undisturbed_trials
 
@@ -45,6 +46,16 @@ def test_a_job_outlives_each_of_its_processes_and_runs_no_stored_trial_again(hom
     assert anywhere(trials) == undisturbed_trials(spec)
     # Each start of Ray has another node.
     assert all(trial in trials for trial in before) and before[-1]["node"] != trials[-1]["node"]
+
+
+def test_connections_do_not_hold_back_short_answers():
+    with (
+        listen(LOOPBACK, 0, "--port") as listener,
+        socket.create_connection(listener.getsockname()),
+    ):
+        accepted, _ = listener.accept()
+    with accepted:
+        assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def test_a_host_beyond_loopback_is_refused_without_a_token(home):

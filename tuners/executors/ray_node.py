@@ -57,7 +57,9 @@ def _head(folder: Path) -> Node:
         raise RuntimeError("Refusing to start Ray without its private home.")
     # Tune's workers need an environment of their own, so these would never be used.
     no_prestart = {"enable_worker_prestart": False, "prestart_worker_first_driver": False}
-    return _LeanNode(folder, head=True, num_cpus=_allowed_cpus(), _system_config=no_prestart)
+    # The head would keep a history of tasks, which only Ray's dashboard reads.
+    lean = no_prestart | {"task_events_report_interval_ms": 0}
+    return _LeanNode(folder, head=True, num_cpus=_allowed_cpus(), _system_config=lean)
 
 
 def _joined(folder: Path, address: str) -> Node:

@@ -1,0 +1,23 @@
+import weakref
+
+from rolltune.tuners.evaluate import Evaluator
+from rolltune.tuners.executors.ray_worker import Worker
+from rolltune.tuners.sweep import Sweep
+from support.tables import prepared
+
+
+def trained(problem):
+    evaluator = Evaluator(problem)
+    evaluator.run(Sweep(problem).next_tasks(1)[0])
+    return evaluator
+
+
+def test_a_worker_frees_the_folds_of_jobs_that_have_ended():
+    problem, worker = prepared(methods=["roll-linear"], trials=2).problem, Worker.__new__(Worker)
+    worker._evaluators = {job: trained(problem) for job in ("ended", "live")}
+    ended, live = (
+        weakref.ref(evaluator._folds.validation(0).training)
+        for evaluator in worker._evaluators.values()
+    )
+    worker._forget_all_but(frozenset({"live"}))
+    assert ended() is None and live() is not None
