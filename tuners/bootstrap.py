@@ -27,6 +27,10 @@ class Sample:
     def mirrored(self) -> "Sample":
         return Sample(-self.scores, ~self.positive, self.groups)
 
+    def scarcer_as_positives(self) -> "Sample":
+        """Mirroring leaves an AUC as it is, and the scarcer class decides how sure one can be."""
+        return min(self, self.mirrored(), key=lambda sample: sample.positive_units)
+
     @property
     def positive_units(self) -> float:
         """How many independent positives these are worth, if a group's all fare alike."""

@@ -57,6 +57,8 @@ def difference_draws(sample: Sample, objective: Objective, count: int, seed: int
     if objective.metric == "fpr_at_tpr":
         mirrored = Objective(fpr=objective.target.tail)
         return -difference_draws(sample.mirrored(), mirrored, count, seed)
+    if objective.metric == "auc":
+        sample = sample.scarcer_as_positives()
     rng = np.random.default_rng(seed)
     draws = draw_metric(sample, objective.metric, objective.target.tail, count, rng)
     pseudo = rng.standard_gamma(_PSEUDO_WEIGHT, (count, len(_PSEUDO_DIFFERENCES)))

@@ -72,7 +72,7 @@ def _bounds(sample: Sample, metric: str, tail: float, rng: np.random.Generator) 
         low, high = _bounds(sample.mirrored(), "tpr_at_fpr", tail, rng)
         return [1 - high, 1 - low]
     if metric == "auc":
-        draws = draw_auc(sample, _DRAWS, rng)
+        draws = draw_auc(sample.scarcer_as_positives(), _DRAWS, rng)
     else:
         draws = draw_metric(sample, metric, tail, _DRAWS, rng)
     extra = rng.standard_exponential(_DRAWS)

@@ -98,3 +98,12 @@ def test_copies_of_a_row_add_no_certainty_if_they_share_a_group(objective):
     width = once.high - once.low
     assert (grouped.low, grouped.high) == pytest.approx((once.low, once.high), abs=0.06 * width)
     assert naive.high - naive.low < 0.75 * width
+
+
+def test_a_few_negatives_make_an_auc_as_unsure_as_a_few_positives():
+    rng, rare = np.random.default_rng(0), np.arange(410) < 10
+    scores = {name: rng.normal(3 * rare) for name in ("roll", "cslr")}
+    mirrored, objective = {name: -s for name, s in scores.items()}, Objective(metric="auc")
+    (few_positives,) = compare_all(scores, rare, objective, seed=0)
+    (few_negatives,) = compare_all(mirrored, ~rare, objective, seed=0)
+    assert (few_negatives.low, few_negatives.high) == (few_positives.low, few_positives.high)

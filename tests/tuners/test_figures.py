@@ -18,9 +18,11 @@ def warned(output, words):
     return [warning for warning in output.warnings if words in warning]
 
 
-@pytest.mark.parametrize("case", [(10, 0.95, 1), (30, 0.6, 4)], ids=str)
+@pytest.mark.parametrize(
+    "case", [("fpr", 10, 0.95, 1), ("fpr", 30, 0.6, 4), ("tpr", 10, 0.8, 1)], ids=str
+)
 def test_the_intervals_cover_the_truth(case):
-    assert min(promises.coverage("fpr", *case, draws=100).values()) >= 0.92
+    assert min(promises.coverage(*case, draws=100).values()) >= 0.92
 
 
 @pytest.mark.parametrize("kind", ["fpr", "tpr"])
