@@ -48,7 +48,7 @@ def test_predict_reproduces_the_results_figures(local_run, payments_csv, home):
     ("name", "summary"), [("mammography", (11183, 6, 260)), ("thyroid", (3772, 29, 291))]
 )
 def test_public_tables_tune_and_predict(home, name, summary):
-    flags = ["--label", "label", "--methods", "roll", "--trials", 6, "--executor", "local"]
+    flags = ["--label", "label", "--methods", "roll,cslr", "--trials", 6, "--executor", "local"]
     done = run(home, "tune", public_data(name), *flags, "--out", "out", "--json")
     result = json.loads(done.stdout)
     assert tuple(result["data"][key] for key in ("rows", "features", "positives")) == summary
