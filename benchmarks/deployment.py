@@ -1,11 +1,9 @@
 """A team's deployment as plain processes on loopback: PostgreSQL, MLflow, Ray and API replicas."""
 
-import os
 import secrets
 import shutil
 import signal
 import socket
-import subprocess
 import sys
 import tempfile
 import threading
@@ -18,8 +16,8 @@ from typing import Any, Self
 import httpx
 import psutil
 
+from benchmarks.postgresql import AS_ITS_USER, free_port, initialise, postgresql_programs
 from benchmarks.product import ROLLTUNE, environment
-from benchmarks.record import Unavailable
 
 _BIN = Path(sys.executable).parent
 _MARK = "DEPLOYMENT_FOLDER"
@@ -66,13 +64,13 @@ class Deployment:
     """Like a container engine, it starts a service again when that has ended."""
 
     def __init__(self) -> None:
-        programs = postgresql_programs()
+        postgresql_programs()  # Without them, nothing is started.
         # Ray's sockets need a short path.
         self.folder = Path(tempfile.mkdtemp(prefix="d", dir="/tmp"))
         self.folder.chmod(0o711)
         self.services: dict[str, Service] = {}
         self.token, self._password = secrets.token_hex(16), secrets.token_hex(16)
-        self._ports = {name: _free_port() for name in ("postgresql", "mlflow", "head")}
+        self._ports = {name: free_port() for name in ("postgresql", "mlflow", "head")}
         self.mlflow_url = f"http://127.0.0.1:{self._ports['mlflow']}"
         self.database_url = (
             f"postgresql://rolltune:{self._password}@127.0.0.1:{self._ports['postgresql']}/postgres"
@@ -85,7 +83,7 @@ class Deployment:
             "RAY_USAGE_STATS_ENABLED": "0",
             "RAY_gcs_rpc_server_reconnect_timeout_s": "5",
         }
-        self._programs, self._lock, self._closing = programs, threading.Lock(), threading.Event()
+        self._lock, self._closing = threading.Lock(), threading.Event()
 
     def __enter__(self) -> Self:
         try:
@@ -111,7 +109,7 @@ class Deployment:
 
     def add_api(self, name: str, **variables: str) -> str:
         """Its address."""
-        port = _free_port()
+        port = free_port()
         settings = self.ray_environment | {
             "ROLLTUNE_DATABASE_URL": self.database_url,
             "ROLLTUNE_API_TOKEN": self.token,
@@ -192,38 +190,14 @@ class Deployment:
 
     def _start_postgresql(self) -> None:
         (folder := self.folder / "postgresql").mkdir()
-        (folder / "password").write_text(self._password)
-        # PostgreSQL refuses to run as root.
-        user = {"user": "nobody"} if os.geteuid() == 0 else {}
-        if user:
-            shutil.chown(folder, "nobody")
-        create = [self._programs / "initdb", "data", "--username=rolltune", "--pwfile=password"]
-        options = "--auth=scram-sha-256", "--encoding=UTF8", "--no-locale", "--no-sync"
-        subprocess.run([*create, *options], cwd=folder, check=True, capture_output=True, **user)
-        where = "-h", "127.0.0.1", "-p", self._ports["postgresql"], "-k", folder
-        self._add("postgresql", [self._programs / "postgres", "-D", "data", *where], {}, **user)
-
-
-def postgresql_programs() -> Path:
-    """The folder of initdb, which Debian keeps off the path."""
-    found = [*Path("/usr/lib/postgresql").glob("*/bin/initdb"), shutil.which("initdb")]
-    if not found[0]:
-        raise Unavailable("PostgreSQL's server is not installed.")
-    return Path(found[0]).resolve().parent
+        command = initialise(folder, self._ports["postgresql"], self._password)
+        self._add("postgresql", command, {}, **AS_ITS_USER)
 
 
 def kill_all(processes: list[psutil.Process]) -> None:
     for process in processes:
         with suppress(psutil.NoSuchProcess):
             process.kill()
-
-
-def _free_port() -> int:
-    """One below those that the system hands out, so that it is still free after a restart."""
-    while True:
-        port = 20_000 + secrets.randbelow(12_000)
-        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
-            return port
 
 
 def _listens(port: int) -> bool:

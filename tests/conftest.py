@@ -4,14 +4,10 @@ import signal
 import pytest
 from hypothesis import settings
 
-from support.product import SMALL_JOB_FLAGS, run
+from support.product import SMALL_JOB_FLAGS, isolate_environment, run
 from support.tables import payments
 
-# The tests must reach neither the developer's own servers nor any other host.
-for name in list(os.environ):
-    if name.startswith(("ROLLTUNE_", "RAY_", "MLFLOW_")):
-        del os.environ[name]
-os.environ.update(MLFLOW_DISABLE_TELEMETRY="true", MLFLOW_MODEL_CATALOG_URI="")
+isolate_environment()
 
 # Two test processes share two cores, where threads that spin would only hold each other up.
 os.environ.setdefault("OMP_NUM_THREADS", "1")

@@ -8,8 +8,9 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from benchmarks.deployment import Deployment, postgresql_programs
+from benchmarks.deployment import Deployment
 from benchmarks.faults import ordeal
+from benchmarks.postgresql import postgresql_programs
 from benchmarks.record import Unavailable
 from rolltune.service import Client
 from rolltune.service.settings import Settings

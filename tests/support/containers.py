@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.deployment import postgresql_programs
+from benchmarks.postgresql import postgresql_programs
 from support.product import wait_for
 from support.tables import CHECKOUT
 

@@ -15,6 +15,14 @@ SMALL_JOB = {"label": "fraud", "objective": {"fpr": 0.05}, "trials": 6, "seed": 
 SMALL_JOB_FLAGS = ["--label", "fraud", "--fpr", "0.05", "--trials", "6", "--seed", "3"]
 
 
+def isolate_environment():
+    """The tests must reach neither the developer's own servers nor any other host."""
+    for name in list(os.environ):
+        if name.startswith(("ROLLTUNE_", "RAY_", "MLFLOW_")):
+            del os.environ[name]
+    os.environ.update(MLFLOW_DISABLE_TELEMETRY="true", MLFLOW_MODEL_CATALOG_URI="")
+
+
 def environment(home, **extra):
     return os.environ | {"ROLLTUNE_HOME": str(home)} | extra
 
