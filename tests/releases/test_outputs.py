@@ -1,0 +1,58 @@
+"""A release's output folders."""
+
+import json
+
+import numpy as np
+import pandas as pd
+
+from releases.own_scorer import small_network
+from rolltune.roll import load_model
+from rolltune.roll.model_io import save_model
+from rolltune.service.cli.spec_file import build_spec
+from rolltune.tuners import tune
+
+
+def description(folder):
+    return json.loads((folder / "model.json").read_text())
+
+
+def loaded(folder):
+    return load_model(folder, scorer=small_network if "own-scorer" in folder.parts else None)
+
+
+def test_there_is_a_model_of_every_kind(release):
+    kinds = {description(folder)["scorer"] for folder in release.glob("outputs/*/models/*")}
+    assert kinds >= {"linear", "embedded-network", "narrowed-embedded-network"}
+    assert kinds >= {"trees", "blend", "own"}
+
+
+def test_every_model_gives_the_same_scores_and_decisions(release, expected):
+    for name, theirs in expected["scores"].items():
+        model, rows = loaded(release / "outputs" / name), release / theirs["rows"]
+        # A user's module computes in float32, whose last bits depend on the processor.
+        tolerance = 1e-5 if name.startswith("own-scorer") else 2e-7
+        scores = model.decision_function(rows)
+        np.testing.assert_allclose(scores, theirs["scores"], tolerance, tolerance, err_msg=name)
+        assert model.predict(rows).tolist() == theirs["predictions"], name
+
+
+def test_a_model_that_is_saved_again_loses_nothing(release, expected, tmp_path):
+    for name, theirs in expected["scores"].items():
+        folder, rows = release / "outputs" / name, release / theirs["rows"]
+        save_model(model := loaded(folder), tmp_path / name)
+        again = loaded(tmp_path / name).decision_function(rows)
+        assert again.tolist() == model.decision_function(rows).tolist()
+        before, after = description(folder), description(tmp_path / name)
+        before.pop("probe_scores")
+        assert before.items() <= after.items(), name
+
+
+def test_a_result_serves_as_a_spec_and_as_a_start(release):
+    folder = release / "outputs" / "dense"
+    stored = json.loads((folder / "result.json").read_text())
+    spec = build_spec(folder / "result.json", {}, {})
+    assert (spec.methods, spec.trials) == (stored["spec"]["methods"], stored["spec"]["trials"])
+    rows = pd.read_csv(release / "dense.csv")
+    options = {"methods": ["cslr"], "trials": 1, "executor": "local"}
+    output = tune(rows.drop(columns="fraud"), rows["fraud"], start_from=folder, **options)
+    assert output.trials[0].params == stored["methods"]["cslr"]["best_params"]

@@ -1,0 +1,45 @@
+"""Programs that were written against a release."""
+
+from unittest.mock import Mock
+
+import pytest
+from fastapi.testclient import TestClient
+
+from releases.surface import breaks, surface
+from rolltune.service.app import create_app
+from rolltune.service.settings import Settings
+from rolltune.tuners import tune
+from support.tables import payments
+
+
+@pytest.fixture(scope="module")
+def today():
+    rows = payments()
+    output = tune(rows[["amount"]], rows["fraud"], methods=["cslr"], trials=1, executor="local")
+    # The schema and the catalogue need no store.
+    app = create_app(Mock(settings=Settings()))
+    return surface(TestClient(app, base_url="http://localhost"), output)
+
+
+def test_nothing_that_a_release_offered_is_gone_and_nothing_more_is_required(release, today):
+    assert breaks(set((release / "surface.txt").read_text().splitlines()), today) == []
+
+
+@pytest.mark.parametrize(
+    "fact",
+    [
+        "tuners.tune: takes fpr by name",
+        "service.Client.wait: takes job_id as argument 1",
+        "rolltune tune: takes --fpr (float)",
+        "POST /v1/jobs body.split.folds: may be integer",
+        "GET /v1/jobs/{job_id}/result answer.best_method: may be string",
+        "method cslr: has the parameter l2",
+    ],
+)
+def test_a_removal_is_noticed(today, fact):
+    assert breaks(today, today - {fact}) == [f"gone: {fact}"]
+
+
+def test_a_new_demand_is_a_break_only_where_the_release_had_none(today):
+    added = {"POST /v1/jobs body: requires owner", "POST /v1/sweeps body: requires grid"}
+    assert breaks(today, today | added) == ["new: POST /v1/jobs body: requires owner"]
