@@ -6,7 +6,6 @@ from fastapi.concurrency import run_in_threadpool
 from rolltune.roll.errors import InputError
 from rolltune.service import table_work
 from rolltune.service.context import ServiceContext
-from rolltune.service.store.jobs import request_hash
 from rolltune.service.store.schema import Origin
 from rolltune.tuners.earlier_job import starting_from
 from rolltune.tuners.executors.ray_cluster import ClusterView
@@ -21,16 +20,14 @@ _RAY_PATIENCE_S = 20
 async def submit(context: ServiceContext, request: Spec, key: str | None) -> str:
     """The job's id."""
     jobs, settings = context.stores.jobs, context.settings
-    if key and (
-        earlier := await run_in_threadpool(jobs.submitted_with, key, request_hash(request))
-    ):
+    if key and (earlier := await run_in_threadpool(jobs.submitted_with, key, request)):
         return earlier
     spec = await run_in_threadpool(_within_limits, context, request)
     spec = spec.model_copy(update={"resources": await _resources(context, spec.resources)})
     checked = await context.in_a_fork(table_work.check_job, spec)
     row = checked.row(Origin.SERVER, request, settings.mlflow_destination)
     row.idempotency_key = key
-    job_id = await run_in_threadpool(jobs.submit, row, settings.max_queued_jobs)
+    job_id = await run_in_threadpool(jobs.submit, row, request, settings.max_queued_jobs)
     context.runner.wake()
     return job_id
 

@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
-from hashlib import sha256
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,6 +14,7 @@ from rolltune.roll.errors import InputError
 from rolltune.service.store.database import Database, shrink
 from rolltune.service.store.errors import Conflict, QueueFull
 from rolltune.service.store.files import Files
+from rolltune.service.store.request_hash import known_hashes, request_hash
 from rolltune.service.store.schema import (
     UNFINISHED,
     DatasetRow,
@@ -34,10 +34,6 @@ _SUMMARY = [column for column in JobRow.__table__.c if column.name not in ("spec
 
 def new_job_id() -> str:
     return secrets.token_hex(8)
-
-
-def request_hash(spec: Spec) -> str:
-    return sha256(spec.model_dump_json().encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -81,7 +77,7 @@ class JobStore:
         with self._database.begin() as session:
             session.add(row)
 
-    def submit(self, row: JobRow, most_queued: int) -> str:
+    def submit(self, row: JobRow, request: Spec, most_queued: int) -> str:
         """The new job's id, or that of an earlier request with its idempotency key."""
         try:
             with self._database.begin() as session:
@@ -90,7 +86,7 @@ class JobStore:
                 _hold_datasets(session, row.spec)
                 self._check_room(session, most_queued + 1)
         except IntegrityError:
-            if earlier := self.submitted_with(row.idempotency_key, row.request_hash):
+            if earlier := self.submitted_with(row.idempotency_key, request):
                 return earlier
             raise
         return row.id
@@ -99,10 +95,10 @@ class JobStore:
         with self._database() as session:
             self._check_room(session, most_queued)
 
-    def submitted_with(self, key: str | None, request: str) -> str | None:
+    def submitted_with(self, key: str | None, request: Spec) -> str | None:
         query = select(JobRow.id, JobRow.request_hash).where(JobRow.idempotency_key == key)
         found = self._rows(query) if key else []
-        if found and found[0].request_hash != request:
+        if found and found[0].request_hash not in known_hashes(request):
             raise InputError("Idempotency-Key: This key was used for a job with another spec.")
         return found[0].id if found else None
 
@@ -136,7 +132,7 @@ class JobStore:
 
     def interrupted_commands(self, spec: Spec, mlflow_destination: str) -> list[str]:
         """The runs of `rolltune tune` on this spec that have trials but no result, newest first."""
-        same = JobRow.origin == Origin.COMMAND, JobRow.request_hash == request_hash(spec)
+        same = JobRow.origin == Origin.COMMAND, JobRow.request_hash.in_(known_hashes(spec))
         begun = JobRow.state != JobState.SUCCEEDED, JobRow.trials_done > 0
         query = select(JobRow.id).where(JobRow.mlflow_destination == mlflow_destination)
         query = query.where(*same, *begun).order_by(JobRow.serial.desc())

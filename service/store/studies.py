@@ -124,7 +124,7 @@ class StudyStore:
         with suppress(IntegrityError), self._database.begin() as session:
             session.add(StudyRow(id=study_id, spec=spec.model_dump(mode="json"), changes=0))
         with self.reading(study_id) as study:
-            if study.row.spec != spec.model_dump(mode="json"):
+            if study.spec != spec:
                 raise InputError("Idempotency-Key: This key was used for another study.")
         return study_id
 

@@ -1,0 +1,36 @@
+"""Hashes that tell whether two specs ask for the same job, even across versions of rolltune."""
+
+import json
+from hashlib import sha256
+from typing import Any
+
+from rolltune.tuners.spec import Spec
+
+# Version 0.1.0 hashed these keys with their defaults, in the order in which `Spec` lists them.
+_KEYS_OF_0_1_0: dict[str, Any] = dict.fromkeys(
+    """sheet header decimal date_order format_version name dataset test_dataset test_sheet label
+    positive ignore kinds methods searcher trials space start start_from baseline_score prevalence
+    by early_stopping seed time_limit_s register_as priority""".split(),  # noqa: SIM905
+    True,
+) | {
+    "split": {"test_fraction", "calibration_fraction", "folds", "group", "time"},
+    "objective": {"metric", "fpr", "tpr"},
+    "threshold": {"confidence", "require_guarantee"},
+    "label_noise": {"kind", "rate", "negative_rate"},
+    "resources": {"cpus", "gpus"},
+}
+
+
+def request_hash(spec: Spec) -> str:
+    """A hash of the keys that differ from their defaults, so that a new key does not change it."""
+    given = spec.model_dump(mode="json", exclude_defaults=True)
+    return sha256(json.dumps(given, sort_keys=True).encode()).hexdigest()
+
+
+def known_hashes(spec: Spec) -> list[str]:
+    """Every hash that this version or an earlier one may have stored for the spec."""
+    given = spec.model_dump(exclude_defaults=True)
+    if given != spec.model_dump(exclude_defaults=True, include=_KEYS_OF_0_1_0):
+        return [request_hash(spec)]
+    first = sha256(spec.model_dump_json(include=_KEYS_OF_0_1_0).encode()).hexdigest()
+    return [request_hash(spec), first]
