@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict
 
 from rolltune.roll.target import Target
 from rolltune.tuners.space import Params
-from rolltune.tuners.spec import Spec
+from rolltune.tuners.spec import StoredSpec
 
 Verdict = Literal["better", "worse", "no_detectable_difference"]
 
@@ -154,7 +154,7 @@ class MlflowLink(_Record):
 
 class Result(_Record):
     format_version: Literal[1] = 1
-    spec: Spec
+    spec: StoredSpec
     data: DataSummary
     best_method: str
     methods: dict[str, MethodResult]

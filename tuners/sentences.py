@@ -59,7 +59,7 @@ def caveat(result: Result) -> str | None:
         return None
     if main.verdict == "no_detectable_difference":
         return "That does not show them to be equal: the true difference may be anywhere in there."
-    is_linear = METHODS[main.method].scorer == "linear"
+    is_linear = main.method in METHODS and METHODS[main.method].scorer == "linear"
     if main.verdict == "better" and main.baseline == BASELINE and not is_linear:
         return f"{BASELINE} is linear and {main.method} is not, so the lead may not be its loss's."
     return None

@@ -6,7 +6,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidationInfo,
+    WrapValidator,
+    field_validator,
+    model_validator,
+)
 
 from rolltune.roll.errors import suggest
 from rolltune.roll.metrics import METRICS
@@ -21,6 +29,8 @@ if TYPE_CHECKING:
 
 _DEFAULT_RATES = {"fpr": 0.01, "tpr": 0.9}
 _FINEST_RATE = 1e-9
+# The validation context that skips the checks against this version's methods and searchers.
+_STORED = "stored"
 
 
 def _as_text(value: Any) -> Any:
@@ -54,8 +64,8 @@ def _registrable(name: str) -> str:
 
 
 def _one_of(known: Collection[str], what: str) -> AfterValidator:
-    def check(name: str) -> str:
-        if name not in known:
+    def check(name: str, info: ValidationInfo) -> str:
+        if name not in known and (info.context != _STORED or known is METRICS):
             raise ValueError(f"Unknown {what} {name!r}. {suggest(name, known)}")
         return name
 
@@ -224,7 +234,13 @@ class Spec(Reading):
         return self
 
     @model_validator(mode="after")
-    def _check_space(self) -> Self:
+    def _check_methods(self, info: ValidationInfo) -> Self:
+        if info.context != _STORED:
+            self._check_space()
+            self._check_start()
+        return self
+
+    def _check_space(self) -> None:
         for method, overrides in self.space.items():
             if method not in METHODS:
                 raise ValueError(f"space: Unknown method {method!r}. {suggest(method, METHODS)}")
@@ -235,10 +251,8 @@ class Spec(Reading):
                     raise ValueError(f"space.{method}: Unknown parameter {name!r}. {hint}")
                 if fault := parameters[name].fault(domain):
                     raise ValueError(f"space.{method}.{name}: {fault}")
-        return self
 
-    @model_validator(mode="after")
-    def _check_start(self) -> Self:
+    def _check_start(self) -> None:
         for method, points in self.start.items():
             if method not in METHODS:
                 raise ValueError(f"start: Unknown method {method!r}. {suggest(method, METHODS)}")
@@ -246,11 +260,17 @@ class Spec(Reading):
             for index, params in enumerate(points):
                 if fault := space.fault(params):
                     raise ValueError(f"start.{method}.{index}: {fault}")
-        return self
+
+    @classmethod
+    def stored(cls, given: Any) -> Self:
+        """Read the spec of an earlier job, even if this version would refuse to run it."""
+        return cls.model_validate(given, context=_STORED)
 
     def domains(self, method: str) -> dict[str, Domain]:
         """The method's own ranges, with this spec's overrides."""
         overrides = self.space.get(method, {})
+        if method not in METHODS:
+            return overrides
         return METHODS[method].domains(self.objective.target, self.objective.metric, overrides)
 
     @property
@@ -264,3 +284,6 @@ class Spec(Reading):
     @property
     def flips_labels(self) -> bool:
         return self.label_noise is not None and any(self.label_noise.rates)
+
+
+StoredSpec = Annotated[Spec, WrapValidator(lambda given, _strictly: Spec.stored(given))]

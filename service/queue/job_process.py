@@ -18,7 +18,7 @@ NoteWait = Callable[[str | None], None]
 
 
 def run_job(stores: Stores, lease: Lease, pool_socket: Path) -> None:
-    job = stores.datasets.prepare(Spec.model_validate(stores.jobs.get(lease.job_id).spec))
+    job = stores.datasets.prepare(Spec.parse(stores.jobs.get(lease.job_id).spec))
     note_wait = partial(stores.leases.note_wait, lease)
     output = run_stored(stores, lease, job, partial(_run_on_pool, pool_socket, note_wait))
     with stores.files.stage() as folder:

@@ -37,7 +37,7 @@ class JobRuns:
 
     def __init__(self, client: MlflowClient, job: JobRow, artifact_location: str | None) -> None:
         self._client = client
-        self._spec = spec = Spec.model_validate(job.spec)
+        self._spec = spec = Spec.stored(job.spec)
         self._name = spec.name or f"{job.id[:6]}, {spec.objective.title}"
         self.experiment_id = job.mlflow_experiment_id or experiment_for(
             client, job, artifact_location

@@ -5,7 +5,10 @@ import sys
 import pytest
 
 from rolltune.roll import InputError
+from rolltune.tuners import sentences
+from rolltune.tuners.results import Result
 from rolltune.tuners.spec import Spec
+from support.sweeps import finish
 from support.tables import prepared
 
 
@@ -76,3 +79,13 @@ def test_neither_the_command_line_nor_the_api_imports_a_heavy_library():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "rolltune.tuners.spec" in loaded
     assert not {"torch", "ray", "mlflow", "optuna", "nevergrad"} & set(loaded)
+
+
+def test_a_stored_result_opens_though_its_spec_could_not_be_run_today():
+    stored = finish(prepared(methods=["bce-linear", "cslr"], trials=1)).model_dump_json()
+    stored = stored.replace("bce-linear", "retired").replace('"c_neg":1.0', '"c_neg":-1.0')
+    result = Result.model_validate_json(stored.replace("dfo-tr", "retired-searcher"))
+    assert result.spec.domains("cslr")["c_neg"] == -1 and "lr" in result.spec.domains("retired")
+    assert "retired" in sentences.finding(result)
+    with pytest.raises(InputError, match="Unknown method 'retired'"):
+        Spec.parse(result.spec.model_dump())
