@@ -85,6 +85,11 @@ def _problems(search: MethodSearch, job: PreparedJob) -> list[str]:
     notes = []
     if errors := [trial.error for _, trial in sorted(search.trials.items()) if trial.error]:
         notes.append(f"{len(errors)} of the {done} trials of {method} failed. {errors[0]}")
+    if search.lost_trials:
+        notes.append(
+            f"On resuming, {search.lost_trials} earlier trial(s) of {method} could not be used: "
+            "another version of rolltune, or another processor, proposes other configurations."
+        )
     if search.sizer.has_shrunk:
         notes.append(
             f"A pack of {method} ran out of memory or lost its worker, and was split, "

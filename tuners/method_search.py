@@ -59,6 +59,12 @@ class MethodSearch:
         self._advance()
 
     @property
+    def lost_trials(self) -> int:
+        """How many recorded trials the searcher did not ask for again."""
+        found = self.trials
+        return sum(n not in found or found[n].params != t.params for n, t in self._recorded.items())
+
+    @property
     def best(self) -> Trial | None:
         trials = [trial for _, trial in sorted(self.trials.items())]
         return steady_best(trials, self._spec.objective, self._rarer)

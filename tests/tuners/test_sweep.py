@@ -55,6 +55,13 @@ def test_a_replay_runs_only_the_rest_and_ends_the_same(small_packs, schedule, se
     assert (resumed.trials, resumed.model_dump()) == (whole.trials, whole.model_dump())
 
 
+def test_a_resumed_job_says_so_if_its_searcher_no_longer_proposes_the_recorded_trials():
+    job, others = prepared(**QUICK), finish(prepared(seed=1, searcher="random", **QUICK)).trials
+    resumed = finish(job, recorded=others[:4])
+    assert resumed.trials == finish(job).trials
+    assert any("4 earlier trial(s) of cslr could not be used" in w for w in resumed.warnings)
+
+
 def test_the_test_rows_change_no_choice():
     test = payments(seed=1)
     altered = test.assign(fraud=test["fraud"].sample(frac=1, random_state=0).to_numpy())
