@@ -3,20 +3,16 @@
 import copy
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import cloudpickle
 import numpy as np
 import torch
-from torch import Tensor
-from torch.func import functional_call
 
-from rolltune.roll.batches import Batches
 from rolltune.roll.errors import InputError
 from rolltune.roll.local_code import dumps_with_local_code
-from rolltune.roll.scorers import OWN_SCORER, ScorerPack, Weights
-from rolltune.roll.trainer import Recipe, train_weights
+from rolltune.roll.scorers import OWN_SCORER, ScorerPack
 
 _SCORED_AT_ONCE = 8192
 
@@ -53,8 +49,13 @@ class OwnScorer:
             raise InputError("scorer: It has no parameter to train.")
         return module
 
+    def pack_of(self, module: torch.nn.Module) -> "ModulePack":
+        """A copy of the module's present state."""
+        weights = {n: t.numpy(force=True)[None].copy() for n, t in module.state_dict().items()}
+        return ModulePack(OWN_SCORER, weights, self)
+
     def start(self, width: int) -> "ModulePack":
-        return ModulePack(OWN_SCORER, _weights_of(self.build(width)), self)
+        return self.pack_of(self.build(width))
 
     @contextmanager
     def seeded(self) -> Iterator[None]:
@@ -84,29 +85,6 @@ class ModulePack(ScorerPack):
                 rows = torch.tensor(features[start : start + _SCORED_AT_ONCE], dtype=torch.float32)
                 scores[index, start : start + len(rows)] = module(rows).numpy().ravel()
         return scores
-
-
-def train_module(
-    start: ModulePack, recipe: Recipe, features: Tensor, batches: Batches
-) -> ModulePack:
-    """`train_weights` for the single module `start`."""
-    module = start.module(0, features.shape[1]).to(features.device).train()
-    trained = {name: p for name, p in module.named_parameters() if p.requires_grad}
-
-    def score(weights: Weights, rows: Tensor) -> Tensor:
-        single = {name: weight[0] for name, weight in weights.items()}
-        return functional_call(module, single, rows).reshape(1, -1)
-
-    with start.own.seeded():
-        first = {name: start.weights[name] for name in trained}
-        found = train_weights(first, score, recipe, features, batches)
-    for name, parameter in trained.items():
-        parameter.data = found[name][0]
-    return replace(start, weights=_weights_of(module))
-
-
-def _weights_of(module: torch.nn.Module) -> dict[str, np.ndarray]:
-    return {name: t.numpy(force=True)[None].copy() for name, t in module.state_dict().items()}
 
 
 def _unpickled(given: bytes, seed: int) -> OwnScorer:

@@ -8,10 +8,12 @@ from typing import Protocol
 import numpy as np
 import torch
 from torch import Tensor
+from torch.func import functional_call
 
 from rolltune.roll.batches import Batches
 from rolltune.roll.fused.autograd import FusedHiddenLayer, can_read
 from rolltune.roll.losses import OnDevice, PackLoss
+from rolltune.roll.own_scorer import ModulePack
 from rolltune.roll.scorers import (
     HIDDEN_LAYER,
     SCORERS,
@@ -86,6 +88,25 @@ def train_pack(start: ScorerPack, recipe: Recipe, features: Tensor, batches: Bat
     """`train_weights` on the features' device, with the result brought back to the host."""
     weights = train_weights(start.weights, _scorer(start, features), recipe, features, batches)
     return ScorerPack(start.kind, {name: w.numpy(force=True).copy() for name, w in weights.items()})
+
+
+def train_module(
+    start: ModulePack, recipe: Recipe, features: Tensor, batches: Batches
+) -> ModulePack:
+    """`train_weights` for the single module `start`."""
+    module = start.module(0, features.shape[1]).to(features.device).train()
+    trained = {name: p for name, p in module.named_parameters() if p.requires_grad}
+
+    def score(weights: Weights, rows: Tensor) -> Tensor:
+        single = {name: weight[0] for name, weight in weights.items()}
+        return functional_call(module, single, rows).reshape(1, -1)
+
+    with start.own.seeded():
+        first = {name: start.weights[name] for name in trained}
+        found = train_weights(first, score, recipe, features, batches)
+    for name, parameter in trained.items():
+        parameter.data = found[name][0]
+    return start.own.pack_of(module)
 
 
 def train_weights(

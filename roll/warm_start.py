@@ -146,8 +146,7 @@ class WarmStarts:
 
     def _own_module(self) -> ScorerPack:
         from rolltune.roll.losses.pointwise import balanced_cross_entropy
-        from rolltune.roll.own_scorer import train_module
-        from rolltune.roll.trainer import Adam, Recipe, on_scores
+        from rolltune.roll.trainer import Adam, Recipe, on_scores, train_module
 
         fold, adam = self._fold, Adam(np.array([_OWN_RATE]))
         assert fold.own_scorer is not None
