@@ -12,7 +12,7 @@ from torch.func import functional_call
 
 from rolltune.roll.batches import Batches
 from rolltune.roll.fused.autograd import FusedHiddenLayer, can_read
-from rolltune.roll.losses import OnDevice, PackLoss
+from rolltune.roll.losses import OnDevice, PackLoss, Scorer, Step
 from rolltune.roll.own_scorer import ModulePack
 from rolltune.roll.scorers import (
     HIDDEN_LAYER,
@@ -23,24 +23,7 @@ from rolltune.roll.scorers import (
     linear_scores,
 )
 
-Scorer = Callable[[Weights, Tensor], Tensor]
-
 _MOMENTUM, _SQUARE_MOMENTUM, _EPSILON = 0.9, 0.999, 1e-8
-
-
-@dataclass(slots=True)
-class Step:
-    """What an objective is given: the models, and a batch whose first `negatives` rows are such."""
-
-    scorer: Scorer
-    weights: Weights
-    features: Tensor
-    negatives: int
-    number: int
-    steps: int
-
-    def scores(self) -> Tensor:
-        return self.scorer(self.weights, self.features)
 
 
 class Optimiser(Protocol):

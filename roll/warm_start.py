@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from torch import Tensor
 
     from rolltune.roll.fold import Fold
-    from rolltune.roll.trainer import Step
+    from rolltune.roll.losses import Step
 
 _PARTS = 3
 _HIDDEN_UNITS, _ADDED_INPUTS = 32, 8

@@ -10,11 +10,11 @@ from torch import Tensor
 from rolltune.roll.fitting import Configurations, column
 from rolltune.roll.fitting.gradient import ByGradient, by_adam, pulls
 from rolltune.roll.fold import Fold
-from rolltune.roll.losses import pointwise
+from rolltune.roll.losses import Step, pointwise
 from rolltune.roll.losses.peers import CoTeaching, DivideMix
 from rolltune.roll.losses.reweighting import Reweighting
 from rolltune.roll.scorers import ScorerPack, joined
-from rolltune.roll.trainer import Adam, Recipe, Step, train_pack
+from rolltune.roll.trainer import Adam, Recipe, train_pack
 
 _ANCHOR_QUANTILE = 0.97
 # The noise matrix must stay invertible, even where the labels say next to nothing.
@@ -51,7 +51,8 @@ def coteaching(fold: Fold, configurations: Configurations) -> ScorerPack:
 
 
 def dividemix(fold: Fold, configurations: Configurations) -> ScorerPack:
-    objective = DivideMix(column(configurations, "clean_cutoff"), fold.batches, fold.seed)
+    cutoff, (steps, rows) = column(configurations, "clean_cutoff"), fold.batches.rows.shape
+    objective = DivideMix(cutoff, steps, rows, fold.batches.negatives, fold.seed)
     return _in_pairs(fold, configurations, objective)
 
 

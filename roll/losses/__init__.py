@@ -1,6 +1,7 @@
 """Losses over the scores of a pack, a file per family."""
 
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -8,6 +9,23 @@ from torch import Tensor
 
 # From a batch's scores, (models, rows), and the number of negatives that lead it, to (models,).
 PackLoss = Callable[[Tensor, int], Tensor]
+# From a pack's weights and rows of features to scores, (models, rows).
+Scorer = Callable[[dict[str, Tensor], Tensor], Tensor]
+
+
+@dataclass(slots=True)
+class Step:
+    """The input of a loss: the models and one batch, with its `negatives` negative rows first."""
+
+    scorer: Scorer
+    weights: dict[str, Tensor]
+    features: Tensor
+    negatives: int
+    number: int
+    steps: int
+
+    def scores(self) -> Tensor:
+        return self.scorer(self.weights, self.features)
 
 
 def by_form(

@@ -9,10 +9,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from rolltune.roll.batches import Batches
-from rolltune.roll.losses import OnDevice, by_class
+from rolltune.roll.losses import OnDevice, Step, by_class
 from rolltune.roll.losses.pointwise import cross_entropy, top_weights
-from rolltune.roll.trainer import Step
 
 # The share of the training over which forgetting, or trust in guessed labels, is phased in.
 _RAMP = 0.2
@@ -39,10 +37,11 @@ class CoTeaching:
 class DivideMix:
     """Li et al. (2020): rows that the other network finds noisy get guessed labels, then MixUp."""
 
-    def __init__(self, cutoff: np.ndarray, batches: Batches, seed: int) -> None:
-        steps, rows = batches.rows.shape
-        labels = np.arange(rows) >= batches.negatives
-        weights = np.where(labels, 0.5 / labels.sum(), 0.5 / batches.negatives)
+    def __init__(
+        self, cutoff: np.ndarray, steps: int, rows: int, negatives: int, seed: int
+    ) -> None:
+        labels = np.arange(rows) >= negatives
+        weights = np.where(labels, 0.5 / labels.sum(), 0.5 / negatives)
         rng = np.random.default_rng(seed)
         shares = rng.beta(_MIXUP_CONCENTRATION, _MIXUP_CONCENTRATION, steps)
         self._own_shares = np.maximum(shares, 1 - shares).tolist()

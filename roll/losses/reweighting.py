@@ -3,9 +3,8 @@
 import torch
 from torch import Tensor
 
-from rolltune.roll.losses import by_class
+from rolltune.roll.losses import Step, by_class
 from rolltune.roll.losses.pointwise import balanced_cross_entropy, cross_entropy
-from rolltune.roll.trainer import Step
 
 _NUDGE = 1e-2
 

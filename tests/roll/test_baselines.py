@@ -9,11 +9,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.mixture import GaussianMixture
 
 from rolltune.roll.fitting.noisy_labels import anchored_flip_rates
-from rolltune.roll.losses import peers, pointwise
+from rolltune.roll.losses import Step, peers, pointwise
 from rolltune.roll.losses.auc_margin import auc_margin
 from rolltune.roll.losses.reweighting import Reweighting
 from rolltune.roll.scorers import ScorerPack, linear_scores
-from rolltune.roll.trainer import Step
 from support.folds import caught, fitted, fold_of
 
 LOGITS = np.linspace(-6, 6, 25)
