@@ -6,6 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rolltune.roll.target import Target
+
+_NEARBY_FACTOR = 4
+
 
 def errors_allowed(rows: int, tail: float) -> int:
     """The most errors among `rows` that keep their rate within `tail` (below 1)."""
@@ -31,6 +35,17 @@ def pauc(negatives: np.ndarray, positives: np.ndarray, fpr: float) -> float:
     heights = 1 - np.searchsorted(np.sort(positives), top, side="right") / len(positives)
     widths = np.diff(np.minimum(np.arange(len(top) + 1) / len(negatives), fpr))
     return float(np.average(heights, weights=widths))
+
+
+def nearby_area(target: Target, negatives: np.ndarray, positives: np.ndarray) -> float:
+    """The partial AUC to a looser rate than the target's, to which more rows contribute."""
+    loose = target.looser_tail(_NEARBY_FACTOR)
+    if target.kind == "fpr":
+        return pauc(negatives, positives, loose)
+    # The few hardest positives would rule an area that went up to a TPR of one.
+    strict = target.tail / 2
+    wide, narrow = (rate * pauc(-positives, -negatives, rate) for rate in (loose, strict))
+    return (wide - narrow) / (loose - strict)
 
 
 def auc(negatives: np.ndarray, positives: np.ndarray) -> float:

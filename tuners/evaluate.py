@@ -14,13 +14,12 @@ import safetensors.numpy
 from threadpoolctl import ThreadpoolController
 
 from rolltune.roll import fused
-from rolltune.roll.metrics import auc
+from rolltune.roll.metrics import auc, nearby_area
 from rolltune.roll.threads import torch_threads
 from rolltune.tuners.blending import BlendFolds
 from rolltune.tuners.folds import Folds
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.prepare import Problem
-from rolltune.tuners.steady_choice import nearby_area
 from rolltune.tuners.tasks import (
     DIVERGED,
     Failure,

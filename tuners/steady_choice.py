@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from rolltune.roll.metrics import pauc
 from rolltune.roll.target import Target
 from rolltune.tuners.results import Trial
 from rolltune.tuners.rounds import ranking
@@ -12,18 +11,6 @@ from rolltune.tuners.spec import Objective
 
 _FEW_ROWS = 500
 _STANDARD_ERRORS = 0.5
-_REACH = 4
-
-
-def nearby_area(target: Target, negatives: np.ndarray, positives: np.ndarray) -> float:
-    """The partial AUC to a looser rate than the target's, to which more rows contribute."""
-    loose = target.looser_tail(_REACH)
-    if target.kind == "fpr":
-        return pauc(negatives, positives, loose)
-    # The few hardest positives would rule an area that went up to a TPR of one.
-    strict = target.tail / 2
-    wide, narrow = (rate * pauc(-positives, -negatives, rate) for rate in (loose, strict))
-    return (wide - narrow) / (loose - strict)
 
 
 def steady_best(trials: list[Trial], objective: Objective, rarer: int) -> Trial | None:

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
+from rolltune.roll.metrics import nearby_area
 from rolltune.roll.target import Target
 from rolltune.tuners.results import Trial
 from rolltune.tuners.spec import Objective
-from rolltune.tuners.steady_choice import nearby_area, steady_best
+from rolltune.tuners.steady_choice import steady_best
 
 
 def trials(*measures):
