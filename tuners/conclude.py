@@ -16,8 +16,9 @@ from rolltune.tuners.compare import compare_all
 from rolltune.tuners.figures import model_figures, ranking_figures
 from rolltune.tuners.method_search import MethodSearch
 from rolltune.tuners.methods import METHODS
-from rolltune.tuners.output import JobOutput, ScoredRows
+from rolltune.tuners.output import JobOutput
 from rolltune.tuners.prepare import PreparedJob
+from rolltune.tuners.record import ScoredRows
 from rolltune.tuners.results import CURRENT_MODEL, MethodResult, Trial
 from rolltune.tuners.space import Space
 from rolltune.tuners.sweep import Sweep

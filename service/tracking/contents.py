@@ -7,7 +7,7 @@ from typing import Any
 
 from rolltune.tuners import sentences
 from rolltune.tuners.curves import roc_curve
-from rolltune.tuners.output import ScoredRows
+from rolltune.tuners.record import ScoredRows
 from rolltune.tuners.results import MethodResult, Result, Trial
 
 _ROC_POINTS = 60

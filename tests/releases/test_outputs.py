@@ -10,6 +10,8 @@ from rolltune.roll import load_model
 from rolltune.roll.model_io import save_model
 from rolltune.service.cli.spec_file import build_spec
 from rolltune.tuners import tune
+from rolltune.tuners.record import JobRecord
+from rolltune.tuners.report import render_report
 
 
 def description(folder):
@@ -45,6 +47,12 @@ def test_a_model_that_is_saved_again_loses_nothing(release, expected, tmp_path):
         before, after = description(folder), description(tmp_path / name)
         before.pop("probe_scores")
         assert before.items() <= after.items(), name
+
+
+def test_a_report_can_be_drawn_again_from_the_folder(release):
+    record = JobRecord.read(folder := release / "outputs" / "dense", "dense.csv")
+    assert len(record.trials) == len(pd.read_csv(folder / "trials.csv"))
+    assert f"Deploy {record.best_method}" in render_report(record)
 
 
 def test_a_result_serves_as_a_spec_and_as_a_start(release):

@@ -8,11 +8,12 @@ import torch
 
 from rolltune.roll.batches import Batches
 from rolltune.roll.fitting import noisy_labels
+from rolltune.roll.losses import Step
 from rolltune.roll.losses.pairwise import SURROGATES
 from rolltune.roll.losses.roll import BANDWIDTH_RULES
 from rolltune.roll.scorers import grow_network, network_scores
 from rolltune.roll.smoothing import KERNELS
-from rolltune.roll.trainer import Step, train_weights
+from rolltune.roll.trainer import train_weights
 from rolltune.roll.warm_start import Network
 from rolltune.tuners.methods import METHODS
 from support.folds import configured, fitted, fold_of

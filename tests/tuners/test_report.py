@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from rolltune.tuners import sentences, tune
 from rolltune.tuners.methods import METHODS
-from rolltune.tuners.output import ScoredRows
+from rolltune.tuners.record import JobRecord, ScoredRows
 from rolltune.tuners.report import charts, render_report
 from rolltune.tuners.report.axes import Axis
 from rolltune.tuners.report.importance import importances
@@ -32,6 +32,12 @@ def text_of(output):
 @pytest.fixture(scope="module")
 def output():
     return tuned(fpr=0.05, trials=8, by="country", prevalence=0.01)
+
+
+def test_it_is_drawn_the_same_from_the_output_folder(output, tmp_path):
+    output.save(tmp_path)
+    record = JobRecord.read(tmp_path, output.table_name)
+    assert render_report(record) == (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_it_opens_with_the_verdict_and_counts_that_the_scores_bear_out(output):

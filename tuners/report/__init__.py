@@ -9,14 +9,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from rolltune.tuners import sentences
 from rolltune.tuners.methods import BASELINE
 from rolltune.tuners.output_folder import MODELS, RESULT
+from rolltune.tuners.record import JobRecord
 from rolltune.tuners.report import charts
 from rolltune.tuners.report.axes import Axis
 from rolltune.tuners.report.importance import importances
 from rolltune.tuners.results import CURRENT_MODEL, Comparison, Result
 from rolltune.tuners.space import Space
-
-if TYPE_CHECKING:
-    from rolltune.tuners.output import JobOutput
 
 # As many as the style sheet has kinds of line.
 _MOST_FEATURED = 4
@@ -32,31 +30,31 @@ TEMPLATES.globals["say"] = sentences
 TEMPLATES.filters |= {"count": "{:,}".format, "figure": "{:.3f}".format, "signed": "{:+.3f}".format}
 
 
-def render_report(output: "JobOutput") -> str:
-    main, objective = sentences.main_comparison(output), output.spec.objective
-    ranked = sorted(output.methods, key=lambda m: objective.as_loss(output.methods[m].validation))
-    central = [output.best_method, *([main.method, main.baseline] if main else [])]
-    central = [method for method in dict.fromkeys(central) if method in output.methods]
-    current = [CURRENT_MODEL] if output.baseline_score else []
+def render_report(record: JobRecord) -> str:
+    main, objective = sentences.main_comparison(record), record.spec.objective
+    ranked = sorted(record.methods, key=lambda m: objective.as_loss(record.methods[m].validation))
+    central = [record.best_method, *([main.method, main.baseline] if main else [])]
+    central = [method for method in dict.fromkeys(central) if method in record.methods]
+    current = [CURRENT_MODEL] if record.baseline_score else []
     featured = list(dict.fromkeys([*central, *current, *ranked]))[:_MOST_FEATURED]
-    trials = {method: [t for t in output.trials if t.method == method] for method in output.methods}
+    trials = {method: [t for t in record.trials if t.method == method] for method in record.methods}
     explored = list(dict.fromkeys([*central, *{"roll", BASELINE} & {*ranked}]))
-    explored.sort(key=output.spec.methods.index)
+    explored.sort(key=record.spec.methods.index)
     return TEMPLATES.get_template("report.html").render(
-        result=output,
+        result=record,
         main=main,
         ranked=ranked,
         current_model=CURRENT_MODEL,
-        comparisons=_by_baseline(output, ranked),
-        differences=Axis.around("", [0, *(x for c in output.comparisons for x in (c.low, c.high))]),
-        roc=charts.roc(output, featured),
-        class_scores=[charts.class_scores(output, method) for method in central],
-        progress=charts.progress(output, trials, featured),
-        parameters={m: list(charts.parameters(output, m, trials[m])) for m in explored},
-        importances={m: importances(Space(output.spec.domains(m)), trials[m]) for m in explored},
-        command=_command(output),
-        model=f"{MODELS}/{output.best_method}",
-        spec=_key_by_key(output),
+        comparisons=_by_baseline(record, ranked),
+        differences=Axis.around("", [0, *(x for c in record.comparisons for x in (c.low, c.high))]),
+        roc=charts.roc(record, featured),
+        class_scores=[charts.class_scores(record, method) for method in central],
+        progress=charts.progress(record, trials, featured),
+        parameters={m: list(charts.parameters(record, m, trials[m])) for m in explored},
+        importances={m: importances(Space(record.spec.domains(m)), trials[m]) for m in explored},
+        command=_command(record),
+        model=f"{MODELS}/{record.best_method}",
+        spec=_key_by_key(record),
     )
 
 
@@ -67,12 +65,12 @@ def _by_baseline(result: Result, ranked: list[str]) -> dict[str, list[Comparison
     return groups
 
 
-def _command(output: "JobOutput") -> str | None:
+def _command(record: JobRecord) -> str | None:
     """None for rows that came from no file."""
-    if output.spec.dataset is None:
+    if record.spec.dataset is None:
         return None
-    test = " --test TEST_FILE" if output.spec.test_dataset else ""
-    file = f"./{output.table_name}" if output.table_name.startswith("-") else output.table_name
+    test = " --test TEST_FILE" if record.spec.test_dataset else ""
+    file = f"./{record.table_name}" if record.table_name.startswith("-") else record.table_name
     return f"rolltune tune {shlex.quote(file)}{test} --spec {RESULT}"
 
 

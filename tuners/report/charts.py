@@ -1,18 +1,15 @@
 """The report's charts. A few methods are featured, so that many do not crowd them."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from rolltune.tuners.curves import best_by_trial, roc_curve
+from rolltune.tuners.record import JobRecord
 from rolltune.tuners.report.axes import Axis
 from rolltune.tuners.report.plot import Plot
 from rolltune.tuners.results import Trial
 from rolltune.tuners.space import Choices, Range, Space
-
-if TYPE_CHECKING:
-    from rolltune.tuners.output import JobOutput
 
 _ROC_POINTS, _BINS, _MOST_DOTS = 150, 36, 1500
 _OUTLYING = 0.005
@@ -28,8 +25,8 @@ _PARAMETERS = {
 }
 
 
-def roc(output: "JobOutput", featured: list[str]) -> Plot:
-    test, target = output.test_scores, output.spec.objective.target
+def roc(record: JobRecord, featured: list[str]) -> Plot:
+    test, target = record.test_scores, record.spec.objective.target
     budget = [target.rate] if target.kind == "fpr" else []
     lowest = min([1 / np.count_nonzero(~test.positive), 0.1, *budget])
     plot = Plot(
@@ -39,7 +36,7 @@ def roc(output: "JobOutput", featured: list[str]) -> Plot:
     )
     xs, ys = (budget * 2, _RATES) if budget else ((0, 1), [target.rate] * 2)
     plot.draw("line", "rule", xs, ys, f"the target, {target}")
-    delivered = {m: output.methods[m].test for m in featured if m in output.methods}
+    delivered = {m: record.methods[m].test for m in featured if m in record.methods}
     for method, style, label in _in_drawing_order(list(test.scores), featured):
         through = [*budget, delivered[method]["fpr"]] if method in delivered else budget
         plot.draw_steps(style, *roc_curve(*test.classes(method), _ROC_POINTS, through), label)
@@ -48,8 +45,8 @@ def roc(output: "JobOutput", featured: list[str]) -> Plot:
     return plot
 
 
-def class_scores(output: "JobOutput", method: str) -> Plot:
-    classes, threshold = output.test_scores.classes(method), output.methods[method].threshold
+def class_scores(record: JobRecord, method: str) -> Plot:
+    classes, threshold = record.test_scores.classes(method), record.methods[method].threshold
     ends = [np.quantile(scores, [_OUTLYING, 1 - _OUTLYING], method="nearest") for scores in classes]
     x = Axis.around("Score", [*np.ravel(ends), threshold])
     # With an edge at the threshold, no bar holds both flagged rows and others.
@@ -66,14 +63,14 @@ def class_scores(output: "JobOutput", method: str) -> Plot:
     return plot
 
 
-def progress(output: "JobOutput", trials: dict[str, list[Trial]], featured: list[str]) -> Plot:
-    curves = {method: best_by_trial(own, output.spec.objective) for method, own in trials.items()}
+def progress(record: JobRecord, trials: dict[str, list[Trial]], featured: list[str]) -> Plot:
+    curves = {method: best_by_trial(own, record.spec.objective) for method, own in trials.items()}
     shown = [value for method in featured for value in curves.get(method, {}).values()]
     final = [list(curve.values())[-1] for curve in curves.values()]
     plot = Plot(
         "The best validation score so far",
         Axis("Trials", 0, max(*map(len, trials.values()), 5) * 1.02),
-        Axis.around(output.spec.objective.title, shown + final),
+        Axis.around(record.spec.objective.title, shown + final),
     )
     for method, style, label in _in_drawing_order(list(curves), featured):
         counts, values = list(curves[method]), list(curves[method].values())
@@ -83,14 +80,14 @@ def progress(output: "JobOutput", trials: dict[str, list[Trial]], featured: list
     return plot
 
 
-def parameters(output: "JobOutput", method: str, trials: list[Trial]) -> Iterator[Plot]:
+def parameters(record: JobRecord, method: str, trials: list[Trial]) -> Iterator[Plot]:
     """The validation score against each parameter that was tuned."""
     scored = [trial for trial in trials if trial.value is not None]
     shown = scored[:: -(-len(scored) // _MOST_DOTS)]
-    params = output.methods[method].best_params
+    params = record.methods[method].best_params
     chosen = [trial for trial in scored if trial.params == params][:1]
-    y = Axis.around(output.spec.objective.title, [trial.value for trial in shown + chosen])
-    for name, domain in Space(output.spec.domains(method)).free.items():
+    y = Axis.around(record.spec.objective.title, [trial.value for trial in shown + chosen])
+    for name, domain in Space(record.spec.domains(method)).free.items():
         plot = Plot(f"{method}: {_PARAMETERS.get(name, name)}", _axis(name, domain), y)
         plot.draw("dots", "trials", *_places(shown, name, domain))
         plot.draw("marker", "chosen", *_places(chosen, name, domain))
