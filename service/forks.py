@@ -14,6 +14,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+import anyio
+
 from rolltune.roll.errors import RolltuneError
 from rolltune.service.settings import Settings
 from rolltune.service.store.errors import explained
@@ -22,7 +24,7 @@ from rolltune.service.store.stores import connect_stores
 Answer = TypeVar("Answer")
 
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["rolltune.service.preloaded"])
+_MOST_AT_ONCE = min(os.cpu_count() or 1, 8) + 1
 # multiprocessing reaps every child whenever one starts, and is not safe across threads.
 _BOOKKEEPING = threading.Lock()
 
@@ -66,6 +68,19 @@ class Fork(Generic[Answer]):
         with _BOOKKEEPING:
             self._process.kill()
         self._answers.close()
+
+
+class Forks:
+    """Runs requests' work in forks, a few at a time. A request that waits holds no thread."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._limiter = settings, anyio.CapacityLimiter(_MOST_AT_ONCE)
+
+    async def call(self, function: Callable[..., Answer], *arguments: Any) -> Answer:
+        def call() -> Answer:
+            return Fork("rolltune-table", self._settings, function, *arguments).answer()
+
+        return await anyio.to_thread.run_sync(call, limiter=self._limiter)
 
 
 def _serve(

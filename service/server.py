@@ -17,6 +17,7 @@ import uvicorn
 from rolltune.roll.errors import InputError, RolltuneError
 from rolltune.service.app import create_app
 from rolltune.service.context import ServiceContext
+from rolltune.service.forks import Forks
 from rolltune.service.network import LOOPBACK, free_port, http_url, is_loopback, listen
 from rolltune.service.queue.pools import Pools
 from rolltune.service.queue.runner import Runner
@@ -65,12 +66,14 @@ def running_service(
 
         pools = stack.enter_context(closing(Pools(settings, sockets)))
         _warn_of_an_open_ray(settings, pools)
+        forkserver.set_forkserver_preload(["rolltune.service.preloaded"])
         forkserver.ensure_running()
         mirror = stack.enter_context(start_mirror(settings, "server"))
         ui = None if own_ui is None else stack.enter_context(start_ui(settings, own_ui))
         mlflow_ui = http_url(LOOPBACK, own_ui) if isinstance(own_ui, int) else own_ui
         context = ServiceContext(
             stores,
+            Forks(settings),
             StudySearches(stores.studies),
             pools,
             stack.enter_context(Runner(stores, pools)),

@@ -1,12 +1,14 @@
 """Accepting a job. Whatever can be refused is refused before it is stored."""
 
 import anyio
-from fastapi.concurrency import run_in_threadpool
+from anyio.to_thread import run_sync
 
 from rolltune.roll.errors import InputError
 from rolltune.service import table_work
-from rolltune.service.context import ServiceContext
+from rolltune.service.forks import Forks
+from rolltune.service.queue.pools import Pools
 from rolltune.service.store.schema import Origin
+from rolltune.service.store.stores import Stores
 from rolltune.tuners.earlier_job import starting_from
 from rolltune.tuners.executors.ray_cluster import ClusterView
 from rolltune.tuners.executors.shares import Claim
@@ -17,23 +19,23 @@ from rolltune.tuners.spec import Resources, Spec
 _RAY_PATIENCE_S = 20
 
 
-async def submit(context: ServiceContext, request: Spec, key: str | None) -> str:
+async def submit(stores: Stores, forks: Forks, pools: Pools, request: Spec, key: str | None) -> str:
     """The job's id."""
-    jobs, settings = context.stores.jobs, context.settings
-    if key and (earlier := await run_in_threadpool(jobs.submitted_with, key, request)):
+    jobs, settings = stores.jobs, stores.settings
+    if key and (earlier := await run_sync(jobs.submitted_with, key, request)):
         return earlier
-    spec = await run_in_threadpool(_within_limits, context, request)
-    spec = spec.model_copy(update={"resources": await _resources(context, spec.resources)})
-    checked = await context.in_a_fork(table_work.check_job, spec)
+    spec = await run_sync(_within_limits, stores, request)
+    spec = spec.model_copy(
+        update={"resources": await _resources(pools, spec.resources, settings.default_gpus)}
+    )
+    checked = await forks.call(table_work.check_job, spec)
     row = checked.row(Origin.SERVER, request, settings.mlflow_destination)
     row.idempotency_key = key
-    job_id = await run_in_threadpool(jobs.submit, row, request, settings.max_queued_jobs)
-    context.runner.wake()
-    return job_id
+    return await run_sync(jobs.submit, row, request, settings.max_queued_jobs)
 
 
-def _within_limits(context: ServiceContext, spec: Spec) -> Spec:
-    stores, settings = context.stores, context.settings
+def _within_limits(stores: Stores, spec: Spec) -> Spec:
+    settings = stores.settings
     stores.datasets.require(spec.dataset, "dataset")
     if (trials := total_trials(spec)) > settings.max_trials:
         raise InputError(
@@ -49,23 +51,23 @@ def _within_limits(context: ServiceContext, spec: Spec) -> Spec:
     return starting_from(spec, Result.model_validate(earlier.result))
 
 
-async def _resources(context: ServiceContext, asked: Resources) -> Resources:
+async def _resources(pools: Pools, asked: Resources, default_gpus: float) -> Resources:
     """With the operator's GPUs, if the spec is silent and the cluster has one."""
-    default_gpus = 0 if "gpus" in asked.model_fields_set else context.settings.default_gpus
+    default_gpus = 0 if "gpus" in asked.model_fields_set else default_gpus
     if not default_gpus and (asked.cpus, asked.gpus) == (1, 0):
         return asked
-    view = await _view(context)
+    view = await _view(pools)
     if view and default_gpus and Claim(asked.cpus, default_gpus).capacity(view.nodes):
         return Resources(cpus=asked.cpus, gpus=default_gpus)
     shortfall = view and Claim(asked.cpus, asked.gpus).shortfall(view.nodes)
     # Another cluster may yet grow, so there the job waits.
-    if shortfall and context.pools.is_embedded:
+    if shortfall and pools.is_embedded:
         raise InputError(shortfall)
     return asked
 
 
-async def _view(context: ServiceContext) -> ClusterView | None:
+async def _view(pools: Pools) -> ClusterView | None:
     with anyio.move_on_after(_RAY_PATIENCE_S):
-        while context.pools.view is None:
+        while pools.view is None:
             await anyio.sleep(0.1)
-    return context.pools.view
+    return pools.view

@@ -3,34 +3,34 @@
 from functools import cached_property
 from typing import Any
 
-from rolltune.service.context import ServiceContext
+from rolltune.service.queue.pools import Pools
+from rolltune.service.queue.runner import Runner
 from rolltune.service.store.schema import UNFINISHED, JobState
+from rolltune.service.store.stores import Stores
 from rolltune.tuners.executors.shares import Claim
 
 
 class Waits:
     """For one request, so that a list of jobs asks for the queue's order only once."""
 
-    def __init__(self, context: ServiceContext) -> None:
-        self._context = context
+    def __init__(self, stores: Stores, pools: Pools, runner: Runner) -> None:
+        self._stores, self._pools, self._runner = stores, pools, runner
 
     def reason(self, job: Any) -> str | None:
         if job.state not in UNFINISHED:
             return None
         if job.id not in self._ahead:
             return job.waiting
-        if (view := self._context.pools.view) is None:
-            return self._context.pools.trouble
-        if reason := self._context.runner.trouble or Claim(job.cpus, job.gpus).shortfall(
-            view.nodes
-        ):
+        if (view := self._pools.view) is None:
+            return self._pools.trouble
+        if reason := self._runner.trouble or Claim(job.cpus, job.gpus).shortfall(view.nodes):
             return reason
         goal = "start" if job.state == JobState.QUEUED else "resume"
         return (
             f"It waits for a place to {goal}, with {self._ahead[job.id]:,} job(s) ahead of it. "
-            f"A server runs {self._context.settings.max_running_jobs} at once."
+            f"A server runs {self._stores.settings.max_running_jobs} at once."
         )
 
     @cached_property
     def _ahead(self) -> dict[str, int]:
-        return {job_id: place for place, job_id in enumerate(self._context.stores.leases.line())}
+        return {job_id: place for place, job_id in enumerate(self._stores.leases.line())}

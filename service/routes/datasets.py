@@ -33,7 +33,7 @@ async def upload_dataset(file: UploadFile, context: Context) -> Dataset:
     name = "".join(filter(str.isprintable, file.filename or ""))[-250:] or "upload"
     with context.stores.files.stage() as staged:
         await run_in_threadpool(_copy, file.file, staged)
-        dataset_id = await context.in_a_fork(table_work.add_dataset, staged, name)
+        dataset_id = await context.forks.call(table_work.add_dataset, staged, name)
     return await run_in_threadpool(get_dataset, dataset_id, context)
 
 

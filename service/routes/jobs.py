@@ -67,7 +67,8 @@ async def submit_job(
     key: IdempotencyKey = None,
 ) -> Job:
     """Queue a job. A spec that cannot run on its data set is refused at once."""
-    job_id = await submit(context, spec, key)
+    job_id = await submit(context.stores, context.forks, context.pools, spec, key)
+    context.runner.wake()
     response.headers["Location"] = f"{router.prefix}/{job_id}"
     return await run_in_threadpool(get_job, job_id, context)
 
@@ -76,13 +77,13 @@ async def submit_job(
 def list_jobs(paging: Paging, context: Context, state: JobState | None = None) -> Page[Job]:
     """Newest first."""
     rows = context.stores.jobs.summaries(paging.rows_to_fetch, paging.cursor, state)
-    waits = Waits(context)
+    waits = context.waits()
     return paging.page(rows, lambda job: describe(job, waits), key=lambda job: job.serial)
 
 
 @router.get("/{job_id}")
 def get_job(job_id: str, context: Context) -> Job:
-    return describe(find_job(job_id, context), Waits(context))
+    return describe(find_job(job_id, context), context.waits())
 
 
 @router.delete("/{job_id}", status_code=204)

@@ -68,7 +68,7 @@ async def predict(
     """Score rows as `rolltune predict` does."""
     folder = await run_in_threadpool(_folder, job.id, request.method, context)
     rows, reading = request.rows or request.dataset, _as(Reading, request)
-    content = await context.in_a_fork(table_work.predict, folder, rows, reading)
+    content = await context.forks.call(table_work.predict, folder, rows, reading)
     return Response(content, media_type="application/json")
 
 
@@ -86,7 +86,7 @@ async def evaluate(
 ) -> Evaluation:
     """What the model does on an uploaded table of new labelled rows."""
     spec = _as(EvaluationSpec, request)
-    return await context.in_a_fork(table_work.evaluate, folder, request.dataset, spec)
+    return await context.forks.call(table_work.evaluate, folder, request.dataset, spec)
 
 
 @router.post("/models/{method}/recalibrate", response_class=Response, **ZIP)
@@ -99,7 +99,7 @@ async def recalibrate(
 ) -> Response:
     """A copy of the model with a threshold from new rows, as a zip. The job keeps its own."""
     spec = _as(RecalibrationSpec, request)
-    content = await context.in_a_fork(table_work.recalibrate, folder, request.dataset, spec)
+    content = await context.forks.call(table_work.recalibrate, folder, request.dataset, spec)
     return attachment(content, folder.name)
 
 

@@ -37,7 +37,7 @@ class _Entry:
 def root_page(
     context: Context, request: Request, before: Annotated[int | None, Query(ge=0, lt=2**31)] = None
 ) -> Response:
-    rows, waits = context.stores.jobs.summaries(_JOBS_ON_A_PAGE + 1, before, None), Waits(context)
+    rows, waits = context.stores.jobs.summaries(_JOBS_ON_A_PAGE + 1, before, None), context.waits()
     shown, address = rows[:_JOBS_ON_A_PAGE], str(request.base_url).rstrip("/")
     return pages.render(
         "jobs.html",
@@ -53,7 +53,7 @@ def root_page(
 def get_report(job: SubmittedJob, context: Context, request: Request) -> Response:
     """report.html. Until the job has succeeded, a browser gets its state, and others a 409."""
     if job.state != JobState.SUCCEEDED and "text/html" in request.headers.get("Accept", ""):
-        entry = _entry(job, Waits(context), context, str(request.base_url))
+        entry = _entry(job, context.waits(), context, str(request.base_url))
         return pages.render("no_report.html", entry=entry)
     report = context.stores.jobs.folder(require_success(job).id) / REPORT
     return HTMLResponse(report.read_bytes(), headers=pages.HEADERS)
