@@ -1,9 +1,9 @@
-"""Builds the fused CPU kernels, once for each width of vector. All else is in pyproject.toml."""
+"""Finds the packages, and builds the CPU kernels. All else is in pyproject.toml."""
 
 import platform
 from pathlib import Path
 
-from setuptools import Extension, setup
+from setuptools import Extension, find_namespace_packages, setup
 
 SOURCES = Path("roll", "fused")
 FLAGS = ["-std=c++17", "-O3", "-g0", "-ffp-contract=fast", "-fno-math-errno", "-fvisibility=hidden"]
@@ -11,7 +11,11 @@ FLAGS_BY_VECTOR_BYTES = {16: []}
 if platform.machine() == "x86_64":
     FLAGS_BY_VECTOR_BYTES |= {32: ["-mavx2", "-mfma"], 64: ["-mavx512f", "-mavx512dq", "-mfma"]}
 
+FOLDERS = find_namespace_packages(include=["roll", "roll.*", "tuners*", "service*"])
+
 setup(
+    packages=[f"rolltune.{folder}" for folder in FOLDERS],
+    # One build for each width of vector.
     ext_modules=[
         Extension(
             f"rolltune.roll.fused._kernels_{vector_bytes}",
@@ -22,5 +26,5 @@ setup(
             optional=True,
         )
         for vector_bytes, flags in FLAGS_BY_VECTOR_BYTES.items()
-    ]
+    ],
 )
