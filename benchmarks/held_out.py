@@ -12,8 +12,8 @@ from rolltune.tuners.conclude import conclude
 from rolltune.tuners.executors.local import run_locally
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.prepare import PreparedJob, prepare_job
+from rolltune.tuners.scheduler import Scheduler
 from rolltune.tuners.spec import Spec
-from rolltune.tuners.sweep import Sweep
 
 OTHER_LOSSES = [n for n, m in METHODS.items() if m.scorer.startswith("network") and n != "roll"]
 
@@ -29,8 +29,8 @@ def job_of(table: Path, seed: int, fpr: float, **spec: Any) -> PreparedJob:
 
 def points_of(job: PreparedJob) -> dict[str, float]:
     """Each method's test TPR in percent, and as `winner` that of the best on validation."""
-    run_locally(sweep := Sweep(job.problem))
-    output = conclude(job, sweep)
+    run_locally(scheduler := Scheduler(job.problem))
+    output = conclude(job, scheduler)
     points = {name: 100 * found.test["tpr_at_fpr"] for name, found in output.methods.items()}
     return points | {"winner": points[output.best_method]}
 

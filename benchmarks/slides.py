@@ -17,8 +17,8 @@ from rolltune.tuners.conclude import conclude
 from rolltune.tuners.executors.local import run_locally
 from rolltune.tuners.folds import Folds
 from rolltune.tuners.prepare import PreparedJob, prepare_job
+from rolltune.tuners.scheduler import Scheduler
 from rolltune.tuners.spec import Spec
-from rolltune.tuners.sweep import Sweep
 
 # Their test AUCs, by the two methods that stand for theirs here.
 _THEIRS = {
@@ -112,8 +112,8 @@ def _sampling(record: Record) -> Iterator[Figure]:
 
 def held_out_areas(table: Path, fold: int, methods: tuple[str, ...]) -> list[float]:
     job = _job(table, fold, methods)
-    run_locally(sweep := Sweep(job.problem))
-    return [found.test["auc"] for found in conclude(job, sweep).methods.values()]
+    run_locally(scheduler := Scheduler(job.problem))
+    return [found.test["auc"] for found in conclude(job, scheduler).methods.values()]
 
 
 def ascent(table: Path, fold: int, sampling: str) -> list[list[float]]:

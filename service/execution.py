@@ -10,8 +10,8 @@ from rolltune.tuners.executors import Executor
 from rolltune.tuners.output import JobOutput
 from rolltune.tuners.prepare import PreparedJob
 from rolltune.tuners.results import BestSoFar, Trial
+from rolltune.tuners.scheduler import Scheduler
 from rolltune.tuners.spec import Objective
-from rolltune.tuners.sweep import Sweep
 
 
 def run_stored(
@@ -28,12 +28,12 @@ def run_stored(
     def record(trials: list[Trial]) -> None:
         nonlocal done, best
         done, best = done + len(trials), _best(best, trials, job.spec.objective)
-        stores.leases.add_trials(lease, job.spec, trials, sweep.seconds_used, best)
+        stores.leases.add_trials(lease, job.spec, trials, scheduler.seconds_used, best)
         on_progress(done, best)
 
-    sweep = Sweep(job.problem, record, recorded, stores.jobs.get(lease.job_id).seconds_used)
-    execute(sweep)
-    output = conclude(job, sweep)
+    scheduler = Scheduler(job.problem, record, recorded, stores.jobs.get(lease.job_id).seconds_used)
+    execute(scheduler)
+    output = conclude(job, scheduler)
     link = wait_for_link(stores.jobs, lease.job_id, known_ui(stores.settings))
     return output.model_copy(update={"mlflow": link})
 

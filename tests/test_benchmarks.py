@@ -6,7 +6,7 @@ import pytest
 from benchmarks.by_hand_objective import validate
 from benchmarks.record import AtLeast, AtMost, Figure, Record
 from benchmarks.sweeps import same_search
-from support.sweeps import finish
+from support.jobs import finish
 from support.tables import payments, prepared
 
 ROLL = {"bandwidth_scale": 3.0, "train_fpr": 0.4, "lr": 0.05}

@@ -5,7 +5,7 @@ import numpy as np
 from rolltune.tuners.bootstrap import Sample
 from rolltune.tuners.compare import difference_draws
 from rolltune.tuners.methods import BLEND
-from rolltune.tuners.sweep import Sweep
+from rolltune.tuners.scheduler import Scheduler
 from rolltune.tuners.tasks import Fitted
 
 _DRAWS = 2000
@@ -13,20 +13,20 @@ _DRAWS = 2000
 _SURE_ENOUGH = 0.84
 
 
-def choose_method(sweep: Sweep) -> tuple[str, dict[str, float]]:
+def choose_method(scheduler: Scheduler) -> tuple[str, dict[str, float]]:
     """The best method, and each one's validation score.
 
     A blend's members were tuned on its own folds, which flatters its scores there. So it is judged
     on rows that no tuning saw. Those are few, and averaging seldom hurts, so it loses only to a
     single method that is clearly ahead on them.
     """
-    validations = {t.method: t.value for t in sweep.best_trials() if t.value is not None}
+    validations = {t.method: t.value for t in scheduler.best_trials() if t.value is not None}
     best_single = next(iter(validations))
-    blend = sweep.searches[BLEND].ending if BLEND in sweep.searches else None
+    blend = scheduler.searches[BLEND].ending if BLEND in scheduler.searches else None
     if not isinstance(blend, Fitted) or blend.untuned is None:
         return best_single, validations
 
-    problem, objective = sweep.problem, sweep.problem.spec.objective
+    problem, objective = scheduler.problem, scheduler.problem.spec.objective
     rows = problem.rows.take(problem.fold == problem.spec.split.folds)
     rows = rows.take(np.argsort(rows.positive, kind="stable"))
     scores = blend.untuned[0]

@@ -1,4 +1,4 @@
-"""After the sweep: set each model's threshold, score the test rows once, and compare."""
+"""After tuning: set each model's threshold, score the test rows once, and compare."""
 
 from dataclasses import replace
 
@@ -20,14 +20,14 @@ from rolltune.tuners.output import JobOutput
 from rolltune.tuners.prepare import PreparedJob
 from rolltune.tuners.record import ScoredRows
 from rolltune.tuners.results import CURRENT_MODEL, MethodResult, Trial
+from rolltune.tuners.scheduler import Scheduler
 from rolltune.tuners.space import Space
-from rolltune.tuners.sweep import Sweep
 from rolltune.tuners.tasks import Failure, Fitted
 from rolltune.tuners.versions import versions
 
 
-def conclude(job: PreparedJob, sweep: Sweep) -> JobOutput:
-    searches, spec, target = sweep.searches, job.spec, job.spec.objective.target
+def conclude(job: PreparedJob, scheduler: Scheduler) -> JobOutput:
+    searches, spec, target = scheduler.searches, job.spec, job.spec.objective.target
     problems = [note for search in searches.values() for note in _problems(search, job)]
     models = {
         method: _calibrated_model(job, search.best, search.ending)
@@ -36,7 +36,7 @@ def conclude(job: PreparedJob, sweep: Sweep) -> JobOutput:
     }
     if not models:
         raise RolltuneError(" ".join(problems))
-    best_method, validations = choose_method(sweep)
+    best_method, validations = choose_method(scheduler)
 
     # Every choice is made by now. Only what follows sees the test rows.
     test = job.test

@@ -17,8 +17,8 @@ from rolltune.tuners.methods import METHODS
 from rolltune.tuners.output import JobOutput
 from rolltune.tuners.prepare import PreparedJob, prepare_job
 from rolltune.tuners.results import Result
+from rolltune.tuners.scheduler import Scheduler
 from rolltune.tuners.spec import Spec
-from rolltune.tuners.sweep import Sweep
 
 
 def tune(
@@ -79,9 +79,9 @@ def tune(
     if scorer is not None:
         job = _with_scorer(job, scorer)
     with open_executor(executor) as execute:
-        sweep = Sweep(job.problem)
-        execute(sweep)
-    return conclude(job, sweep)
+        scheduler = Scheduler(job.problem)
+        execute(scheduler)
+    return conclude(job, scheduler)
 
 
 def _with_scorer(job: PreparedJob, scorer: Any) -> PreparedJob:

@@ -11,8 +11,8 @@ from rolltune.service.forks import Died
 from rolltune.service.queue.messages import Done, Hello, More, Waiting
 from rolltune.service.store.leases import Lease
 from rolltune.service.store.stores import Stores
+from rolltune.tuners.scheduler import Scheduler
 from rolltune.tuners.spec import Spec
-from rolltune.tuners.sweep import Sweep
 
 NoteWait = Callable[[str | None], None]
 
@@ -26,12 +26,14 @@ def run_job(stores: Stores, lease: Lease, pool_socket: Path) -> None:
         stores.leases.succeed(lease, output, folder)
 
 
-def _run_on_pool(socket: Path, note_wait: NoteWait, sweep: Sweep) -> None:
-    priority = sweep.problem.spec.priority
+def _run_on_pool(socket: Path, note_wait: NoteWait, scheduler: Scheduler) -> None:
+    priority = scheduler.problem.spec.priority
     try:
         with _connected(socket, note_wait) as pool:
-            pool.send(Hello(sweep.problem, 1 + priority if priority >= 0 else 1 / (1 - priority)))
-            _exchange(pool, sweep, note_wait)
+            pool.send(
+                Hello(scheduler.problem, 1 + priority if priority >= 0 else 1 / (1 - priority))
+            )
+            _exchange(pool, scheduler, note_wait)
     except (EOFError, ConnectionError) as error:
         raise Died("Its Ray driver died. The server's logs/pools.log may say why.") from error
 
@@ -52,19 +54,19 @@ def _connected(socket: Path, note_wait: NoteWait) -> Connection:
             return connection
 
 
-def _exchange(pool: Connection, sweep: Sweep, note_wait: NoteWait) -> None:
+def _exchange(pool: Connection, scheduler: Scheduler, note_wait: NoteWait) -> None:
     allowed = 0
-    while not sweep.finished:
-        if tasks := sweep.next_tasks(allowed):
+    while not scheduler.finished:
+        if tasks := scheduler.next_tasks(allowed):
             allowed -= len(tasks)
             pool.send(tasks)
         # A time limit, or a method's failure, can give a task though no message has come.
-        if sweep.finished or not pool.poll(0.5):
+        if scheduler.finished or not pool.poll(0.5):
             continue
         match pool.recv():
             case More(count):
                 allowed += count
             case Done(task, outcome):
-                sweep.record(task, outcome)
+                scheduler.record(task, outcome)
             case Waiting(reason):
                 note_wait(reason)

@@ -11,8 +11,8 @@ from rolltune.roll import InputError
 from rolltune.service.cli.spec_file import build_spec
 from rolltune.service.settings import Settings
 from rolltune.service.store.stores import open_stores
+from support.jobs import undisturbed_trials
 from support.product import SMALL_JOB_FLAGS, Command, processes_of, read_output, run, wait_for
-from support.sweeps import undisturbed_trials
 from support.tables import payments, public_data
 
 

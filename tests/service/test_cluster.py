@@ -17,8 +17,8 @@ from rolltune.service.settings import Settings
 from rolltune.service.store.database import connect
 from rolltune.service.store.schema import Base
 from rolltune.service.store.stores import open_stores
+from support.jobs import undisturbed_trials
 from support.product import SMALL_JOB, anywhere, run, wait_for
-from support.sweeps import undisturbed_trials
 from support.tables import payments
 
 

@@ -1,7 +1,7 @@
 """Jobs that share one server."""
 
+from support.jobs import undisturbed_trials
 from support.product import anywhere, detail, wait_for
-from support.sweeps import undisturbed_trials
 from support.tables import payments
 
 ENDLESS = {"methods": ["roll"], "trials": 5000}

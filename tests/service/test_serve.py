@@ -6,8 +6,8 @@ import socket
 import pytest
 
 from rolltune.service.network import LOOPBACK, listen
+from support.jobs import undisturbed_trials
 from support.product import SMALL_JOB, Server, answers, anywhere, processes_of, run, wait_for
-from support.sweeps import undisturbed_trials
 
 
 def test_a_home_has_one_server(server):

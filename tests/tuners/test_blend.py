@@ -6,9 +6,9 @@ from rolltune.roll.blend import Member
 from rolltune.roll.scorers import ScorerPack
 from rolltune.tuners.choice import choose_method
 from rolltune.tuners.executors.local import run_locally
-from rolltune.tuners.sweep import Sweep
+from rolltune.tuners.scheduler import Scheduler
 from rolltune.tuners.tasks import Fitted
-from support.sweeps import finish
+from support.jobs import finish
 from support.tables import payments, prepared
 
 SMALL = {"methods": ["cslr", "trees", "roll-blend"], "space": {"trees": {"rounds": 20}}}
@@ -45,12 +45,14 @@ def test_no_trial_sees_the_rows_that_judge_the_blend():
 
 @pytest.mark.parametrize("objective", [{"fpr": 0.05}, {"tpr": 0.8}], ids=str)
 def test_the_blend_loses_only_to_a_method_that_is_clearly_ahead(objective):
-    run_locally(sweep := Sweep(prepared(objective=objective, **SMALL | {"trials": 2}).problem))
-    search = sweep.searches["roll-blend"]
+    run_locally(
+        scheduler := Scheduler(prepared(objective=objective, **SMALL | {"trials": 2}).problem)
+    )
+    search = scheduler.searches["roll-blend"]
     _, single = search.ending.untuned
     for blend, wins in ((single, True), (-single, False)):
         search.ending = Fitted("blend", b"", np.array([blend, single]))
-        assert (choose_method(sweep)[0] == "roll-blend") == wins
+        assert (choose_method(scheduler)[0] == "roll-blend") == wins
 
 
 def test_a_resumed_job_ends_with_the_same_blend():

@@ -8,7 +8,7 @@ from sklearn.metrics import precision_score, roc_auc_score
 
 from benchmarks import promises
 from rolltune.roll import InputError
-from support.sweeps import finish
+from support.jobs import finish
 from support.tables import payments, prepared
 
 QUICK = {"methods": ["cslr"], "trials": 3}

@@ -5,7 +5,7 @@ from scipy.stats import norm
 from rolltune.roll import InputError
 from rolltune.roll.target import Target
 from rolltune.roll.thresholds import calibrate
-from support.sweeps import finish
+from support.jobs import finish
 from support.tables import payments, prepared
 
 BY_CARD = {"split": {"group": "card"}, "methods": ["cslr"], "trials": 3}

@@ -6,7 +6,7 @@ from rolltune.tuners.results import Trial
 from rolltune.tuners.rounds import searcher_losses
 from rolltune.tuners.spec import Objective
 from rolltune.tuners.tasks import Pack
-from support.sweeps import finish
+from support.jobs import finish
 from support.tables import prepared
 
 

@@ -6,7 +6,7 @@ from rolltune.tuners.inspection import inspect_table
 from rolltune.tuners.prepare import prepare_job
 from rolltune.tuners.spec import Spec
 from support.files import sample
-from support.sweeps import finish
+from support.jobs import finish
 from support.tables import payments, public_file
 
 HYPOTHYROID = "compensated_hypothyroid,primary_hypothyroid,secondary_hypothyroid"

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from support.sweeps import finish
+from support.jobs import finish
 from support.tables import payments, prepared
 
 FRAME = payments(20_000, 5000)

@@ -15,7 +15,7 @@ from rolltune.roll.scorers import ScorerPack
 from rolltune.roll.target import Target
 from rolltune.tuners.auc_dfo import Ascent, auc_dfo
 from rolltune.tuners.methods import METHODS
-from support.sweeps import finish
+from support.jobs import finish
 from support.tables import payments, prepared
 
 SHIFT = np.array([1.5, 0.2, -1, 0])

@@ -2,13 +2,13 @@ import weakref
 
 from rolltune.tuners.evaluate import Evaluator
 from rolltune.tuners.executors.ray_worker import Worker
-from rolltune.tuners.sweep import Sweep
+from rolltune.tuners.scheduler import Scheduler
 from support.tables import prepared
 
 
 def trained(problem):
     evaluator = Evaluator(problem)
-    evaluator.run(Sweep(problem).next_tasks(1)[0])
+    evaluator.run(Scheduler(problem).next_tasks(1)[0])
     return evaluator
 
 

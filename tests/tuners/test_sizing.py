@@ -6,7 +6,7 @@ from rolltune.roll import RolltuneError
 from rolltune.roll.fitting import cslr
 from rolltune.tuners import sizing
 from rolltune.tuners.sizing import PackSizer
-from support.sweeps import finish
+from support.jobs import finish
 from support.tables import payments, prepared
 
 JOB = {"methods": ["cslr"], "trials": 24}

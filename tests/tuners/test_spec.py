@@ -8,7 +8,7 @@ from rolltune.roll import InputError
 from rolltune.tuners import sentences
 from rolltune.tuners.results import Result
 from rolltune.tuners.spec import Spec
-from support.sweeps import finish
+from support.jobs import finish
 from support.tables import prepared
 
 

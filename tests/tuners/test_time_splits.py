@@ -4,7 +4,7 @@ import pytest
 
 from rolltune.roll import InputError
 from rolltune.tuners.folds import Folds
-from support.sweeps import finish
+from support.jobs import finish
 from support.tables import payments, prepared
 
 

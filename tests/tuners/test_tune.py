@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 from rolltune.roll import InputError, load_model
 from rolltune.tuners import sizing, tune
-from support.sweeps import finish
+from support.jobs import finish
 from support.tables import payments, prepared
 
 

@@ -1,4 +1,4 @@
-"""Executors: each drives a sweep until it is finished."""
+"""Executors: each runs a scheduler's tasks until its job is finished."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -9,9 +9,9 @@ from rolltune.roll.errors import InputError, suggest
 from rolltune.tuners.executors.ray_cluster import DRIVER_ENVIRONMENT, RayCluster, environment
 
 if TYPE_CHECKING:
-    from rolltune.tuners.sweep import Sweep
+    from rolltune.tuners.scheduler import Scheduler
 
-Executor = Callable[["Sweep"], None]
+Executor = Callable[["Scheduler"], None]
 
 EXECUTORS = ("ray", "local")
 
@@ -38,8 +38,8 @@ def open_executor(name: str) -> Iterator[Executor]:
             # Ray reads the environment as it is imported, which overlaps with the head's start.
             from rolltune.tuners.executors.ray_tune import connected, run_on_ray
 
-            def connect_and_run(sweep: "Sweep") -> None:
+            def connect_and_run(scheduler: "Scheduler") -> None:
                 with connected(cluster.wait_for_doorway()):
-                    run_on_ray(sweep)
+                    run_on_ray(scheduler)
 
             yield connect_and_run

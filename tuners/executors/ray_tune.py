@@ -28,7 +28,7 @@ from rolltune.tuners.spec import Resources
 from rolltune.tuners.tasks import Outcome, Task
 
 if TYPE_CHECKING:
-    from rolltune.tuners.sweep import Sweep
+    from rolltune.tuners.scheduler import Scheduler
 
 _TUNE_ENVIRONMENT = {
     "TUNE_DISABLE_AUTO_CALLBACK_LOGGERS": "1",
@@ -64,10 +64,10 @@ def connected(doorway: Doorway) -> Iterator[None]:
             ray.shutdown()
 
 
-def run_on_ray(sweep: "Sweep") -> None:
+def run_on_ray(scheduler: "Scheduler") -> None:
     queue = FairQueue(is_endless=False)
-    queue.add(_OwnSweep(sweep))
-    run_queue(queue, sweep.problem.spec.resources)
+    queue.add(_OwnSweep(scheduler))
+    run_queue(queue, scheduler.problem.spec.resources)
 
 
 def run_queue(queue: FairQueue, resources: Resources, warm: int = 0) -> None:
@@ -96,17 +96,17 @@ def run_queue(queue: FairQueue, resources: Resources, warm: int = 0) -> None:
             ),
         ).fit()
     if not queue.is_finished:
-        raise RolltuneError("Ray Tune stopped before the sweep was finished.")
+        raise RolltuneError("Ray Tune stopped before the job was finished.")
 
 
 class _OwnSweep:
-    """A sweep in this process. It refuses a cluster that cannot begin it, but outwaits a loss."""
+    """A job of this process. Fails if no node fits at the start; waits if a node is lost later."""
 
     weight = 1.0
 
-    def __init__(self, sweep: "Sweep") -> None:
-        self.problem = ray.put(sweep.problem)
-        self._sweep = sweep
+    def __init__(self, scheduler: "Scheduler") -> None:
+        self.problem = ray.put(scheduler.problem)
+        self._sweep = scheduler
         self._has_begun = False
         self._told: str | None = None
 

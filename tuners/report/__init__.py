@@ -2,7 +2,6 @@
 
 import json
 import shlex
-from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -20,7 +19,7 @@ from rolltune.tuners.space import Space
 _MOST_FEATURED = 4
 
 TEMPLATES = Environment(
-    loader=PackageLoader(__name__),
+    loader=PackageLoader("rolltune.tuners.report"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

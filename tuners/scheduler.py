@@ -1,4 +1,4 @@
-"""The sweep, as a state machine that any executor can drive: "next task", and "record this"."""
+"""One job's tuning as a state machine: an executor takes tasks, and records their outcomes."""
 
 import time
 from collections import Counter
@@ -15,7 +15,7 @@ from rolltune.tuners.tasks import Failure, Fitted, Outcome, Pack, Scores, Task
 _MEMBERS_OF_A_KIND = 2
 
 
-class Sweep:
+class Scheduler:
     """Each method advances by itself, so the others fill the cluster while one awaits its round.
 
     `on_trials` hears of each pack's trials before any searcher does, and so can make them durable.

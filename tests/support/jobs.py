@@ -1,14 +1,14 @@
 from rolltune.tuners.conclude import conclude
 from rolltune.tuners.executors.local import run_locally
-from rolltune.tuners.sweep import Sweep
+from rolltune.tuners.scheduler import Scheduler
 from support.product import anywhere
 from support.tables import prepared
 
 
 def finish(job, **options):
-    sweep = Sweep(job.problem, **options)
-    run_locally(sweep)
-    return conclude(job, sweep)
+    scheduler = Scheduler(job.problem, **options)
+    run_locally(scheduler)
+    return conclude(job, scheduler)
 
 
 def undisturbed_trials(spec, frame=None):

@@ -7,10 +7,10 @@ from rolltune.tuners import sizing
 from rolltune.tuners.conclude import conclude
 from rolltune.tuners.evaluate import Evaluator
 from rolltune.tuners.executors.local import run_locally
+from rolltune.tuners.scheduler import Scheduler
 from rolltune.tuners.searchers import SEARCHERS
-from rolltune.tuners.sweep import Sweep
 from rolltune.tuners.tasks import Failure, Pack
-from support.sweeps import finish
+from support.jobs import finish
 from support.tables import payments, prepared
 
 QUICK = {"methods": ["cslr"], "trials": 18}
@@ -31,17 +31,17 @@ def schedule(request, monkeypatch):
 @pytest.mark.parametrize("searcher", SEARCHERS)
 def test_the_order_in_which_packs_finish_changes_nothing(small_packs, schedule, searcher):
     job = prepared(searcher=searcher, **QUICK, **schedule)
-    sweep, evaluator, rng, running = (
-        Sweep(job.problem),
+    scheduler, evaluator, rng, running = (
+        Scheduler(job.problem),
         Evaluator(job.problem),
         random.Random(0),
         [],
     )
-    while not sweep.finished:
-        running += iter(sweep.next_task, None)
+    while not scheduler.finished:
+        running += iter(scheduler.next_task, None)
         task = running.pop(rng.randrange(len(running)))
-        sweep.record(task, evaluator.run(task))
-    assert conclude(job, sweep).trials == finish(job).trials
+        scheduler.record(task, evaluator.run(task))
+    assert conclude(job, scheduler).trials == finish(job).trials
 
 
 @pytest.mark.parametrize("searcher", SEARCHERS)
@@ -95,12 +95,14 @@ def test_a_method_whose_trials_all_fail_is_left_out_and_a_job_of_such_fails():
 
 def test_a_lost_pack_fails_its_own_trials_only():
     job = prepared(**QUICK)
-    sweep = Sweep(job.problem)
-    lost = sweep.next_task()
+    scheduler = Scheduler(job.problem)
+    lost = scheduler.next_task()
     assert isinstance(lost, Pack)
-    sweep.record(lost, Failure("gone"))
-    run_locally(sweep)
-    assert [t.number for t in conclude(job, sweep).trials if t.error] == list(lost.configurations)
+    scheduler.record(lost, Failure("gone"))
+    run_locally(scheduler)
+    assert [t.number for t in conclude(job, scheduler).trials if t.error] == list(
+        lost.configurations
+    )
 
 
 def test_a_small_space_is_tried_whole_and_the_result_says_so():
