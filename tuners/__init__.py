@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from rolltune.roll import old_names  # noqa: F401 (installs its import hook)
+
 if TYPE_CHECKING:
     from rolltune.tuners.doors.optuna import DFOTRSampler
     from rolltune.tuners.doors.ray_tune import DFOTRSearch
