@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rolltune.roll.metrics import tpr_at_fpr
+from rolltune.roll.roc.metrics import tpr_at_fpr
 
 
 @dataclass(frozen=True)

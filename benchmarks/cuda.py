@@ -9,8 +9,8 @@ import torch
 from benchmarks.record import AtLeast, Figure, Record, Unavailable
 from benchmarks.tables import made_up_rows
 from rolltune.roll.fitting.roll import roll
-from rolltune.roll.fold import Fold
-from rolltune.roll.target import Target
+from rolltune.roll.roc.target import Target
+from rolltune.roll.training.fold import Fold
 
 _PACK, _LOOPED = 256, 16
 _USUAL = {"kernel": "logistic", "bandwidth_rule": "silverman", "cross_entropy": 0, "pull": 15}

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import t
 
-from rolltune.roll.data.frames import table_from_data
+from rolltune.roll.data.tables.frames import table_from_data
 from rolltune.tuners.conclude import conclude
 from rolltune.tuners.executors.local import run_locally
 from rolltune.tuners.methods import METHODS

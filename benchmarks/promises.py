@@ -10,10 +10,10 @@ from scipy.integrate import quad
 from scipy.stats import norm
 
 from benchmarks.record import AtLeast, AtMost, Figure, Record
-from rolltune.roll.data.features import Features
-from rolltune.roll.data.rows import Rows
-from rolltune.roll.target import Target
-from rolltune.roll.thresholds import calibrate
+from rolltune.roll.data.columns.features import Features
+from rolltune.roll.data.columns.rows import Rows
+from rolltune.roll.roc.target import Target
+from rolltune.roll.roc.thresholds import calibrate
 from rolltune.tuners.compare import compare_all
 from rolltune.tuners.figures import flagged_rate, ranking_figures
 from rolltune.tuners.results import Comparison

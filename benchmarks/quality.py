@@ -13,8 +13,8 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.held_out import OTHER_LOSSES, job_of, mean_and_margin, points_of
 from benchmarks.record import AtLeast, Figure, Record
-from rolltune.roll.fold import Fold
-from rolltune.roll.metrics import tpr_at_fpr
+from rolltune.roll.roc.metrics import tpr_at_fpr
+from rolltune.roll.training.fold import Fold
 from rolltune.tuners.folds import Folds
 
 # By size. Defaults are chosen on every other one, from the first.

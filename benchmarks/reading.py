@@ -12,7 +12,7 @@ import pandas as pd
 
 from benchmarks.record import AtMost, Figure, Record
 from benchmarks.tables import made_up_rows
-from rolltune.roll.data.columns import understand
+from rolltune.roll.data.columns.inference import understand
 from rolltune.roll.data.readers import read_batches, read_table
 from rolltune.tuners import tune
 

@@ -10,8 +10,8 @@ from sklearn.model_selection import StratifiedKFold
 
 from benchmarks.pictures import picture
 from benchmarks.record import AtLeast, Figure, Record
-from rolltune.roll.data.frames import table_from_data
-from rolltune.roll.metrics import auc
+from rolltune.roll.data.tables.frames import table_from_data
+from rolltune.roll.roc.metrics import auc
 from rolltune.tuners.auc_dfo import Ascent
 from rolltune.tuners.conclude import conclude
 from rolltune.tuners.executors.local import run_locally

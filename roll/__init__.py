@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from rolltune.roll.errors import InputError, RolltuneError
     from rolltune.roll.estimators import CostSensitiveLR, ROLLClassifier
     from rolltune.roll.losses.roll_module import ROLLLoss
-    from rolltune.roll.model_io import load_model
+    from rolltune.roll.model.model_io import load_model
 
 __all__ = [
     "CostSensitiveLR",
@@ -27,7 +27,7 @@ _MODULES = {
     "ROLLClassifier": "estimators",
     "ROLLLoss": "losses.roll_module",
     "RolltuneError": "errors",
-    "load_model": "model_io",
+    "load_model": "model.model_io",
 }
 
 

@@ -12,12 +12,12 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from rolltune.roll.data.labels import usual_positive
-from rolltune.roll.data.splits import SplitPlan
+from rolltune.roll.data.columns.labels import usual_positive
+from rolltune.roll.data.splits.plan import SplitPlan
 from rolltune.roll.errors import InputError, RolltuneError, quoted
-from rolltune.roll.fold import Fold
-from rolltune.roll.target import Target
-from rolltune.roll.thresholds import calibrate
+from rolltune.roll.roc.target import Target
+from rolltune.roll.roc.thresholds import calibrate
+from rolltune.roll.training.fold import Fold
 
 _CALIBRATION_FRACTION, _PULL = 0.2, 15
 # With fewer rows of the limited class, none can be spared from training.

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from rolltune.roll.model import Model
-from rolltune.roll.model_io import load_model
+from rolltune.roll.model.model_io import load_model
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ import numpy as np
 from pydantic import BaseModel
 
 from rolltune.roll.data.readers import read_table
-from rolltune.roll.data.table import Table
+from rolltune.roll.data.tables.table import Table
 from rolltune.roll.model import Model
-from rolltune.roll.model_io import load_model, save_model
+from rolltune.roll.model.model_io import load_model, save_model
 from rolltune.service.archives import zipped
 from rolltune.service.store.jobs import CheckedJob
 from rolltune.service.store.stores import Stores

@@ -8,12 +8,12 @@ import torch
 from rolltune.roll import ROLLLoss
 from rolltune.roll.fitting.cslr import cslr
 from rolltune.roll.fitting.roll import roll
-from rolltune.roll.fold import Fold
 from rolltune.roll.losses.roll import roll_loss
-from rolltune.roll.metrics import auc
+from rolltune.roll.roc.metrics import auc
+from rolltune.roll.roc.target import Target
 from rolltune.roll.scorers import network_scores
-from rolltune.roll.target import Target
-from rolltune.roll.trainer import Adam, Recipe, on_scores, train_weights
+from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.trainer import Adam, Recipe, on_scores, train_weights
 
 USUAL = {"kernel": "logistic", "bandwidth_rule": "silverman", "cross_entropy": 0, "pull": 15}
 ROLL = [

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from rolltune.roll.fitting import Configurations
-from rolltune.roll.fold import Fold
-from rolltune.roll.metrics import METRICS
+from rolltune.roll.roc.metrics import METRICS
 from rolltune.roll.scorers import ScorerPack
+from rolltune.roll.training.fold import Fold
 from rolltune.tuners.searchers.dfo_tr.cube import Cube
 from rolltune.tuners.searchers.dfo_tr.search import TrustRegionSearch
 from rolltune.tuners.searchers.dfo_tr.stochastic import descend

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from rolltune.roll.blend import BlendPack, Member
-from rolltune.roll.fold import Fold
+from rolltune.roll.model.blend import BlendPack, Member
 from rolltune.roll.scorers import ScorerPack
-from rolltune.roll.stacking import stack
+from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.stacking import stack
 from rolltune.tuners.folds import Folds, Validation
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.space import Params

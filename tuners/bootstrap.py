@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from rolltune.roll.groups import effective_count
-from rolltune.roll.metrics import doubled_ranks
+from rolltune.roll.roc.groups import effective_count
+from rolltune.roll.roc.metrics import doubled_ranks
 
 _WEIGHTS_AT_ONCE = 1 << 20
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from rolltune.roll.data.encodings import days_of
-from rolltune.roll.data.rows import Rows
+from rolltune.roll.data.columns.rows import Rows
+from rolltune.roll.data.encoding.encodings import days_of
 from rolltune.roll.errors import quoted
-from rolltune.roll.metrics import auc
-from rolltune.roll.target import Target
-from rolltune.roll.thresholds import calibration_minimum
+from rolltune.roll.roc.metrics import auc
+from rolltune.roll.roc.target import Target
+from rolltune.roll.roc.thresholds import calibration_minimum
 from rolltune.tuners.results import Figures, Trial
 from rolltune.tuners.space import Range
 from rolltune.tuners.spec import Spec

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import safetensors.numpy
 
-from rolltune.roll.blend import restore_pack
 from rolltune.roll.errors import RolltuneError
 from rolltune.roll.model import Model, score_features
+from rolltune.roll.model.blend import restore_pack
+from rolltune.roll.roc.thresholds import calibrate
 from rolltune.roll.scorers import OWN_SCORER
-from rolltune.roll.thresholds import calibrate
 from rolltune.tuners import cautions
 from rolltune.tuners.choice import choose_method
 from rolltune.tuners.compare import compare_all

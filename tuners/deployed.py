@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from rolltune.roll.data.labels import read_later_labels
-from rolltune.roll.data.preprocessing import Surprises
-from rolltune.roll.data.rows import Rows, read_rows, unlabelled_notices
-from rolltune.roll.data.schema import FeatureReader
-from rolltune.roll.data.table import Table
+from rolltune.roll.data.columns.labels import read_later_labels
+from rolltune.roll.data.columns.rows import Rows, read_rows, unlabelled_notices
+from rolltune.roll.data.columns.schema import FeatureReader
+from rolltune.roll.data.encoding.preprocessing import Surprises
+from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError
 from rolltune.roll.model import Model, score_features
-from rolltune.roll.target import Target
-from rolltune.roll.thresholds import calibrate, calibration_minimum
+from rolltune.roll.roc.target import Target
+from rolltune.roll.roc.thresholds import calibrate, calibration_minimum
 from rolltune.tuners import cautions
 from rolltune.tuners.figures import model_figures
 from rolltune.tuners.results import Evaluation

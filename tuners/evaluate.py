@@ -14,8 +14,8 @@ import safetensors.numpy
 from threadpoolctl import ThreadpoolController
 
 from rolltune.roll import fused
-from rolltune.roll.metrics import auc, nearby_area
-from rolltune.roll.threads import torch_threads
+from rolltune.roll.roc.metrics import auc, nearby_area
+from rolltune.roll.training.threads import torch_threads
 from rolltune.tuners.blending import BlendFolds
 from rolltune.tuners.folds import Folds
 from rolltune.tuners.methods import METHODS

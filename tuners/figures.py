@@ -5,11 +5,11 @@ import re
 import numpy as np
 from scipy.special import betaincinv
 
-from rolltune.roll.data.rows import Rows
-from rolltune.roll.groups import effective_count
-from rolltune.roll.metrics import METRICS
+from rolltune.roll.data.columns.rows import Rows
 from rolltune.roll.model import Model
-from rolltune.roll.target import Target
+from rolltune.roll.roc.groups import effective_count
+from rolltune.roll.roc.metrics import METRICS
+from rolltune.roll.roc.target import Target
 from rolltune.tuners.bootstrap import Sample, draw_auc, draw_metric
 from rolltune.tuners.results import AtPrevalence, Figures, Interval, RankingFigures, Rate, Slice
 

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from rolltune.roll.data.features import Matrix
-from rolltune.roll.data.preprocessing import Preprocessor
-from rolltune.roll.data.rows import Rows
-from rolltune.roll.fold import Fold
+from rolltune.roll.data.columns.features import Matrix
+from rolltune.roll.data.columns.rows import Rows
+from rolltune.roll.data.encoding.preprocessing import Preprocessor
+from rolltune.roll.training.fold import Fold
 from rolltune.tuners.prepare import Problem
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rolltune.roll.data.frames import table_from_data
+from rolltune.roll.data.tables.frames import table_from_data
 from rolltune.roll.errors import InputError
 from rolltune.tuners.conclude import conclude
 from rolltune.tuners.earlier_job import read_result, starting_from
@@ -85,7 +85,7 @@ def tune(
 
 
 def _with_scorer(job: PreparedJob, scorer: Any) -> PreparedJob:
-    from rolltune.roll.own_scorer import OwnScorer
+    from rolltune.roll.scorers.own_scorer import OwnScorer
 
     scorers = {method: METHODS[method].scorer for method in job.spec.methods}
     if unable := [method for method, kind in scorers.items() if kind in ("network pair", "blend")]:

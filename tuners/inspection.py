@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
-from rolltune.roll.data.cells import is_missing, read_text
-from rolltune.roll.data.columns import Understanding, understand
-from rolltune.roll.data.features import Features
-from rolltune.roll.data.labels import guess_label, labelled_rows, read_labels
-from rolltune.roll.data.rows import Rows, unlabelled_notices
-from rolltune.roll.data.table import Table
+from rolltune.roll.data.columns.features import Features
+from rolltune.roll.data.columns.inference import Understanding, understand
+from rolltune.roll.data.columns.labels import guess_label, labelled_rows, read_labels
+from rolltune.roll.data.columns.rows import Rows, unlabelled_notices
+from rolltune.roll.data.tables.cells import is_missing, read_text
+from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError
-from rolltune.roll.target import Target
+from rolltune.roll.roc.target import Target
 from rolltune.tuners import cautions
 from rolltune.tuners.prepare import guarantee_warnings, split_plan
 from rolltune.tuners.spec import Spec

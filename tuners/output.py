@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import Field, InstanceOf
 
 from rolltune.roll.model import Model
-from rolltune.roll.model_io import save_model
+from rolltune.roll.model.model_io import save_model
 from rolltune.tuners.output_folder import MODELS, REPORT, staged
 from rolltune.tuners.record import JobRecord
 from rolltune.tuners.report import render_report

@@ -7,25 +7,25 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rolltune.roll import fused
-from rolltune.roll.data.columns import read_figures, understand
-from rolltune.roll.data.group_splits import split_groups
-from rolltune.roll.data.label_noise import flip_labels
-from rolltune.roll.data.labels import Labels, read_labels, read_test_labels
-from rolltune.roll.data.preprocessing import Preprocessor, Surprises
-from rolltune.roll.data.rows import Rows, read_rows, unlabelled_notices
-from rolltune.roll.data.schema import FeatureReader, Schema
-from rolltune.roll.data.splits import SplitPlan, Splits
-from rolltune.roll.data.table import Table
-from rolltune.roll.data.time_splits import split_by_time
+from rolltune.roll.data.columns.inference import read_figures, understand
+from rolltune.roll.data.columns.labels import Labels, read_labels, read_test_labels
+from rolltune.roll.data.columns.rows import Rows, read_rows, unlabelled_notices
+from rolltune.roll.data.columns.schema import FeatureReader, Schema
+from rolltune.roll.data.encoding.preprocessing import Preprocessor, Surprises
+from rolltune.roll.data.splits.by_group import split_groups
+from rolltune.roll.data.splits.by_time import split_by_time
+from rolltune.roll.data.splits.label_noise import flip_labels
+from rolltune.roll.data.splits.plan import SplitPlan, Splits
+from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError
-from rolltune.roll.metrics import auc
+from rolltune.roll.roc.metrics import auc
 from rolltune.tuners import cautions
 from rolltune.tuners.methods import BLEND
 from rolltune.tuners.results import DataSummary
 from rolltune.tuners.spec import Spec
 
 if TYPE_CHECKING:
-    from rolltune.roll.own_scorer import OwnScorer
+    from rolltune.roll.scorers.own_scorer import OwnScorer
 
 
 @dataclass(frozen=True)

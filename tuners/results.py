@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from rolltune.roll.target import Target
+from rolltune.roll.roc.target import Target
 from rolltune.tuners.space import Params
 from rolltune.tuners.spec import StoredSpec
 

@@ -1,6 +1,6 @@
 """A result in words, the same in the terminal, the report and MLflow."""
 
-from rolltune.roll.target import Target
+from rolltune.roll.roc.target import Target
 from rolltune.tuners.methods import BASELINE, METHODS
 from rolltune.tuners.results import AtPrevalence, Comparison, Figures, Interval, Rate, Result
 

@@ -6,9 +6,9 @@ that a job gives the same trials on one worker or on forty.
 
 import math
 
-from rolltune.roll.batches import batch_limits
-from rolltune.roll.narrowing import NARROW_WIDTH
-from rolltune.roll.wide_cslr import WIDEST_HESSIAN
+from rolltune.roll.scorers.narrowing import NARROW_WIDTH
+from rolltune.roll.training.batches import batch_limits
+from rolltune.roll.training.wide_cslr import WIDEST_HESSIAN
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.methods.costs import Shape
 from rolltune.tuners.prepare import Problem

@@ -17,15 +17,15 @@ from pydantic import (
 )
 
 from rolltune.roll.errors import suggest
-from rolltune.roll.metrics import METRICS
-from rolltune.roll.target import Target
+from rolltune.roll.roc.metrics import METRICS
+from rolltune.roll.roc.target import Target
 from rolltune.tuners.methods import BLEND, METHOD_SETS, METHODS
 from rolltune.tuners.searchers import SEARCHER_NAMES
 from rolltune.tuners.space import Domain, Params, Space
 from rolltune.tuners.strict_model import StrictModel
 
 if TYPE_CHECKING:
-    from rolltune.roll.data.table import ReadOptions
+    from rolltune.roll.data.tables.table import ReadOptions
 
 _DEFAULT_RATES = {"fpr": 0.01, "tpr": 0.9}
 _FINEST_RATE = 1e-9
@@ -91,7 +91,7 @@ class Reading(StrictModel):
 
     @property
     def read_options(self) -> "ReadOptions":
-        from rolltune.roll.data.table import ReadOptions
+        from rolltune.roll.data.tables.table import ReadOptions
 
         return ReadOptions(self.sheet, self.header, self.decimal, self.date_order)
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from rolltune.roll.target import Target
+from rolltune.roll.roc.target import Target
 from rolltune.tuners.results import Trial
 from rolltune.tuners.rounds import ranking
 from rolltune.tuners.spec import Objective

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from rolltune.roll.fitting import Configurations, column
-from rolltune.roll.fold import Fold
 from rolltune.roll.scorers import ScorerPack, joined
+from rolltune.roll.training.fold import Fold
 
 # From the rows of the rarer class, those of the other, and the ratio wanted, to the rows to use.
 Resampling = Callable[[np.ndarray, np.ndarray, float], list[np.ndarray]]

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rolltune.roll.fitting import Configurations, column
-from rolltune.roll.fold import Fold
 from rolltune.roll.losses import PackLoss
-from rolltune.roll.own_scorer import ModulePack
 from rolltune.roll.scorers import ScorerPack, joined
-from rolltune.roll.trainer import Adam, Recipe, on_scores, train_module, train_pack
+from rolltune.roll.scorers.own_scorer import ModulePack
+from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.trainer import Adam, Recipe, on_scores, train_module, train_pack
 
 
 @dataclass(frozen=True)

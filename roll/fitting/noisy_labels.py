@@ -9,12 +9,12 @@ from torch import Tensor
 
 from rolltune.roll.fitting import Configurations, column
 from rolltune.roll.fitting.gradient import ByGradient, by_adam, pulls
-from rolltune.roll.fold import Fold
 from rolltune.roll.losses import Step, pointwise
 from rolltune.roll.losses.peers import CoTeaching, DivideMix
 from rolltune.roll.losses.reweighting import Reweighting
 from rolltune.roll.scorers import ScorerPack, joined
-from rolltune.roll.trainer import Adam, Recipe, train_pack
+from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.trainer import Adam, Recipe, train_pack
 
 _ANCHOR_QUANTILE = 0.97
 # The noise matrix must stay invertible, even where the labels say next to nothing.

@@ -4,10 +4,10 @@ import numpy as np
 
 from rolltune.roll.fitting import Configurations, column
 from rolltune.roll.fitting.gradient import ByGradient, by_adam
-from rolltune.roll.fold import Fold
 from rolltune.roll.losses import pointwise
 from rolltune.roll.scorers import ScorerPack
-from rolltune.roll.trainer import Recipe
+from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.trainer import Recipe
 
 
 def _method(row_loss: pointwise.RowLoss, *settings: str) -> ByGradient:

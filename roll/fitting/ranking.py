@@ -2,12 +2,12 @@
 
 from rolltune.roll.fitting import Configurations, column
 from rolltune.roll.fitting.gradient import ByGradient, by_adam
-from rolltune.roll.fold import Fold
 from rolltune.roll.losses import by_form
 from rolltune.roll.losses.auc_margin import PESG
 from rolltune.roll.losses.pairwise import pairwise_loss
 from rolltune.roll.scorers import ScorerPack
-from rolltune.roll.trainer import Recipe, on_scores
+from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.trainer import Recipe, on_scores
 
 
 @ByGradient

@@ -6,12 +6,12 @@ from torch import Tensor
 
 from rolltune.roll.fitting import Configurations, column
 from rolltune.roll.fitting.gradient import ByGradient, by_adam
-from rolltune.roll.fold import Fold
 from rolltune.roll.losses import OnDevice, PackLoss, by_form
 from rolltune.roll.losses.pointwise import balanced_cross_entropy
 from rolltune.roll.losses.roll import gaussian_fit_loss, roll_loss
 from rolltune.roll.scorers import ScorerPack
-from rolltune.roll.trainer import Recipe
+from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.trainer import Recipe
 
 
 @ByGradient

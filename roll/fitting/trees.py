@@ -9,8 +9,8 @@ import torch
 
 from rolltune.roll.fitting import Configurations
 from rolltune.roll.fitting.roll import configured_roll
-from rolltune.roll.fold import Fold
-from rolltune.roll.trees import TreePack
+from rolltune.roll.scorers.trees import TreePack
+from rolltune.roll.training.fold import Fold
 
 if TYPE_CHECKING:
     from lightgbm import Booster

@@ -7,16 +7,16 @@ from scipy.special import ndtri
 from torch import Tensor
 
 from rolltune.roll import fused
-from rolltune.roll.bandwidth import (
+from rolltune.roll.fused.autograd import FusedROLL, can_read
+from rolltune.roll.losses import OnDevice, PackLoss, by_class
+from rolltune.roll.losses.bandwidth import (
     LearntFactor,
     cross_validated_factor,
     deviation,
     silverman_factor,
 )
-from rolltune.roll.fused.autograd import FusedROLL, can_read
-from rolltune.roll.kde import smoothed_quantile, tail_order_statistic
-from rolltune.roll.losses import OnDevice, PackLoss, by_class
-from rolltune.roll.smoothing import GAUSSIAN, KERNELS, LOGISTIC, Kernel
+from rolltune.roll.losses.kde import smoothed_quantile, tail_order_statistic
+from rolltune.roll.losses.smoothing import GAUSSIAN, KERNELS, LOGISTIC, Kernel
 
 BANDWIDTH_RULES = ("silverman", "fixed", "cv", "learnt")
 

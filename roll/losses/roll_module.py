@@ -11,13 +11,13 @@ import torch
 from torch import Tensor
 
 from rolltune.roll import fused
-from rolltune.roll.bandwidth import LearntFactor
 from rolltune.roll.errors import InputError, suggest
 from rolltune.roll.fused.autograd import can_read
 from rolltune.roll.losses import PackLoss
+from rolltune.roll.losses.bandwidth import LearntFactor
 from rolltune.roll.losses.roll import BANDWIDTH_RULES, PackROLL, roll_loss
-from rolltune.roll.metrics import METRICS
-from rolltune.roll.smoothing import KERNELS
+from rolltune.roll.losses.smoothing import KERNELS
+from rolltune.roll.roc.metrics import METRICS
 
 PerModel = float | Sequence[float] | Tensor
 

@@ -44,8 +44,8 @@ def predict(
     if out.exists() and file.exists() and out.samefile(file):
         raise InputError(f"--out: {out} is the input file, which would be lost.")
     from rolltune.roll.data.readers import read_batches
-    from rolltune.roll.model_io import load_model
-    from rolltune.roll.predictions import write_predictions
+    from rolltune.roll.model.model_io import load_model
+    from rolltune.roll.model.predictions import write_predictions
     from rolltune.tuners.spec import Reading
 
     options, model = (

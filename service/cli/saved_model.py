@@ -40,7 +40,7 @@ def evaluate(
       rolltune evaluate results/models/roll april.csv --by site
     """
     from rolltune.roll.data.readers import read_table
-    from rolltune.roll.model_io import load_model
+    from rolltune.roll.model.model_io import load_model
     from rolltune.service.cli import display, summary
     from rolltune.tuners.deployed import EvaluationSpec, evaluate_model
 
@@ -82,7 +82,7 @@ def recalibrate(
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise InputError(f"--out: {out} exists, and would be overwritten. Name a new folder.")
     from rolltune.roll.data.readers import read_table
-    from rolltune.roll.model_io import load_model, save_model
+    from rolltune.roll.model.model_io import load_model, save_model
     from rolltune.service.cli import display
     from rolltune.tuners import sentences
     from rolltune.tuners.deployed import RecalibrationSpec, recalibrate_model

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from rich import box
 from rich.table import Table
 
-from rolltune.roll.metrics import METRICS
+from rolltune.roll.roc.metrics import METRICS
 from rolltune.service.cli.display import output, printable
 from rolltune.tuners import sentences
 from rolltune.tuners.results import CURRENT_MODEL, Evaluation, Figures, RankingFigures, Result

@@ -7,7 +7,7 @@ from sqlalchemy import delete, or_, select
 from sqlalchemy.exc import IntegrityError
 
 from rolltune.roll.data.readers import read_table
-from rolltune.roll.data.table import ReadOptions, Table
+from rolltune.roll.data.tables.table import ReadOptions, Table
 from rolltune.roll.errors import InputError
 from rolltune.service.store.database import Database
 from rolltune.service.store.errors import Conflict

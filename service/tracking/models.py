@@ -13,7 +13,7 @@ from mlflow.models import Model, ModelSignature
 from mlflow.types import ColSpec, Schema
 from mlflow.types.schema import AnyType
 
-from rolltune.roll.model_io import load_model
+from rolltune.roll.model.model_io import load_model
 from rolltune.service import mlflow_model
 from rolltune.service.tracking.tags import JOB_TAG, METHOD_TAG, of_job
 from rolltune.tuners.methods import METHODS

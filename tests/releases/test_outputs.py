@@ -7,7 +7,7 @@ import pandas as pd
 
 from releases.own_scorer import small_network
 from rolltune.roll import load_model
-from rolltune.roll.model_io import save_model
+from rolltune.roll.model.model_io import save_model
 from rolltune.service.cli.spec_file import build_spec
 from rolltune.tuners import tune
 from rolltune.tuners.record import JobRecord

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from rolltune.roll.fold import Fold
-from rolltune.roll.target import Target
+from rolltune.roll.roc.target import Target
+from rolltune.roll.training.fold import Fold
 
 pytestmark = pytest.mark.usefixtures("either_path")
 

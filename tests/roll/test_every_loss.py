@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 import torch
 
-from rolltune.roll.batches import Batches
 from rolltune.roll.fitting import noisy_labels
 from rolltune.roll.losses import Step
 from rolltune.roll.losses.pairwise import SURROGATES
 from rolltune.roll.losses.roll import BANDWIDTH_RULES
+from rolltune.roll.losses.smoothing import KERNELS
 from rolltune.roll.scorers import grow_network, network_scores
-from rolltune.roll.smoothing import KERNELS
-from rolltune.roll.trainer import train_weights
-from rolltune.roll.warm_start import Network
+from rolltune.roll.training.batches import Batches
+from rolltune.roll.training.trainer import train_weights
+from rolltune.roll.training.warm_start import Network
 from rolltune.tuners.methods import METHODS
 from support.folds import configured, fitted, fold_of
 
@@ -75,7 +75,7 @@ def loss_of(recipe, scores):
     ("name", "given"), [c for c in LOSSES if c[0] not in WITH_CONSTANTS], ids=str
 )
 def test_the_gradient_matches_finite_differences(recipe_of, name, given, monkeypatch):
-    monkeypatch.setattr("rolltune.roll.bandwidth._LEARNING_RATE", 0)
+    monkeypatch.setattr("rolltune.roll.losses.bandwidth._LEARNING_RATE", 0)
     recipe, models = recipe_of(name, given)
     scores = np.random.default_rng(1).normal(np.arange(ROWS) >= NEGATIVES, 1, (models, ROWS))
     leaf = torch.tensor(scores, requires_grad=True)
@@ -106,7 +106,7 @@ def test_training_stays_on_the_device_and_reads_nothing_back(
     fold, recipe_of, name, given, monkeypatch
 ):
     """Meta tensors hold no values, so any copy to the host, or a stray CPU tensor, raises."""
-    monkeypatch.setattr("rolltune.roll.kde._BLIND_SOLVER_STEPS", 1)
+    monkeypatch.setattr("rolltune.roll.losses.kde._BLIND_SOLVER_STEPS", 1)
     monkeypatch.setattr(fold, "device_features", torch.tensor(fold.features, device="meta"))
     recipe, models = recipe_of(name, given)
     batches, start = (

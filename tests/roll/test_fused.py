@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rolltune.roll import ROLLLoss, fused
-from rolltune.roll.bandwidth import deviation
 from rolltune.roll.fused import library
+from rolltune.roll.losses.bandwidth import deviation
 from rolltune.roll.losses.logistic import logistic_terms
 from rolltune.roll.losses.roll import PackROLL
 from rolltune.roll.scorers import HIDDEN_LAYER, ScorerPack, linear_scores, network_scores

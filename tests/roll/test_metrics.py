@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score, roc_curve
 
-from rolltune.roll.metrics import auc, fpr_at_tpr, pauc, tpr_at_fpr
+from rolltune.roll.roc.metrics import auc, fpr_at_tpr, pauc, tpr_at_fpr
 
 tied_scores = st.lists(st.integers(0, 12), min_size=1, max_size=60).map(np.array)
 rates = st.integers(1, 99).map(lambda percent: percent / 100)

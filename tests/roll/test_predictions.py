@@ -8,7 +8,7 @@ import pytest
 from rolltune.roll import InputError
 from rolltune.roll.data import readers
 from rolltune.roll.data.readers import read_batches, text
-from rolltune.roll.predictions import write_predictions
+from rolltune.roll.model.predictions import write_predictions
 from rolltune.tuners import tune
 from support.files import FORMATS
 from support.tables import payments

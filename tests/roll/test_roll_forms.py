@@ -7,7 +7,7 @@ from scipy import stats
 from scipy.optimize import brentq, minimize_scalar
 
 from rolltune.roll import ROLLLoss
-from rolltune.roll.bandwidth import LearntFactor, cross_validated_factor
+from rolltune.roll.losses.bandwidth import LearntFactor, cross_validated_factor
 from rolltune.roll.losses.roll import gaussian_fit_loss
 from support.folds import fitted, fold_of
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.stats import binom, norm
 
-from rolltune.roll.target import Target
-from rolltune.roll.thresholds import calibrate, calibration_minimum, guaranteed_rank
+from rolltune.roll.roc.target import Target
+from rolltune.roll.roc.thresholds import calibrate, calibration_minimum, guaranteed_rank
 
 
 @pytest.mark.parametrize(("tail", "fewest"), [(0.05, 59), (0.01, 299), (0.001, 2995)])

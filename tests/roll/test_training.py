@@ -3,17 +3,17 @@ import pytest
 import torch
 from scipy.stats import norm
 
-from rolltune.roll import kde
-from rolltune.roll.batches import draw_batches
 from rolltune.roll.fitting.roll import roll
-from rolltune.roll.fold import Fold
+from rolltune.roll.losses import kde
 from rolltune.roll.losses.logistic import logistic_sums
 from rolltune.roll.losses.pointwise import balanced_cross_entropy
 from rolltune.roll.losses.roll import roll_loss
-from rolltune.roll.metrics import tpr_at_fpr
+from rolltune.roll.roc.metrics import tpr_at_fpr
+from rolltune.roll.roc.target import Target
 from rolltune.roll.scorers import ScorerPack
-from rolltune.roll.target import Target
-from rolltune.roll.trainer import Adam, Recipe, on_scores, train_pack
+from rolltune.roll.training.batches import draw_batches
+from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.trainer import Adam, Recipe, on_scores, train_pack
 
 COVARIANCE = np.array([[1, 0.6, 0], [0.6, 1, 0.3], [0, 0.3, 2]])
 SHIFT = np.array([2, 0.2, -1])

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import safetensors.numpy
 
-from rolltune.roll.blend import restore_pack
-from rolltune.roll.embedding import Embedding
+from rolltune.roll.model.blend import restore_pack
+from rolltune.roll.scorers.embedding import Embedding
 from support.folds import caught, fitted, fold_of
 
 

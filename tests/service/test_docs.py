@@ -10,8 +10,8 @@ import pytest
 import typer
 
 from rolltune.roll import load_model
-from rolltune.roll.metrics import METRICS
-from rolltune.roll.target import Target
+from rolltune.roll.roc.metrics import METRICS
+from rolltune.roll.roc.target import Target
 from rolltune.service.cli.main import app
 from rolltune.service.cli.spec_file import build_spec
 from rolltune.tuners.methods import METHODS

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 import xlwt
 
-from rolltune.roll.data.columns import understand
+from rolltune.roll.data.columns.inference import understand
 from rolltune.roll.data.readers import read_table
-from rolltune.roll.data.table import ReadOptions
+from rolltune.roll.data.tables.table import ReadOptions
 
 
 def _written(write, **options):

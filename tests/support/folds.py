@@ -2,9 +2,9 @@ from pkgutil import resolve_name
 
 import numpy as np
 
-from rolltune.roll.fold import Fold
-from rolltune.roll.metrics import tpr_at_fpr
-from rolltune.roll.target import Target
+from rolltune.roll.roc.metrics import tpr_at_fpr
+from rolltune.roll.roc.target import Target
+from rolltune.roll.training.fold import Fold
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.space import Space
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rolltune.roll.data.frames import table_from_data
+from rolltune.roll.data.tables.frames import table_from_data
 from rolltune.tuners.prepare import prepare_job
 from rolltune.tuners.spec import Spec
 

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rolltune.roll.blend import Member
+from rolltune.roll.model.blend import Member
 from rolltune.roll.scorers import ScorerPack
 from rolltune.tuners.choice import choose_method
 from rolltune.tuners.executors.local import run_locally

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from rolltune.roll import InputError, load_model
-from rolltune.roll.data.frames import table_from_data
 from rolltune.roll.data.readers import read_table
+from rolltune.roll.data.tables.frames import table_from_data
 from rolltune.tuners.deployed import (
     EvaluationSpec,
     RecalibrationSpec,

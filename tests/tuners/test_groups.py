@@ -3,8 +3,8 @@ import pytest
 from scipy.stats import norm
 
 from rolltune.roll import InputError
-from rolltune.roll.target import Target
-from rolltune.roll.thresholds import calibrate
+from rolltune.roll.roc.target import Target
+from rolltune.roll.roc.thresholds import calibrate
 from support.jobs import finish
 from support.tables import payments, prepared
 

@@ -9,10 +9,10 @@ from sklearn.linear_model import LogisticRegression
 from rolltune.roll import load_model
 from rolltune.roll.fitting import cslr
 from rolltune.roll.fitting.ranking import pairwise
-from rolltune.roll.fold import Fold
 from rolltune.roll.losses.pairwise import SURROGATES, pairwise_loss
+from rolltune.roll.roc.target import Target
 from rolltune.roll.scorers import ScorerPack
-from rolltune.roll.target import Target
+from rolltune.roll.training.fold import Fold
 from rolltune.tuners.auc_dfo import Ascent, auc_dfo
 from rolltune.tuners.methods import METHODS
 from support.jobs import finish

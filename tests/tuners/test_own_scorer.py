@@ -9,7 +9,7 @@ import torch
 from torch import nn
 
 from rolltune.roll import InputError, load_model
-from rolltune.roll.local_code import dumps_with_local_code
+from rolltune.roll.scorers.local_code import dumps_with_local_code
 from rolltune.tuners import tune
 
 

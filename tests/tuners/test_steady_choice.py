@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from rolltune.roll.metrics import nearby_area
-from rolltune.roll.target import Target
+from rolltune.roll.roc.metrics import nearby_area
+from rolltune.roll.roc.target import Target
 from rolltune.tuners.results import Trial
 from rolltune.tuners.spec import Objective
 from rolltune.tuners.steady_choice import steady_best

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Literal
 
-from rolltune.roll.target import Target
+from rolltune.roll.roc.target import Target
 from rolltune.tuners.methods import costs, parameters
 from rolltune.tuners.methods.costs import Cost
 from rolltune.tuners.methods.parameters import Parameters
 from rolltune.tuners.space import Domain, Params
 
 if TYPE_CHECKING:
-    from rolltune.roll.fold import Fold
     from rolltune.roll.scorers import ScorerPack
+    from rolltune.roll.training.fold import Fold
 
 BASELINE, BLEND = "cslr", "roll-blend"
 

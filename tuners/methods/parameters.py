@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from rolltune.roll.errors import suggest
-from rolltune.roll.target import Target
+from rolltune.roll.roc.target import Target
 from rolltune.tuners.space import Choices, Domain, Range, Value
 
 

@@ -12,7 +12,7 @@ import optuna
 from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution
 from optuna.trial import FrozenTrial, TrialState, create_trial
 
-from rolltune.roll.threads import torch_threads
+from rolltune.roll.training.threads import torch_threads
 from rolltune.tuners.searchers.base import Budget, Candidate, Observation
 from rolltune.tuners.searchers.warm_start import warm_start
 from rolltune.tuners.space import Choices, Params, Space

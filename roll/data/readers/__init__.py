@@ -8,11 +8,11 @@ from pathlib import Path
 import pyarrow as pa
 from scipy import sparse
 
-from rolltune.roll.data.cells import as_text
 from rolltune.roll.data.readers import arff, columnar, delimited, json_lines, libsvm, spreadsheet
 from rolltune.roll.data.readers.source import Source, open_source
 from rolltune.roll.data.readers.text import Text
-from rolltune.roll.data.table import ReadOptions, Table
+from rolltune.roll.data.tables.cells import as_text
+from rolltune.roll.data.tables.table import ReadOptions, Table
 from rolltune.roll.errors import InputError
 
 _BY_SIGNATURE: dict[bytes, Callable[[Source], Iterator[Table]]] = {

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import pyarrow as pa
 from scipy import sparse
 
-from rolltune.roll.data.cells import is_missing
 from rolltune.roll.data.readers.text import Text
-from rolltune.roll.data.table import Table, column_names
+from rolltune.roll.data.tables.cells import is_missing
+from rolltune.roll.data.tables.table import Table, column_names
 
 _START = re.compile(r"(?:\s*+%.*+)*+\s*@(?:relation|attribute)\b", re.IGNORECASE)
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rolltune.roll.data.cells import is_missing
 from rolltune.roll.data.readers.layout import Layout, skipped
 from rolltune.roll.data.readers.row import Row, is_figure, is_thin
 from rolltune.roll.data.readers.source import Source
-from rolltune.roll.data.table import Table
+from rolltune.roll.data.tables.cells import is_missing
+from rolltune.roll.data.tables.table import Table
 
 _LONGEST_FOOTER = 30
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt\w*)( ?[(:].{0,30})?", re.IGNORECASE)

@@ -8,10 +8,10 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rolltune.roll.data.cells import is_text
-from rolltune.roll.data.frames import table_from_arrow
 from rolltune.roll.data.readers.source import Source
-from rolltune.roll.data.table import Table
+from rolltune.roll.data.tables.cells import is_text
+from rolltune.roll.data.tables.frames import table_from_arrow
+from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError
 
 _CELLS_AT_ONCE = 1 << 21

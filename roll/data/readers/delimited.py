@@ -12,14 +12,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from rolltune.roll.data.cells import trimmed
 from rolltune.roll.data.readers.body import Body
 from rolltune.roll.data.readers.dialect import Dialect, find_dialect, take_hint
 from rolltune.roll.data.readers.layout import Layout, find_layout
 from rolltune.roll.data.readers.row import Row, is_figure
 from rolltune.roll.data.readers.source import Source
 from rolltune.roll.data.readers.text import Lines, Text
-from rolltune.roll.data.table import Table
+from rolltune.roll.data.tables.cells import trimmed
+from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError
 
 _ROWS_JUDGED, _BLOCKS_AHEAD = 200, 3

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
-from rolltune.roll.data.cells import is_missing
 from rolltune.roll.data.readers.row import Row, is_figure, is_thin
-from rolltune.roll.data.table import loose_name
+from rolltune.roll.data.tables.cells import is_missing
+from rolltune.roll.data.tables.table import loose_name
 
 _LATEST_HEADER, _COLUMNS_JUDGED = 40, 60
 _RULE = re.compile(r"[-=+:]{3,}")

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from rolltune.roll.data.readers.sheet_export import cell_text
 from rolltune.roll.data.readers.source import Source
 from rolltune.roll.data.readers.text import Text
-from rolltune.roll.data.table import Table, column_names
+from rolltune.roll.data.tables.table import Table, column_names
 
 _RECORDS_AT_ONCE = 20_000
 _START = re.compile(r'(?:\s*+(?://|```).*+)*+\s*(\[\s*)?\{\s*("|\})')

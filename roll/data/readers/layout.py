@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from rolltune.roll.data.readers.head import Head, usual_width
 from rolltune.roll.data.readers.row import Row
 from rolltune.roll.data.readers.source import Source
-from rolltune.roll.data.table import column_names, numbered_names
+from rolltune.roll.data.tables.table import column_names, numbered_names
 
 
 @dataclass(frozen=True)

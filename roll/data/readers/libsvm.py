@@ -10,7 +10,7 @@ from scipy import sparse
 
 from rolltune.roll.data.readers.source import Source
 from rolltune.roll.data.readers.text import Text
-from rolltune.roll.data.table import Table
+from rolltune.roll.data.tables.table import Table
 
 _LABEL = "label"
 _NUMBER = r"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?|(?i:inf|nan))"

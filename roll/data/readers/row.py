@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from rolltune.roll.data.dates import parse_date
-from rolltune.roll.data.numbers import parse_number
+from rolltune.roll.data.columns.dates import parse_date
+from rolltune.roll.data.columns.numbers import parse_number
 
 _COMMENT = re.compile(r"#(?!\d)|%|//|\||```")
 

@@ -17,8 +17,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from rolltune.roll.data.limits import Limits
-from rolltune.roll.data.table import ReadOptions, loose_name
+from rolltune.roll.data.tables.limits import Limits
+from rolltune.roll.data.tables.table import ReadOptions, loose_name
 from rolltune.roll.errors import InputError, quoted, suggest
 
 _PIECE, _HEAD = 1 << 20, 512

@@ -14,7 +14,7 @@ from rolltune.roll.data.readers import delimited, sheet_export
 from rolltune.roll.data.readers.dialect import Dialect
 from rolltune.roll.data.readers.source import Source
 from rolltune.roll.data.readers.text import Text
-from rolltune.roll.data.table import Table, loose_name
+from rolltune.roll.data.tables.table import Table, loose_name
 from rolltune.roll.errors import InputError, quoted
 
 _LEAST_MEMORY = 1 << 30

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from rolltune.roll import InputError
-from rolltune.roll.data.columns import understand
-from rolltune.roll.data.frames import table_from_data
-from rolltune.roll.data.schema import FeatureReader
+from rolltune.roll.data.columns.inference import understand
+from rolltune.roll.data.columns.schema import FeatureReader
+from rolltune.roll.data.tables.frames import table_from_data
 from support.files import listed, table_of
 
 RNG = np.random.default_rng(0)

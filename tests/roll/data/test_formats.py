@@ -10,8 +10,8 @@ from scipy import sparse
 from sklearn.datasets import dump_svmlight_file
 
 from rolltune.roll import InputError
-from rolltune.roll.data.frames import table_from_data
 from rolltune.roll.data.readers import json_lines, read_table, text
+from rolltune.roll.data.tables.frames import table_from_data
 from support.files import (
     COMPRESSIONS,
     FORMATS,

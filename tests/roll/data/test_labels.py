@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 from rolltune.roll import InputError
-from rolltune.roll.data.frames import table_from_data
-from rolltune.roll.data.labels import read_labels, read_test_labels
+from rolltune.roll.data.columns.labels import read_labels, read_test_labels
+from rolltune.roll.data.tables.frames import table_from_data
 
 
 def table(values):

@@ -5,9 +5,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import StandardScaler
 
-from rolltune.roll.data.encodings import level_leanings
-from rolltune.roll.data.features import Features
-from rolltune.roll.data.preprocessing import Preprocessor
+from rolltune.roll.data.columns.features import Features
+from rolltune.roll.data.encoding.encodings import level_leanings
+from rolltune.roll.data.encoding.preprocessing import Preprocessor
 
 
 def encoded(training, new):

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rolltune.roll import InputError
-from rolltune.roll.data.splits import SplitPlan
-from rolltune.roll.target import Target
+from rolltune.roll.data.splits.plan import SplitPlan
+from rolltune.roll.roc.target import Target
 
 targets = st.sampled_from([Target("fpr", 0.01), Target("fpr", 0.2), Target("tpr", 0.9)])
 

@@ -1,0 +1,68 @@
+"""Columns that a model should not learn from: constants, identifiers and free text."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rolltune.roll.data.columns.schema import ColumnFormat
+from rolltune.roll.data.tables.table import Table
+
+# With no more values than this, a column may be a set of codes.
+MOST_CODES = 20
+
+_INDEX_NAME = re.compile(
+    r"unnamed: 0(\.\d+)?|index|level_0|row ?(names?|number)?|__index_level_\d+__"
+)
+_IDENTIFIER_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*)|.*[a-z](Id|ID)")
+_HINT_OF_ONE = re.compile(
+    r"(?i:(.*[\W_])?(number|no|nr|key|mrn|ssn)\.?|.*(?<![aouclpb])id)|.*[a-z](Number|No|Key)"
+)
+
+CONSTANT = "empty, or the same in every row"
+_IDENTIFIER = "an identifier or a row index"
+_SIDE_NOTES = "a few notes, in a column with no name"
+_FREE_TEXT = "text that differs in most rows, as identifiers and free text do"
+
+
+def reason_to_leave_out(
+    table: Table, found: ColumnFormat, content: Any, *, is_wanted: bool
+) -> str | None:
+    """content: its categories or its numbers. One that the user wants need only vary."""
+    if found.kind == "categorical":
+        if len(content.categories) == 1:
+            return CONSTANT
+        filled = np.sum(content != "")
+        if found.name.startswith("Unnamed: ") and filled < len(content) / 20 and not is_wanted:
+            return _SIDE_NOTES
+        is_unique = len(content.categories) > max(MOST_CODES, filled / 2)
+        return _FREE_TEXT if is_unique and not is_wanted else None
+    if np.isnan(content).all() or (content == content[0]).all():
+        return CONSTANT
+    is_identifier = found.kind == "numeric" and _is_identifier(table, found.name, content)
+    return _IDENTIFIER if is_identifier and not is_wanted else None
+
+
+def _is_identifier(table: Table, name: str, values: np.ndarray) -> bool:
+    """Whole numbers, with a name that says so, or which only count the rows."""
+    is_first, is_index = name == table.columns[0], _INDEX_NAME.fullmatch(name.lower())
+    is_named, is_hinted = _IDENTIFIER_NAME.fullmatch(name), _HINT_OF_ONE.fullmatch(name)
+    if not (is_index or is_named or is_hinted or is_first):
+        return False
+    if (values[:100] % 1 > 0).any() or ((values := values[~np.isnan(values)]) % 1).any():
+        return False
+    distinct = len(pd.unique(values))
+    is_unique = distinct > 0.9 * len(values)
+    if is_index:
+        # Tables that were joined repeat their indices.
+        return is_unique or distinct > max(MOST_CODES, len(values) / 5)
+    if is_named:
+        return is_unique or distinct > 5 * MOST_CODES
+    # Long numbers that never repeat are a key, if the name hints so or they lead a nameless row.
+    leads = is_first and not table.has_names and table.separator
+    is_key = (is_hinted or leads) and np.median(values) >= 1e5
+    # R calls its row numbers X.
+    rises = name == "X" and (np.diff(values) > 0).all()
+    counts_rows = rises or distinct == len(values) == np.ptp(values) + 1
+    return distinct > MOST_CODES and is_unique and bool(is_key or counts_rows)

@@ -1,0 +1,1 @@
+"""From column values to a matrix of numbers, fitted on training rows only."""

@@ -1,0 +1,1 @@
+"""Dividing the rows among the tuning folds, calibration and the test."""

@@ -1,0 +1,58 @@
+"""Splits that keep each group's rows in one role, and in one fold."""
+
+import numpy as np
+
+from rolltune.roll.data.splits.plan import WANTED_TUNING_ROWS, SplitPlan, Splits
+from rolltune.roll.errors import InputError
+
+_TEST, _CALIBRATION, _UNDECIDED = -1, -2, -3
+
+
+def split_groups(plan: SplitPlan, positive: np.ndarray, groups: np.ndarray, seed: int) -> Splits:
+    """groups: each row's, as an integer. The plan's shares are of the groups.
+
+    A calibration group's rows of the other class have no role: they are too like its others.
+    """
+    _, groups = np.unique(groups, return_inverse=True)
+    counts = np.array([np.bincount(groups, members) for members in (~positive, positive)])
+    shuffled = np.random.default_rng(seed).permutation(counts.shape[1])
+    role = np.full(len(shuffled), _UNDECIDED)
+    if plan.test_fraction:
+        for stratum in (shuffled[counts[1, shuffled] > 0], shuffled[counts[1, shuffled] == 0]):
+            role[stratum[: max(1, round(len(stratum) * plan.test_fraction))]] = _TEST
+
+    limited = int(plan.target.limits_positives)
+    candidates = shuffled[(role[shuffled] == _UNDECIDED) & (counts[limited, shuffled] > 0)]
+    chosen = candidates[: plan.calibration_size(len(candidates))]
+    left = counts[:, role == _UNDECIDED].sum(axis=1) - counts[:, chosen].sum(axis=1)
+    if left.min() < WANTED_TUNING_ROWS:
+        chosen = chosen[: plan.least_calibration_size(len(candidates))]
+    role[chosen] = _CALIBRATION
+
+    _deal_into_folds(role, shuffled[role[shuffled] == _UNDECIDED], counts, plan.folds)
+    _check(plan, role, counts)
+    role = role[groups]
+    tuning = np.flatnonzero(role >= 0)
+    calibration = np.flatnonzero((role == _CALIBRATION) & (positive == limited))
+    return Splits(tuning, role[tuning], calibration, np.flatnonzero(role == _TEST))
+
+
+def _deal_into_folds(role: np.ndarray, groups: np.ndarray, counts: np.ndarray, folds: int) -> None:
+    """The largest first, each to the fold that has the fewest of its kind of row."""
+    held = np.zeros((2, folds))
+    for group in groups[np.lexsort(-counts[:, groups])]:
+        role[group] = held[int(counts[1, group] > 0)].argmin()
+        held[:, role[group]] += counts[:, group]
+
+
+def _check(plan: SplitPlan, role: np.ndarray, counts: np.ndarray) -> None:
+    parts = [*range(plan.folds), *[_TEST] * bool(plan.test_fraction)]
+    for name, of_class in zip(("negative", "positive"), counts, strict=True):
+        is_everywhere = all(of_class[role == part].any() for part in parts)
+        if not is_everywhere or of_class[role >= 0].sum() < plan.fewest_tuning_rows:
+            raise InputError(
+                f"split.group: The {int(of_class.sum()):,} {name}s lie in "
+                f"{np.count_nonzero(of_class):,} group(s). That is too few to give some to the "
+                f"test and to each of {plan.folds} folds, "
+                f"with {plan.fewest_tuning_rows} left for training."
+            )

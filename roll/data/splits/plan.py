@@ -1,0 +1,105 @@
+"""Each row gets one role: a tuning fold, calibration of the threshold, or the test."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from rolltune.roll.errors import InputError
+from rolltune.roll.roc.target import Target
+from rolltune.roll.roc.thresholds import calibration_minimum
+
+_FEWEST_TUNING_ROWS = 8
+# The guarantee is given up before a class is left with fewer tuning rows than this.
+WANTED_TUNING_ROWS = 20
+# For the sake of the guarantee, calibration may take up to this share of the rows outside the test.
+_MAX_CALIBRATION_SHARE = 0.75
+
+
+@dataclass(frozen=True)
+class Splits:
+    """Row numbers, in rising order. `fold` gives each tuning row's fold."""
+
+    tuning: np.ndarray
+    fold: np.ndarray
+    calibration: np.ndarray
+    test: np.ndarray
+
+
+@dataclass(frozen=True)
+class SplitPlan:
+    """How to divide a table. `test_fraction` is 0 where the test rows come from another."""
+
+    target: Target
+    confidence: float
+    test_fraction: float
+    calibration_fraction: float
+    folds: int
+
+    @property
+    def calibration_minimum(self) -> int:
+        return calibration_minimum(self.target.tail, self.confidence)
+
+    @property
+    def fewest_tuning_rows(self) -> int:
+        """Of each class."""
+        return max(_FEWEST_TUNING_ROWS, self.folds)
+
+    def least_calibration_size(self, rows: int) -> int:
+        return math.ceil(rows * self.calibration_fraction)
+
+    def calibration_size(self, rows: int) -> int:
+        """Of the limited class's rows outside the test: the guarantee's minimum, if affordable."""
+        affordable = min(rows * _MAX_CALIBRATION_SHARE, rows - WANTED_TUNING_ROWS)
+        wanted = self.calibration_minimum if self.calibration_minimum <= affordable else 0
+        return max(self.least_calibration_size(rows), wanted)
+
+    def rows_for_guarantee(self) -> int:
+        """The fewest rows of the limited class, in all, that let the threshold be guaranteed."""
+
+        def enough(rows: int) -> bool:
+            _, calibration, tuning = self._sizes(rows, self.target.limited_class)
+            return calibration >= self.calibration_minimum and tuning >= WANTED_TUNING_ROWS
+
+        return _least(enough)
+
+    def split(self, positive: np.ndarray, seed: int) -> Splits:
+        """Shuffle and divide each class by itself, so that every part has its share of both."""
+        rng = np.random.default_rng(seed)
+        test, calibration = np.zeros((2, len(positive)), dtype=bool)
+        fold = np.full(len(positive), -1)
+        for name, members in (("positive", positive), ("negative", ~positive)):
+            rows = rng.permutation(np.flatnonzero(members))
+            tested, calibrated, tuned = self._checked_sizes(len(rows), name)
+            test[rows[:tested]] = True
+            calibration[rows[tested : tested + calibrated]] = True
+            fold[rows[tested + calibrated :]] = np.arange(tuned) % self.folds
+        tuning = np.flatnonzero(fold >= 0)
+        return Splits(tuning, fold[tuning], np.flatnonzero(calibration), np.flatnonzero(test))
+
+    def _sizes(self, rows: int, class_name: str) -> tuple[int, int, int]:
+        """How many of a class's rows go to the test, to calibration and to tuning."""
+        test = max(1, round(rows * self.test_fraction)) if self.test_fraction else 0
+        rest = rows - test
+        if class_name != self.target.limited_class:
+            return test, 0, rest
+        calibration = self.calibration_size(rest)
+        return test, calibration, rest - calibration
+
+    def _checked_sizes(self, rows: int, class_name: str) -> tuple[int, int, int]:
+        sizes = self._sizes(rows, class_name)
+        if sizes[2] < self.fewest_tuning_rows:
+            needed = _least(
+                lambda count: self._sizes(count, class_name)[2] >= self.fewest_tuning_rows
+            )
+            raise InputError(
+                f"Too few {class_name}s: the table has {rows:,}, and at least {needed:,} are "
+                f"needed, so that {self.fewest_tuning_rows} remain for training."
+            )
+        return sizes
+
+
+def _least(is_enough: Callable[[int], bool]) -> int:
+    return bisect_left(range(1 << 62), True, key=is_enough)

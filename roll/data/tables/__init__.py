@@ -1,0 +1,1 @@
+"""A table of cells as it was read, before any column is given a meaning."""

@@ -1,0 +1,61 @@
+"""The Neyman-Pearson threshold (Tong, Feng and Li, 2018). Scores strictly above it are flagged."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import bdtrc
+
+from rolltune.roll.roc.groups import effective_count
+from rolltune.roll.roc.metrics import errors_allowed
+from rolltune.roll.roc.target import Target
+
+
+@dataclass(frozen=True)
+class Threshold:
+    value: float
+    guaranteed: bool
+
+
+def calibration_minimum(tail: float, confidence: float) -> int:
+    """The fewest rows whose extreme lies beyond the `tail` quantile with this confidence."""
+    return max(1, math.ceil(math.log1p(-confidence) / math.log1p(-tail)))
+
+
+def guaranteed_rank(rows: int, tail: float, confidence: float) -> int | None:
+    """The least k with P(Binomial(rows, 1 - tail) >= k) <= 1 - confidence, if any."""
+    if rows < calibration_minimum(tail, confidence):
+        return None
+    risks = bdtrc(np.arange(rows - 1), rows, 1 - tail)
+    return 1 + int(np.sum(risks > 1 - confidence))
+
+
+def calibrate(
+    scores: np.ndarray, target: Target, confidence: float, groups: np.ndarray | None = None
+) -> Threshold:
+    """Set a threshold from the scores of unseen rows of the target's limited class.
+
+    The guarantee needs independent rows, so it takes one of each group. With too few for it, the
+    threshold is the plain quantile of all the rows.
+    """
+    # Mirrored, a TPR target is an FPR target.
+    sign = 1 if target.kind == "fpr" else -1
+    independent = scores = sign * scores.astype(np.float64)
+    if groups is not None:
+        shuffled = np.random.default_rng(0).permutation(len(scores))
+        independent = scores[shuffled[np.unique(groups[shuffled], return_index=True)[1]]]
+    safe_rank = guaranteed_rank(len(independent), target.tail, confidence)
+    rank = safe_rank or len(scores) - errors_allowed(len(scores), target.tail)
+    value = np.sort(independent if safe_rank else scores)[rank - 1]
+    if safe_rank and groups is not None:
+        value = max(value, _by_rows(scores, groups, target.tail, confidence))
+    # For a TPR target the calibration row itself must be flagged, so step just below it.
+    value = value if target.kind == "fpr" else np.nextafter(-value, -np.inf)
+    return Threshold(float(value), guaranteed=safe_rank is not None)
+
+
+def _by_rows(scores: np.ndarray, groups: np.ndarray, tail: float, confidence: float) -> float:
+    """One row of each group would let large groups with high scores break a budget of rows."""
+    worth = round(effective_count(groups))
+    rank = guaranteed_rank(worth, tail, confidence) or worth
+    return np.quantile(scores, rank / worth, method="inverted_cdf")

@@ -1,0 +1,1 @@
+"""What methods train with: training rows, batches, optimisers and warm starts."""

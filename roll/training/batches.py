@@ -1,0 +1,46 @@
+"""Mini-batches that always hold both classes."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from rolltune.roll.errors import InputError
+from rolltune.roll.roc.target import Target
+
+
+@dataclass(frozen=True)
+class Batches:
+    """Row numbers, (steps, batch size). The first `negatives` of each batch are negative."""
+
+    rows: np.ndarray
+    negatives: int
+
+
+def batch_limits(target: Target) -> tuple[int, int]:
+    """The most negatives and positives in a batch."""
+    # A batch should hold several rows of the limited class beyond the threshold. Where that makes
+    # it slow, two will do.
+    several, two = min(math.ceil(8 / target.tail), 4096), min(math.ceil(2 / target.tail), 32_768)
+    limited, other = max(several, two, 512), 256
+    return (limited, other) if target.kind == "fpr" else (other, limited)
+
+
+def draw_batches(
+    positive: np.ndarray, *, negatives: int, positives: int, steps: int, seed: int
+) -> Batches:
+    """Draw a batch for each step, with at most the given numbers of rows of each class."""
+    if positive.all() or not positive.any():
+        raise InputError("Training needs rows of both classes.")
+    rng = np.random.default_rng(seed)
+    negative_rows = _passes(np.flatnonzero(~positive), negatives, steps, rng)
+    positive_rows = _passes(np.flatnonzero(positive), positives, steps, rng)
+    rows = np.concatenate([negative_rows, positive_rows], axis=1)
+    return Batches(rows, negatives=negative_rows.shape[1])
+
+
+def _passes(rows: np.ndarray, size: int, steps: int, rng: np.random.Generator) -> np.ndarray:
+    """Shuffled passes over the rows, cut into (steps, size)."""
+    size = min(size, len(rows))
+    passes = [rng.permutation(rows) for _ in range(math.ceil(steps * size / len(rows)))]
+    return np.concatenate(passes)[: steps * size].reshape(steps, size)
