@@ -33,7 +33,7 @@ def plain_loop(search: Search) -> list[tuple[float, float]]:
 
 def wired_tuner(search: Search) -> list[tuple[float, float]]:
     """A Tuner with OptunaSearch, reused actors, data in the object store and MLflow's callback."""
-    from rolltune.tuners.executors.ray_cluster import DRIVER_ENVIRONMENT, RayCluster, environment
+    from rolltune.tuners.executors.ray.cluster import DRIVER_ENVIRONMENT, RayCluster, environment
 
     # rolltune's way of starting Ray keeps it off the network, and is quicker than `ray.init()`.
     with RayCluster() as cluster, environment(DRIVER_ENVIRONMENT | cluster.credentials):

@@ -8,11 +8,11 @@ import pandas as pd
 from scipy.stats import t
 
 from rolltune.roll.data.tables.frames import table_from_data
-from rolltune.tuners.conclude import conclude
 from rolltune.tuners.executors.local import run_locally
+from rolltune.tuners.jobs.conclude import conclude
 from rolltune.tuners.methods import METHODS
-from rolltune.tuners.prepare import PreparedJob, prepare_job
-from rolltune.tuners.scheduler import Scheduler
+from rolltune.tuners.preparation.prepare import PreparedJob, prepare_job
+from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.spec import Spec
 
 OTHER_LOSSES = [n for n, m in METHODS.items() if m.scorer.startswith("network") and n != "roll"]

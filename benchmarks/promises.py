@@ -14,10 +14,10 @@ from rolltune.roll.data.columns.features import Features
 from rolltune.roll.data.columns.rows import Rows
 from rolltune.roll.roc.target import Target
 from rolltune.roll.roc.thresholds import calibrate
-from rolltune.tuners.compare import compare_all
-from rolltune.tuners.figures import flagged_rate, ranking_figures
 from rolltune.tuners.results import Comparison
 from rolltune.tuners.spec import Objective
+from rolltune.tuners.verdict.compare import compare_all
+from rolltune.tuners.verdict.figures import flagged_rate, ranking_figures
 
 _DRAWS = 1000
 # 5% of the draws, plus sampling error.

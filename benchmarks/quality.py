@@ -15,7 +15,7 @@ from benchmarks.held_out import OTHER_LOSSES, job_of, mean_and_margin, points_of
 from benchmarks.record import AtLeast, Figure, Record
 from rolltune.roll.roc.metrics import tpr_at_fpr
 from rolltune.roll.training.fold import Fold
-from rolltune.tuners.folds import Folds
+from rolltune.tuners.worker.folds import Folds
 
 # By size. Defaults are chosen on every other one, from the first.
 TABLES = (

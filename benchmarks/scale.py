@@ -13,8 +13,8 @@ import psutil
 
 from benchmarks.deployment import Deployment
 from benchmarks.record import Figure, Record
-from rolltune.tuners.executors.ray_cluster import DRIVER_ENVIRONMENT, RayCluster, environment
-from rolltune.tuners.tasks import Outcome, Pack, Scores, Task
+from rolltune.tuners.executors.ray.cluster import DRIVER_ENVIRONMENT, RayCluster, environment
+from rolltune.tuners.worker.tasks import Outcome, Pack, Scores, Task
 
 _PACK_S, _CONFIGURATIONS, _WINDOW_S = 2, 64, 30
 _BYTES_OF_A_WORKER = 150 << 20
@@ -45,9 +45,9 @@ def _in_a_new_process(workers: int, pack_s: float) -> tuple[float, float]:
 def _drive(workers: int, pack_s: float) -> tuple[float, float]:
     import ray
 
-    from rolltune.tuners.executors.fair_queue import FairQueue
-    from rolltune.tuners.executors.ray_tune import connected, run_queue
-    from rolltune.tuners.executors.ray_worker import Worker
+    from rolltune.tuners.executors.ray.driver import connected, run_queue
+    from rolltune.tuners.executors.ray.fair_queue import FairQueue
+    from rolltune.tuners.executors.ray.worker import Worker
     from rolltune.tuners.spec import Resources
 
     scores = {n: [(0.5 + n, 0.6 + n, 0.7 + n)] * 3 for n in range(_CONFIGURATIONS)}

@@ -12,13 +12,13 @@ from benchmarks.pictures import picture
 from benchmarks.record import AtLeast, Figure, Record
 from rolltune.roll.data.tables.frames import table_from_data
 from rolltune.roll.roc.metrics import auc
-from rolltune.tuners.auc_dfo import Ascent
-from rolltune.tuners.conclude import conclude
 from rolltune.tuners.executors.local import run_locally
-from rolltune.tuners.folds import Folds
-from rolltune.tuners.prepare import PreparedJob, prepare_job
-from rolltune.tuners.scheduler import Scheduler
+from rolltune.tuners.jobs.conclude import conclude
+from rolltune.tuners.methods.auc_dfo import Ascent
+from rolltune.tuners.preparation.prepare import PreparedJob, prepare_job
+from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.spec import Spec
+from rolltune.tuners.worker.folds import Folds
 
 # Their test AUCs, by the two methods that stand for theirs here.
 _THEIRS = {

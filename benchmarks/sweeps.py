@@ -16,10 +16,10 @@ from benchmarks.by_hand_objective import HandFold, Search
 from benchmarks.product import environment, timed_command, warm_server
 from benchmarks.record import AtLeast, Figure, Record
 from rolltune.roll.data.readers import read_table
-from rolltune.tuners.folds import Folds
-from rolltune.tuners.prepare import Problem, prepare_job
+from rolltune.tuners.preparation.prepare import Problem, prepare_job
 from rolltune.tuners.space import Range
 from rolltune.tuners.spec import Spec
+from rolltune.tuners.worker.folds import Folds
 
 TRIALS = 1024
 

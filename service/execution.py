@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable
 from rolltune.service.store.leases import Lease
 from rolltune.service.store.stores import Stores
 from rolltune.service.tracking.links import known_ui, wait_for_link
-from rolltune.tuners.conclude import conclude
 from rolltune.tuners.executors import Executor
-from rolltune.tuners.output import JobOutput
-from rolltune.tuners.prepare import PreparedJob
+from rolltune.tuners.jobs.conclude import conclude
+from rolltune.tuners.jobs.output import JobOutput
+from rolltune.tuners.preparation.prepare import PreparedJob
 from rolltune.tuners.results import BestSoFar, Trial
-from rolltune.tuners.scheduler import Scheduler
+from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.spec import Objective
 
 

@@ -5,8 +5,8 @@ from importlib import import_module
 
 from sqlalchemy.orm import configure_mappers
 
-from rolltune.tuners.report import TEMPLATES
-from rolltune.tuners.versions import versions
+from rolltune.tuners.report.page import TEMPLATES
+from rolltune.tuners.results.versions import versions
 
 gc.disable()
 for _module in (

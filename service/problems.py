@@ -19,7 +19,7 @@ from rolltune.service.store.errors import (
     StoreUnavailable,
     explained,
 )
-from rolltune.tuners.strict_model import describe_faults
+from rolltune.tuners.space.strict_model import describe_faults
 
 _MEDIA_TYPE = "application/problem+json"
 _STATUSES = {

@@ -26,7 +26,7 @@ from rolltune.service.store.stores import Stores, open_stores
 from rolltune.service.studies import StudySearches
 from rolltune.service.tracking.processes import start_mirror, start_ui
 from rolltune.tuners.child_process import ChildProcess
-from rolltune.tuners.executors.ray_cluster import private_folder
+from rolltune.tuners.executors.ray.cluster import private_folder
 
 logger = logging.getLogger(__name__)
 

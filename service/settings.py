@@ -10,8 +10,8 @@ from pydantic import Field, PositiveInt, SecretStr, ValidationError, field_valid
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from rolltune.roll.errors import InputError
+from rolltune.tuners.space.strict_model import describe_faults
 from rolltune.tuners.spec import Gpus
-from rolltune.tuners.strict_model import describe_faults
 
 
 class Settings(BaseSettings):

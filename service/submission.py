@@ -9,11 +9,11 @@ from rolltune.service.forks import Forks
 from rolltune.service.queue.pools import Pools
 from rolltune.service.store.schema import Origin
 from rolltune.service.store.stores import Stores
-from rolltune.tuners.earlier_job import starting_from
-from rolltune.tuners.executors.ray_cluster import ClusterView
-from rolltune.tuners.executors.shares import Claim
+from rolltune.tuners.executors.ray.cluster import ClusterView
+from rolltune.tuners.executors.ray.shares import Claim
+from rolltune.tuners.preparation.earlier_job import starting_from
 from rolltune.tuners.results import Result
-from rolltune.tuners.sizing import total_trials
+from rolltune.tuners.scheduling.sizing import total_trials
 from rolltune.tuners.spec import Resources, Spec
 
 _RAY_PATIENCE_S = 20

@@ -15,14 +15,14 @@ from rolltune.roll.model.model_io import load_model, save_model
 from rolltune.service.archives import zipped
 from rolltune.service.store.jobs import CheckedJob
 from rolltune.service.store.stores import Stores
-from rolltune.tuners.deployed import (
+from rolltune.tuners.results import Evaluation
+from rolltune.tuners.spec import Reading, Spec
+from rolltune.tuners.verdict.deployed import (
     EvaluationSpec,
     RecalibrationSpec,
     evaluate_model,
     recalibrate_model,
 )
-from rolltune.tuners.results import Evaluation
-from rolltune.tuners.spec import Reading, Spec
 
 
 class Predictions(BaseModel):

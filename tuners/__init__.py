@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from rolltune.tuners.doors.optuna import DFOTRSampler
     from rolltune.tuners.doors.ray_tune import DFOTRSearch
     from rolltune.tuners.doors.scipy import minimize
-    from rolltune.tuners.in_memory import tune
+    from rolltune.tuners.jobs.in_memory import tune
 
 __all__ = ["DFOTRSampler", "DFOTRSearch", "minimize", "tune"]
 
@@ -18,7 +18,7 @@ _MODULES = {
     "DFOTRSampler": "doors.optuna",
     "DFOTRSearch": "doors.ray_tune",
     "minimize": "doors.scipy",
-    "tune": "in_memory",
+    "tune": "jobs.in_memory",
 }
 
 

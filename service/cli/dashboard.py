@@ -70,7 +70,7 @@ def dashboard(
 
 
 def _named_job(record: "MirrorRecord", name: str) -> "JobRow":
-    from rolltune.tuners.earlier_job import read_result
+    from rolltune.tuners.preparation.earlier_job import read_result
 
     reference = name
     if os.path.lexists(name) and (link := read_result(Path(name), "JOB").mlflow):

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rolltune.service.cli import display, summary
-from rolltune.tuners.output_folder import check_usable
 from rolltune.tuners.results import Result
+from rolltune.tuners.results.output_folder import check_usable
 
 
 @dataclass(frozen=True)

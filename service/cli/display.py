@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 
 from rolltune.tuners.child_process import ChildProcess
-from rolltune.tuners.output_folder import MODELS, REPORT
 from rolltune.tuners.results import DataSummary, Result
+from rolltune.tuners.results.output_folder import MODELS, REPORT
 
 if TYPE_CHECKING:
     from rolltune.service.store.jobs import JobStore

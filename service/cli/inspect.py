@@ -45,7 +45,7 @@ def inspect(
 
     from rolltune.roll.data.readers import read_table
     from rolltune.service.cli import display, summary
-    from rolltune.tuners.inspection import inspect_table
+    from rolltune.tuners.preparation.inspection import inspect_table
 
     table = read_table(file, options=spec.read_options, expected=[label] if label else [])
     inspection = inspect_table(table, spec, guesses_label=not label)

@@ -42,7 +42,7 @@ def evaluate(
     from rolltune.roll.data.readers import read_table
     from rolltune.roll.model.model_io import load_model
     from rolltune.service.cli import display, summary
-    from rolltune.tuners.deployed import EvaluationSpec, evaluate_model
+    from rolltune.tuners.verdict.deployed import EvaluationSpec, evaluate_model
 
     spec = EvaluationSpec.parse(
         {"by": by, "prevalence": prevalence} | reading(sheet, header, decimal, date_order)
@@ -84,8 +84,8 @@ def recalibrate(
     from rolltune.roll.data.readers import read_table
     from rolltune.roll.model.model_io import load_model, save_model
     from rolltune.service.cli import display
-    from rolltune.tuners import sentences
-    from rolltune.tuners.deployed import RecalibrationSpec, recalibrate_model
+    from rolltune.tuners.report import sentences
+    from rolltune.tuners.verdict.deployed import RecalibrationSpec, recalibrate_model
 
     spec = RecalibrationSpec.parse(
         {"fpr": fpr, "tpr": tpr, "confidence": confidence}

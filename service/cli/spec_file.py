@@ -10,8 +10,8 @@ from typing import Any
 import yaml
 
 from rolltune.roll.errors import InputError
-from rolltune.tuners.earlier_job import read_result, starting_from
 from rolltune.tuners.methods import METHODS
+from rolltune.tuners.preparation.earlier_job import read_result, starting_from
 from rolltune.tuners.space import Range
 from rolltune.tuners.spec import Objective, Spec
 

@@ -7,12 +7,12 @@ from rich.table import Table
 
 from rolltune.roll.roc.metrics import METRICS
 from rolltune.service.cli.display import output, printable
-from rolltune.tuners import sentences
+from rolltune.tuners.report import sentences
+from rolltune.tuners.report.sentences import counts, span
 from rolltune.tuners.results import CURRENT_MODEL, Evaluation, Figures, RankingFigures, Result
-from rolltune.tuners.sentences import counts, span
 
 if TYPE_CHECKING:
-    from rolltune.tuners.inspection import Inspection
+    from rolltune.tuners.preparation.inspection import Inspection
 
 _COLUMNS_SHOWN = 100
 _KEEPS_TARGET = {

@@ -17,10 +17,10 @@ from rolltune.service.store.schema import JobState, Origin
 from rolltune.service.store.stores import Stores, open_stores
 from rolltune.service.tracking.processes import start_mirror
 from rolltune.tuners.executors import check_executor, open_executor
-from rolltune.tuners.output import JobOutput
-from rolltune.tuners.output_folder import copy_output
-from rolltune.tuners.prepare import PreparedJob, prepare_job
+from rolltune.tuners.jobs.output import JobOutput
+from rolltune.tuners.preparation.prepare import PreparedJob, prepare_job
 from rolltune.tuners.results import Trial
+from rolltune.tuners.results.output_folder import copy_output
 from rolltune.tuners.spec import Spec
 
 

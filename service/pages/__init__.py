@@ -8,7 +8,7 @@ from typing import Any
 from fastapi.responses import HTMLResponse
 from jinja2 import ChoiceLoader, PackageLoader
 
-from rolltune.tuners.report import TEMPLATES
+from rolltune.tuners.report.page import TEMPLATES
 
 _SCRIPT = files(__name__).joinpath("live.js").read_text("utf-8")
 _PAGES = TEMPLATES.overlay(

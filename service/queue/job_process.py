@@ -11,7 +11,7 @@ from rolltune.service.forks import Died
 from rolltune.service.queue.messages import Done, Hello, More, Waiting
 from rolltune.service.store.leases import Lease
 from rolltune.service.store.stores import Stores
-from rolltune.tuners.scheduler import Scheduler
+from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.spec import Spec
 
 NoteWait = Callable[[str | None], None]

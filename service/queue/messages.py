@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from rolltune.tuners.prepare import Problem
-from rolltune.tuners.tasks import Outcome, Task
+from rolltune.tuners.preparation.prepare import Problem
+from rolltune.tuners.worker.tasks import Outcome, Task
 
 
 @dataclass(frozen=True)

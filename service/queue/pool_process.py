@@ -17,11 +17,11 @@ from pydantic import TypeAdapter
 
 from rolltune.service.queue.messages import Done, Hello, More, Waiting
 from rolltune.tuners.child_process import end_with_parent
-from rolltune.tuners.executors.fair_queue import FairQueue
-from rolltune.tuners.executors.ray_cluster import Doorway
-from rolltune.tuners.executors.ray_tune import connected, run_queue
+from rolltune.tuners.executors.ray.cluster import Doorway
+from rolltune.tuners.executors.ray.driver import connected, run_queue
+from rolltune.tuners.executors.ray.fair_queue import FairQueue
 from rolltune.tuners.spec import Resources
-from rolltune.tuners.tasks import Outcome, Task
+from rolltune.tuners.worker.tasks import Outcome, Task
 
 
 class RemoteJob:

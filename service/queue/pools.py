@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from rolltune.roll.errors import RolltuneError
 from rolltune.service.settings import Settings
 from rolltune.tuners.child_process import ChildProcess
-from rolltune.tuners.executors.ray_cluster import (
+from rolltune.tuners.executors.ray.cluster import (
     DRIVER_ENVIRONMENT,
     ClusterView,
     Doorway,

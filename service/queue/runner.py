@@ -18,7 +18,7 @@ from rolltune.service.store.errors import DiskFull, LeaseLost, StoreUnavailable,
 from rolltune.service.store.leases import Lease
 from rolltune.service.store.reserve import Reserve
 from rolltune.service.store.stores import Stores
-from rolltune.tuners.executors.shares import Claim, Node
+from rolltune.tuners.executors.ray.shares import Claim, Node
 from rolltune.tuners.spec import Resources
 
 _POLL_S, _RENEW_S, _RETRY_S, _TIDY_S = 0.2, 2, 1, 30

@@ -7,7 +7,7 @@ from rolltune.service.queue.pools import Pools
 from rolltune.service.queue.runner import Runner
 from rolltune.service.store.schema import UNFINISHED, JobState
 from rolltune.service.store.stores import Stores
-from rolltune.tuners.executors.shares import Claim
+from rolltune.tuners.executors.ray.shares import Claim
 
 
 class Waits:

@@ -14,11 +14,11 @@ from rolltune.service.context import Context, ServiceContext
 from rolltune.service.routes.jobs import attachment, stored_result
 from rolltune.service.routes.parameters import ZIP, SucceededJob, example
 from rolltune.service.store.errors import NotFound
-from rolltune.tuners.deployed import EvaluationSpec, RecalibrationSpec
-from rolltune.tuners.output_folder import MODELS
 from rolltune.tuners.results import Evaluation
+from rolltune.tuners.results.output_folder import MODELS
+from rolltune.tuners.space.strict_model import StrictModel
 from rolltune.tuners.spec import Reading, Text
-from rolltune.tuners.strict_model import StrictModel
+from rolltune.tuners.verdict.deployed import EvaluationSpec, RecalibrationSpec
 
 router = APIRouter(prefix="/v1/jobs/{job_id}", tags=["models"])
 

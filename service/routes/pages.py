@@ -16,9 +16,9 @@ from rolltune.service.routes.parameters import SubmittedJob, require_success
 from rolltune.service.store.jobs import JobStore
 from rolltune.service.store.schema import JobState
 from rolltune.service.tracking import views
-from rolltune.tuners import sentences
-from rolltune.tuners.output_folder import REPORT
+from rolltune.tuners.report import sentences
 from rolltune.tuners.results import Result
+from rolltune.tuners.results.output_folder import REPORT
 
 router = APIRouter(tags=["jobs"])
 

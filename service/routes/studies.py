@@ -13,9 +13,9 @@ from rolltune.service.routes.parameters import IdempotencyKey, example
 from rolltune.service.store.schema import StudyTrialRow, StudyTrialState
 from rolltune.service.store.studies import StudyRecord
 from rolltune.tuners.space import Params, Space
+from rolltune.tuners.space.strict_model import StrictModel
 from rolltune.tuners.spec import Text
-from rolltune.tuners.strict_model import StrictModel
-from rolltune.tuners.study_spec import StudySpec
+from rolltune.tuners.spec.study import StudySpec
 
 router = APIRouter(prefix="/v1/studies", tags=["studies"])
 

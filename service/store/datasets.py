@@ -13,7 +13,7 @@ from rolltune.service.store.database import Database
 from rolltune.service.store.errors import Conflict
 from rolltune.service.store.files import Files
 from rolltune.service.store.schema import UNFINISHED, DatasetRow, JobRow, Origin
-from rolltune.tuners.prepare import PreparedJob, prepare_job
+from rolltune.tuners.preparation.prepare import PreparedJob, prepare_job
 from rolltune.tuners.spec import Spec
 
 

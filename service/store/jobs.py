@@ -24,8 +24,8 @@ from rolltune.service.store.schema import (
     TrialRow,
     now,
 )
-from rolltune.tuners.prepare import PreparedJob
-from rolltune.tuners.sizing import total_trials
+from rolltune.tuners.preparation.prepare import PreparedJob
+from rolltune.tuners.scheduling.sizing import total_trials
 from rolltune.tuners.spec import Spec
 
 _SUBMITTED = JobRow.origin == Origin.SERVER, ~JobRow.deleted

@@ -14,7 +14,7 @@ from rolltune.service.store.database import Database, database_time
 from rolltune.service.store.errors import LeaseLost
 from rolltune.service.store.files import Files
 from rolltune.service.store.schema import UNFINISHED, JobRow, JobState, Origin, TrialRow, now
-from rolltune.tuners.executors.shares import Node
+from rolltune.tuners.executors.ray.shares import Node
 from rolltune.tuners.results import BestSoFar, Result, Trial
 from rolltune.tuners.spec import Spec
 

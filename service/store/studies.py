@@ -16,7 +16,7 @@ from rolltune.service.store.database import Database
 from rolltune.service.store.errors import NotFound
 from rolltune.service.store.schema import StudyRow, StudyTrialRow, StudyTrialState, now
 from rolltune.tuners.space import Params
-from rolltune.tuners.study_spec import StudySpec
+from rolltune.tuners.spec.study import StudySpec
 
 
 class StudyRecord:

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from rolltune.tuners import sentences
-from rolltune.tuners.curves import roc_curve
-from rolltune.tuners.record import ScoredRows
+from rolltune.tuners.report import sentences
 from rolltune.tuners.results import MethodResult, Result, Trial
+from rolltune.tuners.results.curves import roc_curve
+from rolltune.tuners.results.record import ScoredRows
 
 _ROC_POINTS = 60
 # MLflow keeps 5,000 characters of a description.

@@ -15,10 +15,10 @@ from rolltune.service.tracking.experiments import experiment_for
 from rolltune.service.tracking.models import JobModels
 from rolltune.service.tracking.run_tree import RunTree
 from rolltune.service.tracking.tags import METHOD_TAG, of_job
-from rolltune.tuners.curves import best_by_trial
-from rolltune.tuners.output_folder import MODELS, REPORT, TEST_SCORES
-from rolltune.tuners.record import ScoredRows
 from rolltune.tuners.results import Result, Trial
+from rolltune.tuners.results.curves import best_by_trial
+from rolltune.tuners.results.output_folder import MODELS, REPORT, TEST_SCORES
+from rolltune.tuners.results.record import ScoredRows
 from rolltune.tuners.spec import Spec
 
 _JOB = "job"

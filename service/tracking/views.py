@@ -14,7 +14,7 @@ from rolltune.service.tracking.charts import (
     parallel,
 )
 from rolltune.service.tracking.tags import at_level, of_job
-from rolltune.tuners import sentences
+from rolltune.tuners.report import sentences
 from rolltune.tuners.results import Result
 from rolltune.tuners.space import Space
 from rolltune.tuners.spec import Spec

@@ -10,8 +10,8 @@ from rolltune.roll import load_model
 from rolltune.roll.model.model_io import save_model
 from rolltune.service.cli.spec_file import build_spec
 from rolltune.tuners import tune
-from rolltune.tuners.record import JobRecord
-from rolltune.tuners.report import render_report
+from rolltune.tuners.report.page import render_report
+from rolltune.tuners.results.record import JobRecord
 
 
 def description(folder):

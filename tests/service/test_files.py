@@ -8,7 +8,7 @@ from sklearn.datasets import dump_svmlight_file
 from rolltune.roll import load_model
 from rolltune.roll.data.readers import read_table
 from rolltune.roll.data.tables.table import ReadOptions
-from rolltune.tuners.deployed import EvaluationSpec, evaluate_model
+from rolltune.tuners.verdict.deployed import EvaluationSpec, evaluate_model
 from support.files import workbook
 from support.product import run
 from support.tables import payments

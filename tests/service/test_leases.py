@@ -8,7 +8,7 @@ from rolltune.service.store.errors import LeaseLost
 from rolltune.service.store.jobs import CheckedJob
 from rolltune.service.store.schema import Origin
 from rolltune.service.store.stores import open_stores
-from rolltune.tuners.executors.shares import Node
+from rolltune.tuners.executors.ray.shares import Node
 from rolltune.tuners.results import Trial
 from rolltune.tuners.spec import Spec
 

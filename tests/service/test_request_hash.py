@@ -11,7 +11,7 @@ from rolltune.service.store.request_hash import known_hashes, request_hash
 from rolltune.service.store.schema import StudyRow
 from rolltune.service.store.stores import open_stores
 from rolltune.tuners.spec import Spec, Split
-from rolltune.tuners.study_spec import StudySpec
+from rolltune.tuners.spec.study import StudySpec
 
 REQUEST = {"label": "y", "split": {"folds": 4}, "kinds": {"a": "numeric", "b": "datetime"}}
 # What version 0.1.0 hashed for that request.

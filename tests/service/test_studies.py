@@ -11,7 +11,7 @@ from rolltune.service.store.database import open_database
 from rolltune.service.store.studies import StudyStore
 from rolltune.service.studies import StudySearch
 from rolltune.tuners.searchers import SEARCHERS
-from rolltune.tuners.study_spec import StudySpec
+from rolltune.tuners.spec.study import StudySpec
 from support.product import Server
 
 PLANE = {"x": {"low": -3, "high": 3}, "rate": {"low": 1e-5, "high": 1, "log": True}}

@@ -1,6 +1,6 @@
-from rolltune.tuners.conclude import conclude
 from rolltune.tuners.executors.local import run_locally
-from rolltune.tuners.scheduler import Scheduler
+from rolltune.tuners.jobs.conclude import conclude
+from rolltune.tuners.scheduling.scheduler import Scheduler
 from support.product import anywhere
 from support.tables import prepared
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from rolltune.roll.data.tables.frames import table_from_data
-from rolltune.tuners.prepare import prepare_job
+from rolltune.tuners.preparation.prepare import prepare_job
 from rolltune.tuners.spec import Spec
 
 CHECKOUT = Path(__file__).parents[2]

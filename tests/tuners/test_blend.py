@@ -4,10 +4,10 @@ import pytest
 
 from rolltune.roll.model.blend import Member
 from rolltune.roll.scorers import ScorerPack
-from rolltune.tuners.choice import choose_method
 from rolltune.tuners.executors.local import run_locally
-from rolltune.tuners.scheduler import Scheduler
-from rolltune.tuners.tasks import Fitted
+from rolltune.tuners.scheduling.choice import choose_method
+from rolltune.tuners.scheduling.scheduler import Scheduler
+from rolltune.tuners.worker.tasks import Fitted
 from support.jobs import finish
 from support.tables import payments, prepared
 

@@ -3,9 +3,9 @@ import pytest
 from scipy.stats import norm
 from sklearn.metrics import roc_auc_score, roc_curve
 
-from rolltune.tuners import compare
-from rolltune.tuners.compare import compare_all
 from rolltune.tuners.spec import Objective
+from rolltune.tuners.verdict import compare
+from rolltune.tuners.verdict.compare import compare_all
 
 OBJECTIVES = [{"fpr": 0.1}, {"tpr": 0.8}, {"metric": "pauc", "fpr": 0.1}, {"metric": "auc"}]
 

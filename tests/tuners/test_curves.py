@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from rolltune.tuners.curves import best_by_trial, roc_curve
 from rolltune.tuners.results import Trial
+from rolltune.tuners.results.curves import best_by_trial, roc_curve
 from rolltune.tuners.spec import Objective
 
 SCORES = st.lists(st.integers(-5, 5), min_size=1, max_size=60).map(np.array)

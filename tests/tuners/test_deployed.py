@@ -7,7 +7,7 @@ import pytest
 from rolltune.roll import InputError, load_model
 from rolltune.roll.data.readers import read_table
 from rolltune.roll.data.tables.frames import table_from_data
-from rolltune.tuners.deployed import (
+from rolltune.tuners.verdict.deployed import (
     EvaluationSpec,
     RecalibrationSpec,
     evaluate_model,

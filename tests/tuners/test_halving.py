@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from rolltune.tuners.evaluate import Evaluator
 from rolltune.tuners.results import Trial
-from rolltune.tuners.rounds import searcher_losses
+from rolltune.tuners.scheduling.rounds import searcher_losses
 from rolltune.tuners.spec import Objective
-from rolltune.tuners.tasks import Pack
+from rolltune.tuners.worker.evaluate import Evaluator
+from rolltune.tuners.worker.tasks import Pack
 from support.jobs import finish
 from support.tables import prepared
 

@@ -2,8 +2,8 @@ import pytest
 
 from rolltune.roll.data.readers import read_table
 from rolltune.roll.data.tables.frames import table_from_data
-from rolltune.tuners.inspection import inspect_table
-from rolltune.tuners.prepare import prepare_job
+from rolltune.tuners.preparation.inspection import inspect_table
+from rolltune.tuners.preparation.prepare import prepare_job
 from rolltune.tuners.spec import Spec
 from support.files import sample
 from support.jobs import finish

@@ -13,8 +13,8 @@ from rolltune.roll.losses.pairwise import SURROGATES, pairwise_loss
 from rolltune.roll.roc.target import Target
 from rolltune.roll.scorers import ScorerPack
 from rolltune.roll.training.fold import Fold
-from rolltune.tuners.auc_dfo import Ascent, auc_dfo
 from rolltune.tuners.methods import METHODS
+from rolltune.tuners.methods.auc_dfo import Ascent, auc_dfo
 from support.jobs import finish
 from support.tables import payments, prepared
 

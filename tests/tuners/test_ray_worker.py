@@ -1,8 +1,8 @@
 import weakref
 
-from rolltune.tuners.evaluate import Evaluator
-from rolltune.tuners.executors.ray_worker import Worker
-from rolltune.tuners.scheduler import Scheduler
+from rolltune.tuners.executors.ray.worker import Worker
+from rolltune.tuners.scheduling.scheduler import Scheduler
+from rolltune.tuners.worker.evaluate import Evaluator
 from support.tables import prepared
 
 

@@ -7,13 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rolltune.tuners import sentences, tune
+from rolltune.tuners import tune
 from rolltune.tuners.methods import METHODS
-from rolltune.tuners.record import JobRecord, ScoredRows
-from rolltune.tuners.report import charts, render_report
+from rolltune.tuners.report import charts, sentences
 from rolltune.tuners.report.axes import Axis
 from rolltune.tuners.report.importance import importances
+from rolltune.tuners.report.page import render_report
 from rolltune.tuners.results import Trial
+from rolltune.tuners.results.record import JobRecord, ScoredRows
 from rolltune.tuners.space import Choices, Range, Space
 from support.tables import payments
 

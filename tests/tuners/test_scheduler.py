@@ -3,13 +3,13 @@ import random
 import pytest
 
 from rolltune.roll import RolltuneError
-from rolltune.tuners import sizing
-from rolltune.tuners.conclude import conclude
-from rolltune.tuners.evaluate import Evaluator
 from rolltune.tuners.executors.local import run_locally
-from rolltune.tuners.scheduler import Scheduler
+from rolltune.tuners.jobs.conclude import conclude
+from rolltune.tuners.scheduling import sizing
+from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.searchers import SEARCHERS
-from rolltune.tuners.tasks import Failure, Pack
+from rolltune.tuners.worker.evaluate import Evaluator
+from rolltune.tuners.worker.tasks import Failure, Pack
 from support.jobs import finish
 from support.tables import payments, prepared
 

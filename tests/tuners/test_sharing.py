@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rolltune.tuners.executors import fair_queue
-from rolltune.tuners.executors.fair_queue import FairQueue
-from rolltune.tuners.executors.shares import Claim, Node, deal
-from rolltune.tuners.tasks import Failure
+from rolltune.tuners.executors.ray import fair_queue
+from rolltune.tuners.executors.ray.fair_queue import FairQueue
+from rolltune.tuners.executors.ray.shares import Claim, Node, deal
+from rolltune.tuners.worker.tasks import Failure
 
 
 def nodes(*sizes):

@@ -4,8 +4,8 @@ import torch
 
 from rolltune.roll import RolltuneError
 from rolltune.roll.fitting import cslr
-from rolltune.tuners import sizing
-from rolltune.tuners.sizing import PackSizer
+from rolltune.tuners.scheduling import sizing
+from rolltune.tuners.scheduling.sizing import PackSizer
 from support.jobs import finish
 from support.tables import payments, prepared
 

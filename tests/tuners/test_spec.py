@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from rolltune.roll import InputError
-from rolltune.tuners import sentences
+from rolltune.tuners.report import sentences
 from rolltune.tuners.results import Result
 from rolltune.tuners.spec import Spec
 from support.jobs import finish

@@ -4,8 +4,8 @@ import pytest
 from rolltune.roll.roc.metrics import nearby_area
 from rolltune.roll.roc.target import Target
 from rolltune.tuners.results import Trial
+from rolltune.tuners.scheduling.steady_choice import steady_best
 from rolltune.tuners.spec import Objective
-from rolltune.tuners.steady_choice import steady_best
 
 
 def trials(*measures):

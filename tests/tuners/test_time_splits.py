@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from rolltune.roll import InputError
-from rolltune.tuners.folds import Folds
+from rolltune.tuners.worker.folds import Folds
 from support.jobs import finish
 from support.tables import payments, prepared
 

@@ -7,7 +7,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from rolltune.roll import InputError, load_model
-from rolltune.tuners import sizing, tune
+from rolltune.tuners import tune
+from rolltune.tuners.scheduling import sizing
 from support.jobs import finish
 from support.tables import payments, prepared
 
@@ -89,7 +90,7 @@ def test_ray_can_be_started_again_in_a_process_that_had_imported_it():
 
 @pytest.mark.skipif(os.cpu_count() < 2, reason="Two workers need two CPUs.")
 def test_both_workers_last_to_the_final_round(monkeypatch):
-    from rolltune.tuners.executors.ray_feed import Feed
+    from rolltune.tuners.executors.ray.feed import Feed
 
     complete, workers = Feed.on_trial_complete, []
 

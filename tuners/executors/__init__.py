@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from rolltune.roll.errors import InputError, suggest
-from rolltune.tuners.executors.ray_cluster import DRIVER_ENVIRONMENT, RayCluster, environment
+from rolltune.tuners.executors.ray.cluster import DRIVER_ENVIRONMENT, RayCluster, environment
 
 if TYPE_CHECKING:
-    from rolltune.tuners.scheduler import Scheduler
+    from rolltune.tuners.scheduling.scheduler import Scheduler
 
 Executor = Callable[["Scheduler"], None]
 
@@ -30,13 +30,13 @@ def open_executor(name: str) -> Iterator[Executor]:
 
         yield run_locally
     elif "ray" in sys.modules and sys.modules["ray"].is_initialized():
-        from rolltune.tuners.executors.ray_tune import run_on_ray
+        from rolltune.tuners.executors.ray.driver import run_on_ray
 
         yield run_on_ray
     else:
         with RayCluster() as cluster, environment(DRIVER_ENVIRONMENT | cluster.credentials):
             # Ray reads the environment as it is imported, which overlaps with the head's start.
-            from rolltune.tuners.executors.ray_tune import connected, run_on_ray
+            from rolltune.tuners.executors.ray.driver import connected, run_on_ray
 
             def connect_and_run(scheduler: "Scheduler") -> None:
                 with connected(cluster.wait_for_doorway()):

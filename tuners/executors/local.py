@@ -1,9 +1,9 @@
 """Runs a job's tasks in this process, one at a time."""
 
 from rolltune.roll.errors import InputError
-from rolltune.tuners.evaluate import Evaluator
-from rolltune.tuners.folds import has_gpu
-from rolltune.tuners.scheduler import Scheduler
+from rolltune.tuners.scheduling.scheduler import Scheduler
+from rolltune.tuners.worker.evaluate import Evaluator
+from rolltune.tuners.worker.folds import has_gpu
 
 
 def run_locally(scheduler: Scheduler) -> None:

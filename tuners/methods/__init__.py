@@ -85,7 +85,7 @@ METHODS = {
     "lr-oversample": Method(
         f"{_FITTING}.cslr:lr_oversample", parameters.RESAMPLED, costs.NEWTON.times(2)
     ),
-    "auc-dfo": Method("rolltune.tuners.auc_dfo:auc_dfo", parameters.AUC_DFO, costs.AUC_DFO),
+    "auc-dfo": Method("rolltune.tuners.methods.auc_dfo:auc_dfo", parameters.AUC_DFO, costs.AUC_DFO),
     **_by_gradient("pairwise", "ranking", parameters.PAIRWISE, loss_cost=4),
     **_by_gradient("aucm", "ranking", parameters.AUCM),
     **_by_gradient("bce", "pointwise", parameters.WEIGHTED),

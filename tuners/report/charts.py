@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rolltune.tuners.curves import best_by_trial, roc_curve
-from rolltune.tuners.record import JobRecord
 from rolltune.tuners.report.axes import Axis
 from rolltune.tuners.report.plot import Plot
 from rolltune.tuners.results import Trial
+from rolltune.tuners.results.curves import best_by_trial, roc_curve
+from rolltune.tuners.results.record import JobRecord
 from rolltune.tuners.space import Choices, Range, Space
 
 _ROC_POINTS, _BINS, _MOST_DOTS = 150, 36, 1500

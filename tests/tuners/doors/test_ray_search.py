@@ -5,8 +5,8 @@ from ray import tune
 
 from rolltune.roll import InputError
 from rolltune.tuners import DFOTRSearch
-from rolltune.tuners.executors.ray_cluster import DRIVER_ENVIRONMENT, RayCluster, environment
-from rolltune.tuners.executors.ray_tune import connected
+from rolltune.tuners.executors.ray.cluster import DRIVER_ENVIRONMENT, RayCluster, environment
+from rolltune.tuners.executors.ray.driver import connected
 
 SPACE = {"x": tune.uniform(-3, 3), "optimiser": {"lr": tune.loguniform(1e-5, 1), "name": "adam"}}
 

@@ -1,0 +1,150 @@
+"""The Ray cluster to use: the one at RAY_ADDRESS, or an embedded one that stays on this machine."""
+
+import os
+import secrets
+import shutil
+import site
+import tempfile
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+from pydantic import TypeAdapter
+
+from rolltune.roll.errors import InputError, RolltuneError
+from rolltune.tuners.child_process import ChildProcess
+from rolltune.tuners.executors.ray.shares import Claim, Node
+
+VIEW_FILE = "view.json"
+DRIVER_ENVIRONMENT = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0"}
+
+_START_TIMEOUT_S = 180
+# Ray's sockets lie some 70 characters below its folder, and a socket's path holds about 104.
+_LONGEST_TEMP_PATH = 16
+
+
+@dataclass(frozen=True)
+class Doorway:
+    """How a driver gets in: the head's address, and the folder of the node on this machine."""
+
+    address: str
+    folder: str
+    is_on_loopback: bool
+
+
+@dataclass(frozen=True)
+class ClusterView:
+    doorway: Doorway
+    nodes: tuple[Node, ...]
+    claims: tuple[Claim, ...]
+
+    def total(self, kind: str) -> float:
+        """`kind` is cpus or gpus."""
+        return sum(getattr(node, kind) for node in self.nodes)
+
+    def busy(self, kind: str) -> float:
+        return sum(getattr(claim, kind) * claim.busy for claim in self.claims)
+
+
+VIEW = TypeAdapter(ClusterView)
+
+
+class RayCluster:
+    """A driver needs a Ray node beside it, so one starts in the background.
+
+    It is the head, or with RAY_ADDRESS a node with no CPUs that joins that cluster. Drivers need
+    `credentials` as their environment.
+    """
+
+    def __init__(self) -> None:
+        self.external = os.environ.get("RAY_ADDRESS", "").strip()
+        self.is_embedded = self.external in ("", "local")
+        if "://" in self.external:
+            raise InputError(f"RAY_ADDRESS: Give the head as HOST:PORT, not {self.external!r}.")
+        self._folder, self._fault = private_folder(), ""
+        self.credentials = {"RAY_AUTH_MODE": "token"} if os.environ.get("RAY_AUTH_TOKEN") else {}
+        private_home = {}
+        if self.is_embedded:
+            # Even with usage statistics off, a head asks the cloud providers' metadata addresses
+            # where it runs, unless its home has this file.
+            (self._folder / "ray_bootstrap_config.yaml").write_text("{}\n")
+            private_home = {"HOME": str(self._folder), "PYTHONUSERBASE": site.getuserbase()}
+            self.credentials = {
+                "RAY_AUTH_MODE": "token",
+                "RAY_AUTH_TOKEN": _token(),
+                "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+            }
+        self._node = ChildProcess(
+            "rolltune.tuners.executors.ray.node",
+            str(self._folder),
+            *[self.external] * (not self.is_embedded),
+            log=self._folder / "node.log",
+            environment=DRIVER_ENVIRONMENT | self.credentials | private_home,
+            grace_s=15,
+        )
+
+    @property
+    def has_stopped(self) -> bool:
+        return self._node.exit_status is not None
+
+    def view(self) -> ClusterView | None:
+        """None while the node is starting. It raises once the node has stopped."""
+        if self.has_stopped:
+            what = "The embedded Ray has stopped" if self.is_embedded else "Ray cannot be used"
+            # Its log goes when it is closed.
+            self._fault = self._fault or f"{what}. {self._node.last_words()}"
+            raise RolltuneError(self._fault)
+        try:
+            return VIEW.validate_json((self._folder / VIEW_FILE).read_bytes())
+        except FileNotFoundError:
+            return None
+
+    def wait_for_doorway(self) -> Doorway:
+        deadline = time.monotonic() + _START_TIMEOUT_S
+        while (view := self.view()) is None:
+            if time.monotonic() > deadline:
+                raise RolltuneError(f"Ray did not start in {_START_TIMEOUT_S} s.")
+            time.sleep(0.05)
+        return view.doorway
+
+    def close(self) -> None:
+        self._node.stop()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def private_folder() -> Path:
+    """A new one that only this user can enter, with a path short enough for sockets."""
+    temp = tempfile.gettempdir()
+    parent = temp if len(temp) <= _LONGEST_TEMP_PATH else "/tmp"
+    return Path(tempfile.mkdtemp(prefix="rolltune", dir=parent))
+
+
+@cache
+def _token() -> str:
+    """One token for this process's life, since Ray reads it only once."""
+    return secrets.token_hex(32)
+
+
+@contextmanager
+def environment(variables: Mapping[str, str]) -> Iterator[None]:
+    """Set environment variables for a while. Ray takes many of its options in no other way."""
+    before = {name: os.environ.get(name) for name in variables}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            if value is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = value

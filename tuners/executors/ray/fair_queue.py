@@ -1,0 +1,139 @@
+"""The tasks of the jobs that share a driver's workers, and whose turn it is."""
+
+import threading
+import time
+from collections import deque
+from dataclasses import dataclass, field
+from queue import SimpleQueue
+from typing import Any, Protocol
+
+from rolltune.tuners.worker.tasks import Failure, Outcome, Task
+
+_ATTEMPTS = 5
+# What a task that has only just begun is taken to cost.
+_LEAST_SECONDS = 0.1
+# A job needs a moment to answer a result with its next task. Without this wait, a job with short
+# rounds would lose its worker to another's long pack after every one of them.
+_ANSWER_S = 0.15
+
+
+class TaskSource(Protocol):
+    """A job, as the workers see it. No call may block."""
+
+    @property
+    def problem(self) -> Any:
+        """A reference to it in Ray's object store."""
+
+    @property
+    def weight(self) -> float: ...
+
+    @property
+    def is_over(self) -> bool: ...
+
+    def take(self, count: int) -> list[Task]:
+        """Up to `count` tasks."""
+
+    def record(self, task: Task, outcome: Outcome) -> None: ...
+
+    def explain_wait(self, reason: str | None, *, is_lasting: bool) -> None:
+        """Why it has no worker, or None once it has. A lasting reason needs someone's action."""
+
+
+@dataclass(eq=False)
+class Order:
+    source: TaskSource
+    task: Task
+    failures: int = 0
+    started_at: float = 0
+
+
+@dataclass
+class _Account:
+    """`used` is the workers' seconds that a job has had, over its weight."""
+
+    used: float
+    answer_due_at: float = 0
+    ready: deque[Order] = field(default_factory=deque)
+    running: set[Order] = field(default_factory=set)
+
+
+class FairQueue:
+    """A free worker goes to the job that has had the least. A new job starts level with that one.
+
+    Only `add` and `news` are for other threads. One that `is_endless` waits for more jobs.
+    """
+
+    def __init__(self, *, is_endless: bool) -> None:
+        self.news = threading.Event()
+        self._is_endless = is_endless
+        self._arrivals: SimpleQueue[TaskSource] = SimpleQueue()
+        self._accounts: dict[TaskSource, _Account] = {}
+
+    def add(self, source: TaskSource) -> None:
+        self._arrivals.put(source)
+        self.news.set()
+
+    @property
+    def sources(self) -> list[TaskSource]:
+        return list(self._accounts)
+
+    @property
+    def is_finished(self) -> bool:
+        return not (self._is_endless or self._accounts) and self._arrivals.empty()
+
+    @property
+    def demand(self) -> int:
+        """The workers that there is work for."""
+        return sum(len(job.ready) + len(job.running) for job in self._accounts.values())
+
+    def refresh(self, spare_workers: int) -> None:
+        """Few tasks are taken ahead, so that a job's time limit still holds back the rest."""
+        self.news.clear()
+        while not self._arrivals.empty():
+            least = min((job.used for job in self._accounts.values()), default=0)
+            self._accounts[self._arrivals.get()] = _Account(least)
+        for source, job in list(self._accounts.items()):
+            if (wanted := 1 + spare_workers - len(job.ready)) > 0:
+                job.ready.extend(Order(source, task) for task in source.take(wanted))
+            if source.is_over:
+                del self._accounts[source]
+
+    def next_order(self, idle_workers: int) -> Order | None:
+        now = time.monotonic()
+
+        def used_by_now(source: TaskSource) -> float:
+            job = self._accounts[source]
+            under_way = sum(_LEAST_SECONDS + now - order.started_at for order in job.running)
+            return job.used + under_way / source.weight
+
+        for source in sorted(self._accounts, key=used_by_now):
+            job = self._accounts[source]
+            if job.ready:
+                order = job.ready.popleft()
+                order.started_at = now
+                job.running.add(order)
+                return order
+            idle_workers -= now < job.answer_due_at and not job.running
+            if idle_workers <= 0:
+                break
+        return None
+
+    def finish(self, order: Order, outcome: Outcome) -> None:
+        if job := self._settle(order):
+            job.answer_due_at = time.monotonic() + _ANSWER_S
+            order.source.record(order.task, outcome)
+
+    def retry(self, order: Order, *, had_begun: bool) -> None:
+        """Its worker is lost. If that died before the task reached it, the task is blameless."""
+        order.failures += had_begun
+        if order.failures >= _ATTEMPTS:
+            cause = f"Its Ray worker died, {_ATTEMPTS} times over."
+            self.finish(order, Failure(cause, may_be_memory=True))
+        elif job := self._settle(order):
+            job.ready.appendleft(order)
+
+    def _settle(self, order: Order) -> _Account | None:
+        if job := self._accounts.get(order.source):
+            job.running.remove(order)
+            job.used += (time.monotonic() - order.started_at) / order.source.weight
+        return job

@@ -1,0 +1,188 @@
+"""The Tune searcher that hands a queue's tasks to workers, and holds a driver's share of them."""
+
+import logging
+import pickle
+import time
+from collections import deque
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+from typing import Any, Self
+
+from ray.tune.search import Searcher
+
+from rolltune.tuners.executors.ray.board import Share, node_name
+from rolltune.tuners.executors.ray.controller import Workers
+from rolltune.tuners.executors.ray.fair_queue import FairQueue, Order
+from rolltune.tuners.executors.ray.shares import MOST_PRESSURE_S, Claim
+from rolltune.tuners.methods import METHODS
+from rolltune.tuners.spec import Resources
+from rolltune.tuners.worker.tasks import Task
+
+# Between two rounds a job has no task, and between two jobs the queue has none. A worker is kept
+# that long, and a task that no one awaits any more is given that long before its worker is killed.
+_LINGER_S = 2
+_IDLE_WAIT_S, _BUSY_WAIT_S = 0.25, 0.05
+_STUCK_AFTER_S = 3
+_FAILED_STARTS, _RESTART_PAUSE_S = 5, 5
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, repr=False)
+class Assignment:
+    """`problem` refers to Ray's object store. A worker forgets all but the `live_jobs`."""
+
+    problem: Any
+    task: Task
+    live_jobs: frozenset[str]
+
+    def __deepcopy__(self, _memo: dict[int, Any]) -> Self:
+        # Tune makes deep copies of every config, several times over.
+        return self
+
+
+class Feed(Searcher):
+    """A task is bound only to a worker that is idle. `warm` workers are held even with no job."""
+
+    def __init__(self, queue: FairQueue, share: Share, resources: Resources, warm: int) -> None:
+        super().__init__()
+        self._queue, self._share, self._warm = queue, share, warm
+        self._claim = Claim(resources.cpus, resources.gpus)
+        self._version = version("rolltune")
+        self._running: dict[str, Order] = {}
+        self._starting: set[str] = set()
+        self._ended: deque[tuple[str, dict[str, Any] | None]] = deque()
+        self._to_hand_out = self._to_start = 0
+        self._demands: deque[tuple[float, int]] = deque()
+        self._abandoned_at: dict[str, float] = {}
+        self._refused_ids: list[str] = []
+        self._last_job_at = self._last_placed_at = self._start_again_at = time.monotonic()
+        self._start_errors: list[str] = []
+
+    def suggest(self, trial_id: str) -> Any:
+        if self._queue.is_finished:
+            return Searcher.FINISHED
+        size = {"cpus": self._claim.cpus, "gpus": self._claim.gpus}
+        if self._to_hand_out > 0 and (order := self._queue.next_order(self._to_hand_out)):
+            self._to_hand_out -= 1
+            self._running[trial_id] = order
+            live = frozenset(source.problem.hex() for source in self._queue.sources)
+            return size | {"work": Assignment(order.source.problem, order.task, live)}
+        if self._to_start > 0:
+            self._to_start -= 1
+            self._starting.add(trial_id)
+            fits = {method.fit.partition(":")[0] for method in METHODS.values() if self._warm}
+            imports = " ".join(["rolltune.tuners.worker.evaluate", *sorted(fits)])
+            avoid = ",".join(self._refused_ids)
+            return size | {"version": self._version, "imports": imports, "avoid": avoid}
+        return None
+
+    def on_trial_complete(
+        self, trial_id: str, result: dict[str, Any] | None = None, error: bool = False
+    ) -> None:
+        self._ended.append((trial_id, result))
+
+    def tend(self, workers: Workers) -> None:
+        """Take in what has ended, and work out what Tune's next step may start."""
+        if not (workers.awaits_ray or self._ended or self._queue.is_finished):
+            self._queue.news.wait(_BUSY_WAIT_S if self._queue.demand else _IDLE_WAIT_S)
+        while self._ended:
+            self._take_in(*self._ended.popleft(), workers)
+        capacity = self._claim.capacity(self._share.nodes)
+        self._queue.refresh(spare_workers=max(capacity - len(self._running), 0))
+        self._kill_abandoned(workers)
+        allowed = self._share.workers_for(self._renewed_claim(workers, capacity))
+        while self._held(workers) > allowed and workers.withdraw_unplaced():
+            self._take_in(*self._ended.pop(), workers)
+        while len(self._running) + workers.idle > allowed and workers.idle:
+            workers.release_idle()
+        self._to_hand_out = workers.idle
+        is_paused = time.monotonic() < self._start_again_at
+        self._to_start = 0 if is_paused else allowed - self._held(workers)
+        self._explain_waits(workers)
+
+    def _held(self, workers: Workers) -> int:
+        return len(self._running) + len(self._starting) + workers.idle
+
+    def _take_in(self, trial_id: str, result: dict[str, Any] | None, workers: Workers) -> None:
+        error, had_begun = workers.losses.pop(trial_id, (None, False))
+        self._abandoned_at.pop(trial_id, None)
+        if order := self._running.pop(trial_id, None):
+            if result:
+                self._queue.finish(order, pickle.loads(result["outcome"]))
+            else:
+                self._queue.retry(order, had_begun=had_begun)
+            return
+        self._starting.remove(trial_id)
+        if error:
+            self._start_errors.append(str(error).strip().splitlines()[-1])
+            if len(self._start_errors) >= _FAILED_STARTS:
+                del self._start_errors[:-_FAILED_STARTS]
+                self._start_again_at = time.monotonic() + _RESTART_PAUSE_S
+        elif result and "refusal" in result:
+            self._refuse(result["host"], result["node_id"], result["refusal"])
+        elif result:
+            self._start_errors.clear()
+
+    def _refuse(self, host: str, node_id: str, found: str) -> None:
+        if node_id not in self._refused_ids:
+            name = node_name(host, node_id)
+            reason = f"Node {name} is not used: it has {found}, not rolltune {self._version}."
+            logger.warning(reason)
+            self._refused_ids.append(node_id)
+            self._claim = replace(self._claim, refusals=(*self._claim.refusals, (name, reason)))
+
+    def _kill_abandoned(self, workers: Workers) -> None:
+        now = time.monotonic()
+        for trial_id, order in self._running.items():
+            if order.source.is_over:
+                since = self._abandoned_at.setdefault(trial_id, now)
+                if now - since > _LINGER_S:
+                    workers.kill(trial_id)
+                    self._abandoned_at[trial_id] = now
+
+    def _renewed_claim(self, workers: Workers, capacity: int) -> Claim:
+        now, sources = time.monotonic(), self._queue.sources
+        wanted = min(self._recent_demand(now), capacity)
+        if sources:
+            self._last_job_at = now
+        if workers.placed or not self._starting:
+            self._last_placed_at = now
+        stuck_s = int(now - self._last_placed_at) - _STUCK_AFTER_S
+        held = self._held(workers) if now - self._last_job_at < _LINGER_S else 0
+        self._claim = replace(
+            self._claim,
+            weight=sum(source.weight for source in sources) or 1,
+            wanted=wanted,
+            kept=max(held, self._warm),
+            busy=len(self._running),
+            # If that has not helped, the room is held by someone who is not a rolltune.
+            stuck_s=stuck_s if wanted and 0 < stuck_s <= MOST_PRESSURE_S else 0,
+        )
+        return self._claim
+
+    def _recent_demand(self, now: float) -> int:
+        """The peak of the last seconds."""
+        demand = self._queue.demand
+        while self._demands and self._demands[-1][1] <= demand:
+            self._demands.pop()
+        self._demands.append((now, demand))
+        while self._demands[0][0] < now - _LINGER_S:
+            self._demands.popleft()
+        return self._demands[0][1]
+
+    def _explain_waits(self, workers: Workers) -> None:
+        lasting = passing = None
+        if not (self._running or workers.idle):
+            lasting = self._claim.shortfall(self._share.nodes)
+            if not lasting and len(self._start_errors) >= _FAILED_STARTS:
+                lasting = f"Ray's workers fail to start: {self._start_errors[-1]}"
+            is_stuck = time.monotonic() - self._last_placed_at > _STUCK_AFTER_S
+            is_crowded = is_stuck or (self._claim.wanted and not (self._starting or self._to_start))
+            passing = "Other work holds the cluster." if is_crowded else "Its workers are starting."
+        for source in self._queue.sources:
+            source.explain_wait(lasting or passing, is_lasting=bool(lasting))
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Tune pickles its searcher, for a restore that we never make.
+        return {}

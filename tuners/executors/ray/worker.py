@@ -1,0 +1,74 @@
+"""The Ray actor that runs Tune's trials. Its first trial readies it, and each later one is a task.
+
+The class travels by value and imports rolltune late, so it can say that a node has the wrong one.
+"""
+
+import gc
+import os
+import pickle
+import socket
+from importlib import import_module, metadata
+from typing import Any
+
+import ray
+from ray import tune
+
+
+class Worker(tune.Trainable):
+    """It keeps each job's folds from one task to the next."""
+
+    @classmethod
+    def default_resource_request(cls, config: dict[str, Any]) -> tune.PlacementGroupFactory:
+        bundles = [{"CPU": config["cpus"], "GPU": config["gpus"]}]
+        if not config.get("avoid"):
+            return tune.PlacementGroupFactory(bundles)
+        elsewhere = {"ray.io/node-id": f"!in({config['avoid']})"}
+        return tune.PlacementGroupFactory(bundles, bundle_label_selector=[elsewhere])
+
+    def reset_config(self, new_config: dict[str, Any]) -> bool:
+        return True
+
+    def step(self) -> dict[str, Any]:
+        # Tune sends the config back with the result.
+        work = self.config.pop("work", None)
+        return (self._get_ready() if work is None else self._run(work)) | {"done": True}
+
+    def _get_ready(self) -> dict[str, Any]:
+        self._evaluators: dict[str, Any] = {}
+        where = {"host": socket.gethostname(), "node_id": ray.get_runtime_context().get_node_id()}
+        try:
+            found = f"rolltune {metadata.version('rolltune')}"
+            if found == f"rolltune {self.config['version']}":
+                for module in self.config["imports"].split():
+                    import_module(module)
+                # The collector then no longer walks through all that has been imported.
+                gc.freeze()
+                gc.set_threshold(100_000)
+                return where
+        except metadata.PackageNotFoundError:
+            found = "no rolltune"
+        except ImportError as error:
+            found = f"a broken installation ({error})"
+        return where | {"refusal": found}
+
+    def _run(self, work: Any) -> dict[str, Any]:
+        from rolltune.tuners.executors.ray.board import node_name
+        from rolltune.tuners.worker.evaluate import Evaluator
+
+        self._forget_all_but(work.live_jobs)
+        if (job := work.problem.hex()) not in self._evaluators:
+            node = node_name(socket.gethostname(), ray.get_runtime_context().get_node_id())
+            self._evaluators[job] = Evaluator(ray.get(work.problem), node)
+        return {"outcome": pickle.dumps(self._evaluators[job].run(work.task))}
+
+    def _forget_all_but(self, live_jobs: frozenset[str]) -> None:
+        """No reference is kept, so Ray frees a job's rows once its evaluators are gone."""
+        if ended := self._evaluators.keys() - live_jobs:
+            for job in ended:
+                del self._evaluators[job]
+            # Folds hold cycles, and are too few objects for the collector to come by itself.
+            gc.collect()
+
+    def _setup_logdir(self) -> None:
+        """Tune would make the driver's folders on this node."""
+        self._logdir: Any = os.curdir

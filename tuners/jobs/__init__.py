@@ -1,0 +1,1 @@
+"""Whole jobs: `tune`, and turning a finished search into its output."""

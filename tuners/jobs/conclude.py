@@ -1,0 +1,159 @@
+"""After tuning: set each model's threshold, score the test rows once, and compare."""
+
+from dataclasses import replace
+
+import numpy as np
+import safetensors.numpy
+
+from rolltune.roll.errors import RolltuneError
+from rolltune.roll.model import Model, score_features
+from rolltune.roll.model.blend import restore_pack
+from rolltune.roll.roc.thresholds import calibrate
+from rolltune.roll.scorers import OWN_SCORER
+from rolltune.tuners.jobs.output import JobOutput
+from rolltune.tuners.methods import METHODS
+from rolltune.tuners.preparation import cautions
+from rolltune.tuners.preparation.prepare import PreparedJob
+from rolltune.tuners.results import CURRENT_MODEL, MethodResult, Trial
+from rolltune.tuners.results.record import ScoredRows
+from rolltune.tuners.results.versions import versions
+from rolltune.tuners.scheduling.choice import choose_method
+from rolltune.tuners.scheduling.method_search import MethodSearch
+from rolltune.tuners.scheduling.scheduler import Scheduler
+from rolltune.tuners.space import Space
+from rolltune.tuners.verdict.compare import compare_all
+from rolltune.tuners.verdict.figures import model_figures, ranking_figures
+from rolltune.tuners.worker.tasks import Failure, Fitted
+
+
+def conclude(job: PreparedJob, scheduler: Scheduler) -> JobOutput:
+    searches, spec, target = scheduler.searches, job.spec, job.spec.objective.target
+    problems = [note for search in searches.values() for note in _problems(search, job)]
+    models = {
+        method: _calibrated_model(job, search.best, search.ending)
+        for method, search in searches.items()
+        if isinstance(search.ending, Fitted) and search.best
+    }
+    if not models:
+        raise RolltuneError(" ".join(problems))
+    best_method, validations = choose_method(scheduler)
+
+    # Every choice is made by now. Only what follows sees the test rows.
+    test = job.test
+    scores = {
+        method: score_features(model.preprocessor, model.scorer, test.features)
+        for method, model in models.items()
+    }
+    results = {
+        method: _method_result(searches[method], validations[method], model, scores[method], job)
+        for method, model in models.items()
+    }
+    current = None
+    if job.current_scores is not None:
+        scores[CURRENT_MODEL] = job.current_scores
+        current = ranking_figures(job.current_scores, test, target, spec.seed)
+    for search in (searches[method] for method in models):
+        assert search.best is not None
+        problems += cautions.best_on_an_edge(spec, search.best, list(search.trials.values()))
+    problems += cautions.costly_margin(best_method, results[best_method], target, job.calibration)
+    return JobOutput(
+        spec=spec,
+        data=job.data,
+        best_method=best_method,
+        methods=results,
+        baseline_score=current,
+        comparisons=compare_all(
+            scores,
+            test.positive,
+            spec.objective,
+            seed=spec.seed,
+            groups=test.groups,
+            can_compare=job.can_compare,
+        ),
+        warnings=job.warnings + problems,
+        versions=versions(),
+        table_name=job.table_name,
+        trials=[trial for s in searches.values() for _, trial in sorted(s.trials.items())],
+        models=models,
+        test_scores=ScoredRows(test.numbers, test.positive, scores),
+    )
+
+
+def _problems(search: MethodSearch, job: PreparedJob) -> list[str]:
+    method, done = search.method, len(search.trials)
+    if isinstance(search.ending, Failure):
+        return [f"{method} has no model. {search.ending.error}"]
+    notes = []
+    if errors := [trial.error for _, trial in sorted(search.trials.items()) if trial.error]:
+        notes.append(f"{len(errors)} of the {done} trials of {method} failed. {errors[0]}")
+    if search.lost_trials:
+        notes.append(
+            f"On resuming, {search.lost_trials} earlier trial(s) of {method} could not be used: "
+            "another version of rolltune, or another processor, proposes other configurations."
+        )
+    if search.sizer.has_shrunk:
+        notes.append(
+            f"A pack of {method} ran out of memory or lost its worker, and was split, "
+            "so the same seed may not give this result again."
+        )
+    on_cpu = sorted({str(trial.node) for trial in search.trials.values() if trial.device == "cpu"})
+    if on_cpu and job.spec.resources.gpus and METHODS[method].uses_gpu:
+        notes.append(f"{method} ran on the CPU of {', '.join(on_cpu)}, where torch finds no GPU.")
+    if done < search.budget:
+        notes.append(
+            f"The time limit stopped {method} after {done} of {search.budget} trials, "
+            "so the same seed may not give this result again."
+        )
+    elif done < job.spec.trials and _is_tuned_by_default(method, job):
+        notes.append(f"The space of {method} has only {done} configuration(s), all of them tried.")
+    return notes
+
+
+def _is_tuned_by_default(method: str, job: PreparedJob) -> bool:
+    objective = job.spec.objective
+    return Space(METHODS[method].domains(objective.target, objective.metric, {})).size > 1
+
+
+def _calibrated_model(job: PreparedJob, best: Trial, fitted: Fitted) -> Model:
+    spec, preprocessor = job.spec, job.problem.preprocessor
+    scorer = restore_pack(fitted.scorer, safetensors.numpy.load(fitted.weights))
+    if (own := job.problem.own_scorer) and scorer.kind == OWN_SCORER:
+        scorer = replace(own.start(preprocessor.width), weights=scorer.weights)
+    threshold = calibrate(
+        score_features(preprocessor, scorer, job.calibration.features),
+        spec.objective.target,
+        spec.threshold.confidence,
+        job.calibration.groups,
+    )
+    return Model(
+        method=best.method,
+        params=best.params,
+        columns=job.columns,
+        label=spec.label,
+        positive_label=job.data.positive_label,
+        classes=job.classes,
+        group=spec.split.group,
+        dataset=job.origin,
+        threshold=threshold.value,
+        guaranteed=threshold.guaranteed and not spec.voids_guarantee,
+        target=spec.objective.target,
+        confidence=spec.threshold.confidence,
+        inputs=job.inputs,
+        preprocessor=preprocessor,
+        scorer=scorer,
+    )
+
+
+def _method_result(
+    search: MethodSearch, validation: float, model: Model, scores: np.ndarray, job: PreparedJob
+) -> MethodResult:
+    spec = job.spec
+    return MethodResult(
+        **dict(model_figures(model, scores, job.test, prevalence=spec.prevalence, seed=spec.seed)),
+        trials=len(search.trials),
+        failed_trials=sum(trial.state == "failed" for trial in search.trials.values()),
+        stopped_trials=sum(trial.state == "stopped" for trial in search.trials.values()),
+        best_params=model.params,
+        validation=validation,
+        members=list(search.members) or None,
+    )

@@ -1,0 +1,99 @@
+"""Tuning from Python, on data that is already in memory."""
+
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rolltune.roll.data.tables.frames import table_from_data
+from rolltune.roll.errors import InputError
+from rolltune.tuners.executors import open_executor
+from rolltune.tuners.jobs.conclude import conclude
+from rolltune.tuners.jobs.output import JobOutput
+from rolltune.tuners.methods import METHODS
+from rolltune.tuners.preparation.earlier_job import read_result, starting_from
+from rolltune.tuners.preparation.prepare import PreparedJob, prepare_job
+from rolltune.tuners.results import Result
+from rolltune.tuners.scheduling.scheduler import Scheduler
+from rolltune.tuners.spec import Spec
+
+
+def tune(
+    X: Any,
+    y: Any,
+    *,
+    fpr: float | None = None,
+    tpr: float | None = None,
+    metric: str | None = None,
+    executor: str = "ray",
+    scorer: Any = None,
+    start_from: Result | str | PathLike[str] | None = None,
+    **spec: Any,
+) -> JobOutput:
+    """Tune and compare the methods, as `rolltune tune` does, with no files and no MLflow.
+
+    Args:
+        X: A pandas or polars data frame, or an array or sparse matrix of shape (rows, features).
+        y: A label for each row.
+        fpr: The false-alarm budget; 0.01 if neither it nor `tpr` is given.
+        tpr: The true-positive rate to reach, in place of `fpr`.
+        metric: What is tuned and compared, if not the rate at that target.
+        executor: "ray", or "local" for this process. Both give the same trials.
+        scorer: A torch module that gives a score for each row, or a function from the number of
+            encoded features to one. It takes the place of the network, in `roll` for one.
+        start_from: An earlier result, or its folder. Its best configurations are tried first.
+        spec: Any other key of the spec, such as `trials`, `methods`, `positive` or `seed`.
+
+    Returns:
+        The fields of result.json as attributes, with `trials`, `models` and `save(folder)`.
+    """
+    if replaced := sorted(spec.keys() & {"dataset", "test_dataset", "label", "objective"}):
+        raise InputError(f"{replaced[0]}: tune takes X, y, fpr, tpr and metric in its place.")
+    if spec.get("register_as") is not None:
+        raise InputError("register_as: tune logs nothing to MLflow. Use the command or a server.")
+    features = table_from_data(X, "X")
+    if np.shape(y) not in ((len(features),), (len(features), 1)):
+        raise InputError(f"X has {len(features):,} rows, but y has the shape {np.shape(y)}.")
+    label = "label"
+    while label in features.columns:
+        label += "_"
+    given_labels = y if isinstance(y, pd.Series | pd.DataFrame | list) else np.asarray(y)
+    labels = table_from_data(pd.DataFrame(given_labels).set_axis([label], axis=1), "y")
+    columns, dense = [*features.columns, label], features.dense | {label: labels.cells(label)}
+
+    if isinstance(spec.get("positive"), np.generic):
+        spec["positive"] = spec["positive"].item()
+    given = {"fpr": fpr, "tpr": tpr, "metric": metric}
+    objective = {k: v for k, v in given.items() if v is not None}
+    job_spec = Spec.parse(spec | {"label": label, "objective": objective})
+    if start_from is not None:
+        earlier = start_from if isinstance(start_from, Result) else read_result(Path(start_from))
+        job_spec = starting_from(job_spec, earlier)
+    table = replace(
+        features, name="the data", columns=columns, dense=dense, options=job_spec.read_options
+    )
+    job = prepare_job(job_spec, table)
+    if scorer is not None:
+        job = _with_scorer(job, scorer)
+    with open_executor(executor) as execute:
+        scheduler = Scheduler(job.problem)
+        execute(scheduler)
+    return conclude(job, scheduler)
+
+
+def _with_scorer(job: PreparedJob, scorer: Any) -> PreparedJob:
+    from rolltune.roll.scorers.own_scorer import OwnScorer
+
+    scorers = {method: METHODS[method].scorer for method in job.spec.methods}
+    if unable := [method for method, kind in scorers.items() if kind in ("network pair", "blend")]:
+        raise InputError(f"scorer: {' and '.join(unable)} cannot use a scorer of your own.")
+    if job.inputs.sparse:
+        raise InputError("scorer: A scorer of your own needs dense rows, and X is wide and sparse.")
+    if "network" not in scorers.values():
+        raise InputError("scorer: None of the methods has a network. Add one, such as roll.")
+    own = OwnScorer(scorer, job.spec.seed)
+    own.build(job.problem.preprocessor.width)
+    return replace(job, problem=replace(job.problem, own_scorer=own))

@@ -1,0 +1,1 @@
+"""Before training: check a spec against its table, split the rows, and warn of problems."""

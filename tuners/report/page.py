@@ -1,0 +1,79 @@
+"""report.html: one file, with no script and nothing from elsewhere."""
+
+import json
+import shlex
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from rolltune.tuners.methods import BASELINE
+from rolltune.tuners.report import charts, sentences
+from rolltune.tuners.report.axes import Axis
+from rolltune.tuners.report.importance import importances
+from rolltune.tuners.results import CURRENT_MODEL, Comparison, Result
+from rolltune.tuners.results.output_folder import MODELS, RESULT
+from rolltune.tuners.results.record import JobRecord
+from rolltune.tuners.space import Space
+
+# As many as the style sheet has kinds of line.
+_MOST_FEATURED = 4
+
+TEMPLATES = Environment(
+    loader=PackageLoader("rolltune.tuners.report"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.globals["say"] = sentences
+TEMPLATES.filters |= {"count": "{:,}".format, "figure": "{:.3f}".format, "signed": "{:+.3f}".format}
+
+
+def render_report(record: JobRecord) -> str:
+    main, objective = sentences.main_comparison(record), record.spec.objective
+    ranked = sorted(record.methods, key=lambda m: objective.as_loss(record.methods[m].validation))
+    central = [record.best_method, *([main.method, main.baseline] if main else [])]
+    central = [method for method in dict.fromkeys(central) if method in record.methods]
+    current = [CURRENT_MODEL] if record.baseline_score else []
+    featured = list(dict.fromkeys([*central, *current, *ranked]))[:_MOST_FEATURED]
+    trials = {method: [t for t in record.trials if t.method == method] for method in record.methods}
+    explored = list(dict.fromkeys([*central, *{"roll", BASELINE} & {*ranked}]))
+    explored.sort(key=record.spec.methods.index)
+    return TEMPLATES.get_template("report.html").render(
+        result=record,
+        main=main,
+        ranked=ranked,
+        current_model=CURRENT_MODEL,
+        comparisons=_by_baseline(record, ranked),
+        differences=Axis.around("", [0, *(x for c in record.comparisons for x in (c.low, c.high))]),
+        roc=charts.roc(record, featured),
+        class_scores=[charts.class_scores(record, method) for method in central],
+        progress=charts.progress(record, trials, featured),
+        parameters={m: list(charts.parameters(record, m, trials[m])) for m in explored},
+        importances={m: importances(Space(record.spec.domains(m)), trials[m]) for m in explored},
+        command=_command(record),
+        model=f"{MODELS}/{record.best_method}",
+        spec=_key_by_key(record),
+    )
+
+
+def _by_baseline(result: Result, ranked: list[str]) -> dict[str, list[Comparison]]:
+    groups: dict[str, list[Comparison]] = {c.baseline: [] for c in result.comparisons}
+    for comparison in sorted(result.comparisons, key=lambda c: ranked.index(c.method)):
+        groups[comparison.baseline].append(comparison)
+    return groups
+
+
+def _command(record: JobRecord) -> str | None:
+    """None for rows that came from no file."""
+    if record.spec.dataset is None:
+        return None
+    test = " --test TEST_FILE" if record.spec.test_dataset else ""
+    file = f"./{record.table_name}" if record.table_name.startswith("-") else record.table_name
+    return f"rolltune tune {shlex.quote(file)}{test} --spec {RESULT}"
+
+
+def _key_by_key(result: Result) -> str:
+    """The spec as JSON, a key to a line."""
+    spec = result.spec.model_dump(mode="json", exclude_none=True)
+    lines = (f'  "{key}": {json.dumps(value, ensure_ascii=False)}' for key, value in spec.items())
+    return "{\n" + ",\n".join(lines) + "\n}"

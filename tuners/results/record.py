@@ -1,0 +1,83 @@
+"""A finished job's result, trials and test scores: all that its report is drawn from."""
+
+import csv
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from pydantic import Field, InstanceOf
+
+from rolltune.tuners.results import Result, Trial
+from rolltune.tuners.results.output_folder import RESULT, TEST_SCORES, TRIALS
+
+_TRIAL_COLUMNS = "method", "number", "value", "state"
+
+
+@dataclass(frozen=True)
+class ScoredRows:
+    """The test rows: their numbers, counted from 1, their labels, and each method's scores."""
+
+    numbers: np.ndarray
+    positive: np.ndarray
+    scores: dict[str, np.ndarray]
+
+    @classmethod
+    def read(cls, file: Path) -> Self:
+        with file.open(encoding="utf-8") as lines:
+            _, _, *methods = next(lines).strip().split(",")
+            numbers, labels, *scores = np.loadtxt(lines, delimiter=",", ndmin=2, unpack=True)
+        return cls(numbers.astype(int), labels == 1, dict(zip(methods, scores, strict=True)))
+
+    def write(self, file: Path) -> None:
+        columns = [self.numbers, self.positive.astype(int), *self.scores.values()]
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        _write_csv(file, ["row", "label", *self.scores], rows)
+
+    def classes(self, method: str) -> tuple[np.ndarray, np.ndarray]:
+        """The method's scores of the negatives, and of the positives."""
+        return self.scores[method][~self.positive], self.scores[method][self.positive]
+
+
+class JobRecord(Result):
+    """A result with its trials and test scores. `model_dump` gives only the result's fields."""
+
+    table_name: str = Field(exclude=True, repr=False)
+    trials: list[Trial] = Field(exclude=True, repr=False)
+    test_scores: InstanceOf[ScoredRows] = Field(exclude=True, repr=False)
+
+    @classmethod
+    def read(cls, folder: Path, table_name: str) -> Self:
+        """Read a job's output folder. Its trials have only the fields that trials.csv holds."""
+        with (folder / TRIALS).open(newline="", encoding="utf-8") as file:
+            trials = list(map(_parsed_trial, csv.DictReader(file)))
+        result, scores = json.loads((folder / RESULT).read_bytes()), folder / TEST_SCORES
+        return cls(
+            **result, table_name=table_name, trials=trials, test_scores=ScoredRows.read(scores)
+        )
+
+    def write(self, folder: Path) -> None:
+        names = list(dict.fromkeys(name for trial in self.trials for name in trial.params))
+        rows = (
+            [t.method, t.number, t.value, t.state, *map(t.params.get, names)] for t in self.trials
+        )
+        _write_csv(folder / TRIALS, [*_TRIAL_COLUMNS, *names], rows)
+        self.test_scores.write(folder / TEST_SCORES)
+        (folder / RESULT).write_text(self.model_dump_json(indent=2) + "\n", "utf-8")
+
+
+def _parsed_trial(row: dict[str, str]) -> Trial:
+    cells = {
+        name: cell if cell[0].isalpha() else json.loads(cell) for name, cell in row.items() if cell
+    }
+    fields = {name: cells.pop(name, None) for name in _TRIAL_COLUMNS}
+    return Trial.model_validate(fields | {"params": cells})
+
+
+def _write_csv(path: Path, header: list[str], rows: Iterable[Iterable[Any]]) -> None:
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(header)
+        writer.writerows(rows)

@@ -1,0 +1,1 @@
+"""The driver's side of a job: which task comes next, and which configuration is best."""

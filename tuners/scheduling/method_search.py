@@ -1,0 +1,129 @@
+"""One method's way through a sweep: rounds of packs, then a refit of the best configuration."""
+
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from rolltune.tuners.preparation.prepare import Problem
+from rolltune.tuners.results import Trial
+from rolltune.tuners.scheduling.rounds import Round, searcher_losses
+from rolltune.tuners.scheduling.sizing import PackSizer, round_size, rounds_at_once, trial_budget
+from rolltune.tuners.scheduling.steady_choice import steady_best
+from rolltune.tuners.searchers import make_searcher
+from rolltune.tuners.searchers.base import Budget, Candidate, Observation
+from rolltune.tuners.space import Params, Space
+from rolltune.tuners.worker.tasks import Failure, Fitted, Pack, Refit, Scores, Task
+
+TrialListener = Callable[[list[Trial]], None]
+
+
+class MethodSearch:
+    """The searcher hears of whole rounds, oldest first, so arrival order changes nothing.
+
+    `recorded` are trials of an interrupted run of the same job. The freshly seeded searcher asks
+    for them again, and is answered from the record.
+    """
+
+    def __init__(
+        self,
+        problem: Problem,
+        method: str,
+        on_trials: TrialListener | None = None,
+        recorded: Iterable[Trial] = (),
+    ) -> None:
+        self.method = method
+        self.budget = trial_budget(problem.spec, method)
+        self.trials: dict[int, Trial] = {}
+        self.ending: Fitted | Failure | None = None
+        self.sizer = PackSizer(problem, method)
+        self.members: dict[str, Params] = {}
+        self._spec = problem.spec
+        self._rarer = min(problem.rows.units(True), problem.rows.units(False))
+        self._on_trials = on_trials
+        self._recorded = {trial.number: trial for trial in recorded if trial.method == method}
+        self._rounds: deque[tuple[Round, list[Candidate]]] = deque()
+        self._asked = 0
+        self._running = 0
+        self._hurried = False
+        seed = np.random.SeedSequence([problem.spec.seed, zlib.crc32(method.encode())])
+        self._searcher = make_searcher(
+            problem.spec.searcher,
+            Space(problem.spec.domains(method)),
+            Budget(self.budget, round_size(self.budget) * rounds_at_once(self.budget)),
+            seed=int(seed.generate_state(1)[0]),
+            start=problem.spec.start.get(method, ()),
+        )
+        self._advance()
+
+    @property
+    def lost_trials(self) -> int:
+        """How many recorded trials the searcher did not ask for again."""
+        found = self.trials
+        return sum(n not in found or found[n].params != t.params for n, t in self._recorded.items())
+
+    @property
+    def best(self) -> Trial | None:
+        trials = [trial for _, trial in sorted(self.trials.items())]
+        return steady_best(trials, self._spec.objective, self._rarer)
+
+    def next_task(self) -> Task | None:
+        task: Task | None = None if self._hurried else self._next_pack()
+        if task is None and not (self._running or self.ending):
+            task = self._refit()
+        self._running += task is not None
+        return task and replace(task, members=self.members)
+
+    def record_pack(self, pack: Pack, outcome: Scores | Failure) -> None:
+        self._running -= 1
+        first = next(iter(pack.configurations))
+        round_ = next(round_ for round_, _ in self._rounds if first in round_.configurations)
+        if isinstance(outcome, Scores):
+            self.sizer.note_success()
+        too_large = isinstance(outcome, Failure) and outcome.may_be_memory
+        if too_large and self.sizer.shrink_below(len(pack.configurations)):
+            round_.put_back(pack)
+        elif trials := round_.record(pack, outcome):
+            if self._on_trials:
+                self._on_trials(trials)
+            self.trials.update((trial.number, trial) for trial in trials)
+            self._advance()
+
+    def hurry(self) -> None:
+        """Start no more packs, provided that there is a configuration to refit."""
+        self._hurried = self._hurried or self.best is not None
+
+    def _next_pack(self) -> Pack | None:
+        packs = (r.next_pack(self.sizer.size(r.rung_size, len(r.folds))) for r, _ in self._rounds)
+        return next(filter(None, packs), None)
+
+    def _refit(self) -> Refit | None:
+        if best := self.best:
+            return Refit(self.method, best.params)
+        error = next(trial.error for _, trial in sorted(self.trials.items()) if trial.error)
+        self.ending = Failure(f"All {len(self.trials)} of its trials failed. {error}")
+        return None
+
+    def _advance(self) -> None:
+        """Keep the rounds coming, until the budget is asked for."""
+        while self._asked < self.budget and not self._hurried:
+            if len(self._rounds) == rounds_at_once(self.budget):
+                if not self._rounds[0][0].finished:
+                    return
+                self._tell(*self._rounds.popleft())
+            self._open_round()
+
+    def _tell(self, round_: Round, candidates: list[Candidate]) -> None:
+        losses = searcher_losses(self._spec.objective, round_.trials.values())
+        told = zip(candidates, round_.configurations, strict=True)
+        self._searcher.tell([Observation(c, losses.get(number)) for c, number in told])
+
+    def _open_round(self) -> None:
+        candidates = self._searcher.ask(min(round_size(self.budget), self.budget - self._asked))
+        configurations = {n: c.params for n, c in enumerate(candidates, start=self._asked)}
+        round_ = Round(self._spec, self.method, configurations)
+        self._asked += len(candidates)
+        self._rounds.append((round_, candidates))
+        self.trials.update((trial.number, trial) for trial in round_.replay(self._recorded))

@@ -1,0 +1,134 @@
+"""A round: configurations that a searcher proposed together, on their way through the folds."""
+
+import math
+from collections import deque
+from collections.abc import Iterable
+from itertools import islice, pairwise
+from statistics import fmean
+from typing import Any
+
+from rolltune.tuners.results import Trial
+from rolltune.tuners.space import Params
+from rolltune.tuners.spec import Objective, Spec
+from rolltune.tuners.worker.tasks import DIVERGED, Failure, Measures, Pack, Scores
+
+_SHARE_KEPT, _FEWEST_KEPT = 1 / 3, 2
+
+
+def rungs(spec: Spec) -> list[range]:
+    """The folds of each stage. Successive halving judges after 1, 2, 4, ... of them."""
+    folds = spec.split.folds
+    cuts = [2**k for k in range(math.ceil(math.log2(folds)))] if spec.early_stopping else []
+    return [range(*bounds) for bounds in pairwise([0, *cuts, folds])]
+
+
+class Round:
+    """A rung is ranked only when it is whole, so the order of arrival changes nothing."""
+
+    def __init__(self, spec: Spec, method: str, configurations: dict[int, Params]) -> None:
+        self.configurations = configurations
+        self.trials: dict[int, Trial] = {}
+        self._method = method
+        self._objective = spec.objective
+        self._rungs = deque(rungs(spec))
+        self._has_rungs = len(self._rungs) > 1
+        self._waiting = deque(configurations)
+        self._scores: dict[int, list[Measures]] = {n: [] for n in configurations}
+        self._places: dict[int, dict[str, str | None]] = {}
+        self.rung_size = len(configurations)
+
+    @property
+    def finished(self) -> bool:
+        return len(self.trials) == len(self.configurations)
+
+    @property
+    def folds(self) -> range:
+        """Those of the present rung."""
+        return self._rungs[0]
+
+    def replay(self, recorded: dict[int, Trial]) -> list[Trial]:
+        """Take over what an interrupted run of the same job finished, and return it."""
+        for number, params in self.configurations.items():
+            if number in recorded and recorded[number].params == params:
+                self.trials[number] = recorded[number]
+        if self._has_rungs and not self.finished:
+            self.trials.clear()
+        self._waiting = deque(n for n in self._waiting if n not in self.trials)
+        return list(self.trials.values())
+
+    def next_pack(self, size: int) -> Pack | None:
+        numbers = list(islice(self._waiting, size))
+        for _ in numbers:
+            self._waiting.popleft()
+        configurations = {number: self.configurations[number] for number in numbers}
+        return Pack(self._method, configurations, self.folds) if numbers else None
+
+    def put_back(self, pack: Pack) -> None:
+        self._waiting.extendleft(reversed(pack.configurations))
+
+    def record(self, pack: Pack, outcome: Scores | Failure) -> list[Trial]:
+        """The trials that can now be stored. With rungs, a replay needs all or none of them."""
+        for number in pack.configurations:
+            self._places[number] = {"node": outcome.node, "device": outcome.device}
+            if isinstance(outcome, Failure):
+                self._end(number, state="failed", error=outcome.error)
+            else:
+                self._add_scores(number, outcome.by_number[number])
+        if not self._has_rungs:
+            return [self.trials[number] for number in pack.configurations]
+        if self.finished:
+            return [self.trials[number] for number in self.configurations]
+        alive = [number for number in self.configurations if number not in self.trials]
+        if all(len(self._scores[number]) == self.folds.stop for number in alive):
+            self._promote(alive)
+        return []
+
+    def _add_scores(self, number: int, scores: list[Measures]) -> None:
+        self._scores[number] += scores
+        value, auc, nearby = self._means(number)
+        if math.isnan(value):
+            self._end(number, state="failed", error=DIVERGED.error)
+        elif len(self._scores[number]) == self._rungs[-1].stop:
+            self._end(number, state="succeeded", value=value, auc=auc, nearby=nearby)
+
+    def _promote(self, alive: list[int]) -> None:
+        alive.sort(key=lambda number: ranking(self._objective, *self._means(number)[:2]))
+        kept = max(_FEWEST_KEPT, round(len(alive) * _SHARE_KEPT))
+        for number in alive[kept:]:
+            self._end(number, state="stopped", fold_values=[v for v, *_ in self._scores[number]])
+        self._rungs.popleft()
+        self._waiting = deque(sorted(alive[:kept]))
+        self.rung_size = len(self._waiting)
+
+    def _means(self, number: int) -> list[float]:
+        return [fmean(measure) for measure in zip(*self._scores[number], strict=True)]
+
+    def _end(self, number: int, **fields: Any) -> None:
+        params, fields = self.configurations[number], fields | self._places[number]
+        self.trials[number] = Trial(method=self._method, number=number, params=params, **fields)
+
+
+def ranking(objective: Objective, value: float | None, auc: float | None) -> tuple[float, float]:
+    """A sort key that puts the best first. A rate ties often; AUC settles it."""
+    assert value is not None and auc is not None
+    return objective.as_loss(value), -auc
+
+
+def searcher_losses(objective: Objective, trials: Iterable[Trial]) -> dict[int, float]:
+    """What a searcher hears of a round's trials. Those that failed have no loss.
+
+    Folds differ in difficulty, so a mean over some cannot stand beside a mean over all. Stopped
+    trials keep their distances from each other, and are placed behind all that went further.
+    """
+    losses: dict[int, float] = {}
+    stopped: dict[int, dict[int, float]] = {}
+    for trial in trials:
+        if trial.value is not None:
+            losses[trial.number] = objective.as_loss(trial.value)
+        elif values := trial.fold_values:
+            stopped.setdefault(len(values), {})[trial.number] = objective.as_loss(fmean(values))
+    for _, rung in sorted(stopped.items(), reverse=True):
+        best = min(rung.values())
+        floor = max(losses.values(), default=best)
+        losses |= {number: floor + (loss - best) for number, loss in rung.items()}
+    return losses

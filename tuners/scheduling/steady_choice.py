@@ -1,0 +1,36 @@
+"""Which configuration is the best, when a rate rests on so few rows that luck decides it."""
+
+import math
+
+import numpy as np
+
+from rolltune.roll.roc.target import Target
+from rolltune.tuners.results import Trial
+from rolltune.tuners.scheduling.rounds import ranking
+from rolltune.tuners.spec import Objective
+
+_FEW_ROWS = 500
+_STANDARD_ERRORS = 0.5
+
+
+def steady_best(trials: list[Trial], objective: Objective, rarer: int) -> Trial | None:
+    """Of the trials that are within noise of the best value, the one with the most `nearby`.
+
+    `rarer` counts the rarer class's tuning rows, or its groups.
+    """
+    succeeded = [trial for trial in trials if trial.value is not None]
+    ranked = sorted(succeeded, key=lambda trial: ranking(objective, trial.value, trial.auc))
+    if not ranked or rarer >= _FEW_ROWS or objective.metric == "auc":
+        return next(iter(ranked), None)
+    values = np.array([trial.value for trial in ranked])
+    noise = _STANDARD_ERRORS * _standard_error(values[0], objective.target, rarer)
+    close = ranked[: np.count_nonzero(np.abs(values - values[0]) <= noise)]
+    return max(close, key=lambda trial: trial.nearby or 0)
+
+
+def _standard_error(value: float, target: Target, rarer: int) -> float:
+    if target.kind == "tpr":
+        # An FPR is as uncertain as its threshold, which rests on the positives that are missed.
+        return min(value, 1 - value) / math.sqrt(target.tail * rarer)
+    rate = (value * rarer + 1) / (rarer + 2)
+    return math.sqrt(rate * (1 - rate) / (rarer + 2))

@@ -1,0 +1,232 @@
+"""Search spaces, and their map from the unit cube, where searchers work."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Any, Self
+
+import numpy as np
+from pydantic import (
+    Discriminator,
+    Field,
+    GetJsonSchemaHandler,
+    GetPydanticSchema,
+    Tag,
+    model_validator,
+)
+
+from rolltune.roll.errors import suggest
+from rolltune.tuners.space.strict_model import StrictModel
+
+Value = bool | int | float | str
+Params = dict[str, Value]
+
+_LARGEST = 1e300
+MOST_STEPS, MOST_CHOICES = 1e12, 1000
+
+
+class Range(StrictModel):
+    """From `low` to `high`, evenly or evenly in the logarithm. A `step` counts from `low`.
+
+    Whole steps from a whole number give integers.
+    """
+
+    low: float = Field(ge=-_LARGEST)
+    high: float = Field(le=_LARGEST)
+    log: bool = False
+    step: float | None = Field(default=None, gt=0)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.low > self.high:
+            raise ValueError(f"low ({self.low:g}) is above high ({self.high:g}).")
+        if self.log and self.low <= 0:
+            raise ValueError(f"A log range needs low above 0, not {self.low:g}.")
+        if self.step and (self.high - self.low) / self.step > MOST_STEPS:
+            raise ValueError(f"step ({self.step:g}) is too fine for the range. Leave it out.")
+        return self
+
+    @property
+    def size(self) -> float:
+        if self.step:
+            return math.floor((self.high - self.low) / self.step + 1e-9) + 1
+        return 1 if self.low == self.high else math.inf
+
+    def at(self, unit: float) -> float:
+        value = float(self._stepped(unit) if self.step else self._spread(unit))
+        if self.step and self.step.is_integer() and self.low.is_integer():
+            return round(value)
+        if self.step:
+            # Fifteen digits drop the dust in 0.1 + 2 * 0.1.
+            magnitude = math.log10(max(abs(self.low), abs(self.high), self.step))
+            value = round(value, 14 - math.floor(magnitude))
+        return min(max(value, self.low), self.high)
+
+    def locate(self, value: Any) -> Any:
+        """The inverse of `at`, for a number or an array."""
+        low, high = self._edges
+        if self.log:
+            value, low, high = np.log(value), math.log(low), math.log(high)
+        return (value - low) / (high - low or 1)
+
+    def snap(self, units: np.ndarray) -> np.ndarray:
+        return self.locate(self._stepped(units)) if self.step else units
+
+    def cell_width(self, unit: float) -> float:
+        """The way to the farther of the neighbouring values, or 0 with no step."""
+        if not self.step:
+            return 0
+        value = max(self._stepped(unit), self.low + self.step)
+        return self.locate(value) - self.locate(value - self.step)
+
+    def nearest(self, value: Value) -> Value:
+        if isinstance(value, str) or not -math.inf < value < math.inf:
+            return self.at(0.5)
+        within = min(max(value, self.low), self.high)
+        return self.at(self.locate(within)) if self.step else float(within)
+
+    def values(self) -> Iterator[Value]:
+        """Those of a finite range."""
+        return (self.nearest(self.low + k * (self.step or 0)) for k in range(int(self.size)))
+
+    @property
+    def _edges(self) -> tuple[float, float]:
+        """Half a step beyond each end gives the ends as much room as the other values."""
+        if not self.step:
+            return self.low, self.high
+        below = self.low - self.step / 2
+        below = max(below, self.low / 2) if self.log else below
+        return below, self.low + (self.size - 0.5) * self.step
+
+    def _spread(self, unit: Any) -> Any:
+        low, high = self._edges
+        return low ** (1 - unit) * high**unit if self.log else low * (1 - unit) + high * unit
+
+    def _stepped(self, unit: Any) -> Any:
+        assert self.step
+        steps = np.floor((self._spread(unit) - self.low) / self.step + 0.5)
+        return self.low + steps.clip(0, self.size - 1) * self.step
+
+
+class Choices(StrictModel):
+    """Values that have no order."""
+
+    choices: list[Value] = Field(min_length=1, max_length=MOST_CHOICES)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if len(set(self.choices)) < len(self.choices):
+            raise ValueError("choices lists a value twice.")
+        return self
+
+    @property
+    def size(self) -> float:
+        return len(self.choices)
+
+    def at(self, unit: float) -> Value:
+        return self.choices[int(min(unit * self.size, self.size - 1))]
+
+    def locate(self, value: Value) -> float:
+        return (self.choices.index(value) + 0.5) / self.size
+
+    def snap(self, units: np.ndarray) -> np.ndarray:
+        return (np.minimum(np.floor(units * self.size), self.size - 1) + 0.5) / self.size
+
+    def cell_width(self, unit: float) -> float:
+        return 1 / self.size
+
+    def nearest(self, value: Value) -> Value:
+        if value in self.choices:
+            return self.choices[self.choices.index(value)]
+        numbers = [choice for choice in self.choices if not isinstance(choice, str)]
+        if isinstance(value, str) or not numbers or not -_LARGEST < value < _LARGEST:
+            return self.choices[0]
+        return min(numbers, key=lambda number: abs(number - value))
+
+    def values(self) -> Iterator[Value]:
+        return iter(self.choices)
+
+
+def _form(domain: Any) -> str:
+    if isinstance(domain, Mapping):
+        return "<choices>" if "choices" in domain else "<range>"
+    forms: dict[type, str] = {
+        Choices: "<choices>",
+        Range: "<range>",
+        str: "<text>",
+        bool: "<boolean>",
+        int: "<integer>",
+    }
+    return forms.get(type(domain), "<number>")
+
+
+def _any_form(schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+    """In JSON Schema an integer is a number too, and so would fit more than `oneOf` them."""
+    return {"anyOf": handler(schema)["oneOf"]}
+
+
+Domain = Annotated[
+    Annotated[Range, Tag("<range>")]
+    | Annotated[Choices, Tag("<choices>")]
+    | Annotated[bool, Tag("<boolean>")]
+    | Annotated[int, Tag("<integer>")]
+    | Annotated[float, Tag("<number>")]
+    | Annotated[str, Tag("<text>")],
+    Discriminator(_form),
+    GetPydanticSchema(get_pydantic_json_schema=_any_form),
+]
+
+
+class Space:
+    """`free` holds the parameters with more than one value: the axes of the unit cube."""
+
+    def __init__(self, domains: Mapping[str, Domain]) -> None:
+        self._every = {
+            name: domain if isinstance(domain, Range | Choices) else Choices(choices=[domain])
+            for name, domain in domains.items()
+        }
+        self.free = {name: domain for name, domain in self._every.items() if domain.size > 1}
+        self.size = math.prod(float(domain.size) for domain in self.free.values())
+        # For an axis of choices their number, and for an ordered one 0.
+        self.levels = np.array([len(getattr(d, "choices", ())) for d in self.free.values()], int)
+        self._middle = {name: domain.at(0.5) for name, domain in self._every.items()}
+
+    def __len__(self) -> int:
+        return len(self.free)
+
+    def at(self, point: Sequence[float] | np.ndarray) -> Params:
+        """The configuration at a point of the unit cube."""
+        axes = zip(self.free.items(), point, strict=True)
+        return self._middle | {name: domain.at(float(unit)) for (name, domain), unit in axes}
+
+    def locate(self, params: Params) -> np.ndarray:
+        """The point of a configuration of this space."""
+        return self.snap(np.array([d.locate(params[name]) for name, d in self.free.items()]))
+
+    def snap(self, points: np.ndarray) -> np.ndarray:
+        """Move points, (..., axes), into the cube and on to the values of each discrete axis."""
+        snapped = points.clip(0, 1)
+        for axis, domain in enumerate(self.free.values()):
+            if math.isfinite(domain.size):
+                snapped[..., axis] = domain.snap(snapped[..., axis])
+        return snapped
+
+    def nearest(self, params: Mapping[str, Value]) -> Params:
+        """The configuration most like this one. What it leaves out is set to the middle."""
+        known = {name: value for name, value in params.items() if name in self._every}
+        return self._middle | {name: self._every[name].nearest(v) for name, v in known.items()}
+
+    def fault(self, params: Mapping[str, Value]) -> str | None:
+        """Why these are not values of this space, if they are not."""
+        nearest = self.nearest(params)
+        for name, value in params.items():
+            if name not in nearest:
+                return f"Unknown parameter {name!r}. {suggest(name, nearest)}"
+            if value != nearest[name]:
+                return f"{name} cannot be {value!r} in this space. It can be {nearest[name]!r}."
+        return None
+
+    def grid(self) -> Iterator[Params]:
+        """Every configuration of a finite space."""
+        for values in itertools.product(*(domain.values() for domain in self.free.values())):
+            yield self._middle | dict(zip(self.free, values, strict=True))

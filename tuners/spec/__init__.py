@@ -1,0 +1,289 @@
+"""The spec: everything that decides a job, checked before any data is read."""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidationInfo,
+    WrapValidator,
+    field_validator,
+    model_validator,
+)
+
+from rolltune.roll.errors import suggest
+from rolltune.roll.roc.metrics import METRICS
+from rolltune.roll.roc.target import Target
+from rolltune.tuners.methods import BLEND, METHOD_SETS, METHODS
+from rolltune.tuners.searchers import SEARCHER_NAMES
+from rolltune.tuners.space import Domain, Params, Space
+from rolltune.tuners.space.strict_model import StrictModel
+
+if TYPE_CHECKING:
+    from rolltune.roll.data.tables.table import ReadOptions
+
+_DEFAULT_RATES = {"fpr": 0.01, "tpr": 0.9}
+_FINEST_RATE = 1e-9
+# The validation context that skips the checks against this version's methods and searchers.
+_STORED = "stored"
+
+
+def _as_text(value: Any) -> Any:
+    """JSON and YAML turn a label such as 1 or true into a number or a boolean."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value) if isinstance(value, int | float) else value
+
+
+def _between_zero_and_one(value: float) -> float:
+    if not 0 < value < 1:
+        hint = f" For {value:g}%, give {value / 100:g}." if 1 <= value < 100 else ""
+        raise ValueError(f"Must be between 0 and 1, exclusive, not {value:g}.{hint}")
+    if min(value, 1 - value) < _FINEST_RATE:
+        raise ValueError(f"{value!r} is within {_FINEST_RATE:g} of 0 or 1, too fine to measure.")
+    return value
+
+
+def _none_or_enough(gpus: float) -> float:
+    if 0 < gpus < 0.01:
+        raise ValueError(f"Give 0, or at least 0.01 of a GPU, not {gpus:g}.")
+    return gpus
+
+
+def _registrable(name: str) -> str:
+    if not re.fullmatch(r"\w([\w .-]{0,198}\w)?", name):
+        raise ValueError(
+            "Give up to 200 letters and digits, with any spaces, dots and hyphens between them."
+        )
+    return name
+
+
+def _one_of(known: Collection[str], what: str) -> AfterValidator:
+    def check(name: str, info: ValidationInfo) -> str:
+        if name not in known and (info.context != _STORED or known is METRICS):
+            raise ValueError(f"Unknown {what} {name!r}. {suggest(name, known)}")
+        return name
+
+    return AfterValidator(check)
+
+
+Text = Annotated[str, Field(max_length=1000), BeforeValidator(_as_text)]
+Share = Annotated[float, AfterValidator(_between_zero_and_one)]
+MethodName = Annotated[str, _one_of([*METHODS, *METHOD_SETS], "method")]
+SearcherName = Annotated[str, _one_of(SEARCHER_NAMES, "searcher")]
+Gpus = Annotated[float, Field(ge=0, le=1), AfterValidator(_none_or_enough)]
+ModelName = Annotated[Text, AfterValidator(_registrable)]
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
+
+
+class Reading(StrictModel):
+    """What settles a file that could be read in several ways."""
+
+    sheet: Text | None = None
+    header: bool | None = None
+    decimal: Literal[".", ","] | None = None
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+
+    @property
+    def read_options(self) -> "ReadOptions":
+        from rolltune.roll.data.tables.table import ReadOptions
+
+        return ReadOptions(self.sheet, self.header, self.decimal, self.date_order)
+
+
+class Split(StrictModel):
+    test_fraction: Share = 0.2
+    calibration_fraction: Share = 0.2
+    folds: int = Field(default=3, ge=2, le=20)
+    group: Text | None = None
+    time: Text | None = None
+
+
+class Objective(StrictModel):
+    """The metric follows from the rate that is given, and the rate's default from the metric."""
+
+    metric: Annotated[str, _one_of(METRICS, "metric")] = "tpr_at_fpr"
+    fpr: Share | None = None
+    tpr: Share | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_in(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        filled = {"metric": "tpr_at_fpr" if given.get("tpr") is None else "fpr_at_tpr"} | given
+        metric = METRICS.get(str(filled["metric"]))
+        if metric and given.get("fpr") is None and given.get("tpr") is None:
+            filled[metric.targets[0]] = _DEFAULT_RATES[metric.targets[0]]
+        return filled
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.fpr is not None and self.tpr is not None:
+            raise ValueError("Give fpr or tpr, not both.")
+        if self.target.kind not in METRICS[self.metric].targets:
+            wanted = METRICS[self.metric].targets[0]
+            raise ValueError(
+                f"The metric {self.metric} goes with {wanted}, not {self.target.kind}."
+            )
+        return self
+
+    @property
+    def target(self) -> Target:
+        if self.tpr is not None:
+            return Target("tpr", self.tpr)
+        assert self.fpr is not None
+        return Target("fpr", self.fpr)
+
+    def measure(self, negatives: np.ndarray, positives: np.ndarray) -> float:
+        return METRICS[self.metric].measure(negatives, positives, self.target.rate)
+
+    def as_loss(self, value: float) -> float:
+        """The value with the sign that makes lower better."""
+        return -value if METRICS[self.metric].higher_is_better else value
+
+    @property
+    def title(self) -> str:
+        return METRICS[self.metric].title.format(self.target.rate)
+
+
+class ThresholdRule(StrictModel):
+    confidence: Share = 0.95
+    require_guarantee: bool = False
+
+
+class LabelNoise(StrictModel):
+    """With `asymmetric`, `rate` is that of the positives, and `negative_rate` the others'."""
+
+    kind: Annotated[str, _one_of(("symmetric", "asymmetric", "instance"), "kind of noise")]
+    rate: float = Field(ge=0, lt=0.5)
+    negative_rate: float | None = Field(default=None, ge=0, lt=0.5)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.negative_rate is not None and self.kind != "asymmetric":
+            raise ValueError(f"negative_rate goes with the kind asymmetric, not {self.kind}.")
+        return self
+
+    @property
+    def rates(self) -> tuple[float, float]:
+        """Those of the positives and of the negatives."""
+        return self.rate, (self.negative_rate or 0) if self.kind == "asymmetric" else self.rate
+
+
+class Resources(StrictModel):
+    """What each pack is given."""
+
+    cpus: int = Field(default=1, ge=1, le=1024)
+    gpus: Gpus = 0
+
+
+class Spec(Reading):
+    format_version: Literal[1] = 1
+    name: Text | None = None
+    dataset: Text | None = None
+    test_dataset: Text | None = None
+    test_sheet: Text | None = None
+    label: Text
+    positive: Text | None = None
+    ignore: list[Text] = Field(default=[])
+    kinds: dict[Text, Literal["numeric", "categorical", "datetime"]] = Field(default={})
+    split: Split = Split()
+    objective: Objective = Objective.model_validate({})
+    methods: list[MethodName] = Field(default=["roll", "roll-linear", "cslr"], min_length=1)
+    searcher: SearcherName = "dfo-tr"
+    trials: int = Field(default=48, ge=1, le=100_000)
+    space: dict[str, dict[str, Domain]] = Field(default={})
+    start: dict[str, list[Params]] = Field(default={})
+    start_from: Text | None = None
+    threshold: ThresholdRule = ThresholdRule()
+    baseline_score: Text | None = None
+    prevalence: Share | None = None
+    by: Text | None = None
+    label_noise: LabelNoise | None = None
+    early_stopping: bool = False
+    seed: Seed = 0
+    time_limit_s: float | None = Field(default=None, gt=0)
+    resources: Resources = Resources()
+    register_as: ModelName | None = None
+    priority: int = Field(default=0, ge=-100, le=100)
+
+    @field_validator("methods", mode="before")
+    @classmethod
+    def _as_list(cls, methods: Any) -> Any:
+        return [methods] if isinstance(methods, str) else methods
+
+    @field_validator("methods")
+    @classmethod
+    def _spell_out(cls, names: list[str]) -> list[str]:
+        methods = list(dict.fromkeys(m for name in names for m in METHOD_SETS.get(name, [name])))
+        if BLEND in methods and len(methods) < 3:
+            raise ValueError(f"{BLEND} combines the job's other methods. Name two or more of them.")
+        return methods
+
+    @model_validator(mode="after")
+    def _check_guarantee(self) -> Self:
+        if self.threshold.require_guarantee and self.voids_guarantee:
+            cause = "label_noise" if self.flips_labels else "split.time"
+            raise ValueError(f"threshold.require_guarantee: With {cause} there is no guarantee.")
+        return self
+
+    @model_validator(mode="after")
+    def _check_methods(self, info: ValidationInfo) -> Self:
+        if info.context != _STORED:
+            self._check_space()
+            self._check_start()
+        return self
+
+    def _check_space(self) -> None:
+        for method, overrides in self.space.items():
+            if method not in METHODS:
+                raise ValueError(f"space: Unknown method {method!r}. {suggest(method, METHODS)}")
+            parameters = METHODS[method].parameters(self.objective.target, self.objective.metric)
+            for name, domain in overrides.items():
+                if name not in parameters:
+                    hint = suggest(name, parameters)
+                    raise ValueError(f"space.{method}: Unknown parameter {name!r}. {hint}")
+                if fault := parameters[name].fault(domain):
+                    raise ValueError(f"space.{method}.{name}: {fault}")
+
+    def _check_start(self) -> None:
+        for method, points in self.start.items():
+            if method not in METHODS:
+                raise ValueError(f"start: Unknown method {method!r}. {suggest(method, METHODS)}")
+            space = Space(self.domains(method))
+            for index, params in enumerate(points):
+                if fault := space.fault(params):
+                    raise ValueError(f"start.{method}.{index}: {fault}")
+
+    @classmethod
+    def stored(cls, given: Any) -> Self:
+        """Read the spec of an earlier job, even if this version would refuse to run it."""
+        return cls.model_validate(given, context=_STORED)
+
+    def domains(self, method: str) -> dict[str, Domain]:
+        """The method's own ranges, with this spec's overrides."""
+        overrides = self.space.get(method, {})
+        if method not in METHODS:
+            return overrides
+        return METHODS[method].domains(self.objective.target, self.objective.metric, overrides)
+
+    @property
+    def test_read_options(self) -> "ReadOptions":
+        return replace(self.read_options, sheet=self.test_sheet or self.sheet)
+
+    @property
+    def voids_guarantee(self) -> bool:
+        return self.flips_labels or self.split.time is not None
+
+    @property
+    def flips_labels(self) -> bool:
+        return self.label_noise is not None and any(self.label_noise.rates)
+
+
+StoredSpec = Annotated[Spec, WrapValidator(lambda given, _strictly: Spec.stored(given))]

@@ -1,0 +1,1 @@
+"""What models do on unseen rows: figures, intervals and comparisons."""

@@ -1,0 +1,115 @@
+"""A saved model and new labelled rows: check it on them, or set its threshold anew."""
+
+from dataclasses import replace
+
+from rolltune.roll.data.columns.labels import read_later_labels
+from rolltune.roll.data.columns.rows import Rows, read_rows, unlabelled_notices
+from rolltune.roll.data.columns.schema import FeatureReader
+from rolltune.roll.data.encoding.preprocessing import Surprises
+from rolltune.roll.data.tables.table import Table
+from rolltune.roll.errors import InputError
+from rolltune.roll.model import Model, score_features
+from rolltune.roll.roc.target import Target
+from rolltune.roll.roc.thresholds import calibrate, calibration_minimum
+from rolltune.tuners.preparation import cautions
+from rolltune.tuners.results import Evaluation
+from rolltune.tuners.spec import Objective, Reading, Share, Text
+from rolltune.tuners.verdict.figures import model_figures
+
+
+class EvaluationSpec(Reading):
+    by: Text | None = None
+    prevalence: Share | None = None
+
+
+class RecalibrationSpec(Reading):
+    """What is left out stays as the model has it."""
+
+    fpr: Share | None = None
+    tpr: Share | None = None
+    confidence: Share | None = None
+
+    def target(self, model: Model) -> Target:
+        given = self.model_dump(include={"fpr", "tpr"}, exclude_none=True)
+        return Objective.parse(given).target if given else model.target
+
+
+def evaluate_model(model: Model, table: Table, spec: EvaluationSpec) -> Evaluation:
+    rows, warnings = _labelled_rows(model, table, spec.by)
+    for positive in (True, False):
+        _require(positive, "Evaluating", rows, model, table)
+    if _has_seen(model, table):
+        warnings.append(f"The model was tuned on {table.name}, so these figures are too good.")
+    elif table.origin is not None and table.origin == model.recalibrated_on:
+        warnings.append(f"The threshold was set on {table.name}, so these rows cannot check it.")
+    warnings += filter(None, [cautions.interval_shortfall(model.target, rows)])
+    warnings += cautions.few_test_rows(rows)
+
+    scores = score_features(model.preprocessor, model.scorer, rows.features)
+    figures = model_figures(model, scores, rows, prevalence=spec.prevalence, seed=0)
+    delivered = figures.test_intervals[model.target.kind]
+    errors = delivered.low, delivered.high
+    least, most = errors if model.target.kind == "fpr" else (1 - errors[1], 1 - errors[0])
+    tail = model.target.tail
+    return Evaluation(
+        **dict(figures),
+        method=model.method,
+        rows=len(rows),
+        positive_label=model.positive_label,
+        target=model.target,
+        keeps_target="no" if least > tail else "yes" if most <= tail else "unclear",
+        warnings=warnings,
+    )
+
+
+def recalibrate_model(
+    model: Model, table: Table, spec: RecalibrationSpec
+) -> tuple[Model, list[str]]:
+    """The model with a threshold from the table's rows of the limited class, and any warnings."""
+    target, confidence = spec.target(model), spec.confidence or model.confidence
+    limited = target.limits_positives
+    rows, warnings = _labelled_rows(model, table, by=None)
+    _require(limited, f"A threshold for {target}", rows, model, table)
+    rows = rows.take(rows.positive == limited)
+    scores = score_features(model.preprocessor, model.scorer, rows.features)
+    threshold = calibrate(scores, target, confidence, rows.groups)
+
+    if not threshold.guaranteed:
+        warnings.append(
+            f"To guarantee {target} with {confidence * 100:g}% confidence takes "
+            f"{calibration_minimum(target.tail, confidence):,} {cautions.class_name(limited, rows)}"
+            f", and {table.name} has {rows.units(limited):,}. The threshold is a plain quantile."
+        )
+    if has_seen := _has_seen(model, table):
+        warnings.append(f"The model was tuned on {table.name}, so the threshold has no guarantee.")
+    lacks_groups = model.group is not None and rows.groups is None
+    guaranteed = threshold.guaranteed and not has_seen and not lacks_groups
+    model = replace(model, target=target, confidence=confidence, threshold=threshold.value)
+    return replace(model, guaranteed=guaranteed, recalibrated_on=table.origin), warnings
+
+
+def _labelled_rows(model: Model, table: Table, by: str | None) -> tuple[Rows, list[str]]:
+    table = table.named_like(model.columns, model.label)
+    column = table.find(model.label, "label")
+    labels = read_later_labels(table, column, model.positive_label, frozenset(model.classes))
+    group = model.group and table.match(model.group)
+    reader = FeatureReader(model.inputs)
+    rows = read_rows(table, reader.read(table), labels, group=group, by=by)
+    warnings = [*table.notices, *reader.notices(), *unlabelled_notices(table, labels)]
+    warnings += Surprises(model.preprocessor).add(rows.features).notices()
+    if model.group and not group:
+        warnings.append(
+            f"The model was tuned with groups, and {table.name} has no column {model.group!r}. "
+            "Its rows count as independent, so no interval or guarantee is sure to hold."
+        )
+    return rows, warnings
+
+
+def _require(positive: bool, purpose: str, rows: Rows, model: Model, table: Table) -> None:
+    if not rows.units(positive):
+        wanted = f"positives ({model.positive_label!r})" if positive else "negatives"
+        raise InputError(f"{purpose} needs {wanted}, and {table.name} has none.")
+
+
+def _has_seen(model: Model, table: Table) -> bool:
+    return model.dataset is not None and model.dataset == table.origin

@@ -1,0 +1,130 @@
+"""What a model does on labelled rows that it never saw, with 95% intervals."""
+
+import re
+
+import numpy as np
+from scipy.special import betaincinv
+
+from rolltune.roll.data.columns.rows import Rows
+from rolltune.roll.model import Model
+from rolltune.roll.roc.groups import effective_count
+from rolltune.roll.roc.metrics import METRICS
+from rolltune.roll.roc.target import Target
+from rolltune.tuners.results import AtPrevalence, Figures, Interval, RankingFigures, Rate, Slice
+from rolltune.tuners.verdict.bootstrap import Sample, draw_auc, draw_metric
+
+_DRAWS = 2000
+_TAIL = 0.025
+
+
+def model_figures(
+    model: Model, scores: np.ndarray, rows: Rows, *, prevalence: float | None, seed: int
+) -> Figures:
+    ranking, flags = ranking_figures(scores, rows, model.target, seed), model.flags(scores)
+    caught, false_alarms = (flagged_rate(flags, rows, c) for c in (rows.positive, ~rows.positive))
+    rates = {"tpr": caught, "fpr": false_alarms}
+    return Figures(
+        threshold=model.threshold,
+        guaranteed=model.guaranteed,
+        test=ranking.test | {name: rate.flagged / rate.rows for name, rate in rates.items()},
+        test_intervals=ranking.test_intervals
+        | {name: Interval(low=rate.low, high=rate.high) for name, rate in rates.items()},
+        test_positives=caught,
+        test_negatives=false_alarms,
+        at_prevalence=_at_prevalence(caught, false_alarms, prevalence) if prevalence else None,
+        by=_slices(flags, rows),
+    )
+
+
+def ranking_figures(scores: np.ndarray, rows: Rows, target: Target, seed: int) -> RankingFigures:
+    """The metrics, which need no threshold."""
+    sample, rng = Sample(scores[None], rows.positive, rows.groups), np.random.default_rng(seed)
+    values, intervals = {}, {}
+    for name, metric in METRICS.items():
+        if target.kind in metric.targets:
+            value = metric.measure(scores[~rows.positive], scores[rows.positive], target.rate)
+            low, high = _bounds(sample, name, target.tail, rng)
+            values[name], intervals[name] = (
+                value,
+                Interval(low=min(low, value), high=max(high, value)),
+            )
+    return RankingFigures(test=values, test_intervals=intervals)
+
+
+def flagged_rate(flags: np.ndarray, rows: Rows, members: np.ndarray) -> Rate:
+    """Clopper and Pearson's interval, for as many independent rows as the members are worth."""
+    flags = flags[members]
+    if not len(flags):
+        return Rate(flagged=0, rows=0, low=0, high=1)
+    worth = len(flags) if rows.groups is None else _worth(flags, rows.groups[members])
+    flagged, passed = worth * flags.mean(), worth * (1 - flags.mean())
+    return Rate(
+        flagged=int(flags.sum()),
+        rows=len(flags),
+        low=betaincinv(flagged, passed + 1, _TAIL) if flagged else 0,
+        high=betaincinv(flagged + 1, passed, 1 - _TAIL) if passed else 1,
+    )
+
+
+def _bounds(sample: Sample, metric: str, tail: float, rng: np.random.Generator) -> list[float]:
+    """As exact intervals do, add a missed positive to the lower, and a caught one to the upper."""
+    if metric == "fpr_at_tpr":
+        low, high = _bounds(sample.mirrored(), "tpr_at_fpr", tail, rng)
+        return [1 - high, 1 - low]
+    if metric == "auc":
+        draws = draw_auc(sample.scarcer_as_positives(), _DRAWS, rng)
+    else:
+        draws = draw_metric(sample, metric, tail, _DRAWS, rng)
+    extra = rng.standard_exponential(_DRAWS)
+    credit, total = draws.values[0] * draws.weight, draws.weight + extra
+    return [np.quantile(credit / total, _TAIL), np.quantile((credit + extra) / total, 1 - _TAIL)]
+
+
+def _worth(flags: np.ndarray, groups: np.ndarray) -> float:
+    """The effective sample size of Korn and Graubard (1998). With no variation, the groups'."""
+    _, groups = np.unique(groups, return_inverse=True)
+    share, least = flags.mean(), effective_count(groups)
+    # One more group, all of the rarer outcome, stands for those that the sample has missed.
+    squares = np.square(np.bincount(groups, flags - share)).sum() + (len(flags) / least) ** 2
+    return float(np.clip(share * (1 - share) * len(flags) ** 2 / squares, least, len(flags)))
+
+
+def _at_prevalence(caught: Rate, false_alarms: Rate, prevalence: float) -> AtPrevalence:
+    def alerts(tpr: float, fpr: float) -> float:
+        return 1000 * (prevalence * tpr + (1 - prevalence) * fpr)
+
+    def precision(tpr: float, fpr: float) -> float:
+        return 1000 * prevalence * tpr / alerts(tpr, fpr)
+
+    rates = caught.flagged / caught.rows, false_alarms.flagged / false_alarms.rows
+    return AtPrevalence(
+        prevalence=prevalence,
+        precision=precision(*rates) if any(rates) else None,
+        precision_interval=Interval(
+            low=precision(caught.low, false_alarms.high),
+            high=precision(caught.high, false_alarms.low),
+        ),
+        alerts_per_1000=alerts(*rates),
+        alerts_interval=Interval(
+            low=alerts(caught.low, false_alarms.low), high=alerts(caught.high, false_alarms.high)
+        ),
+    )
+
+
+def _slices(flags: np.ndarray, rows: Rows) -> list[Slice] | None:
+    if rows.slices is None:
+        return None
+    found = []
+    for value in sorted(rows.slices.unique(), key=_natural_order):
+        members = rows.slices == value
+        caught, alarms = (
+            flagged_rate(flags, rows, members & c) for c in (rows.positive, ~rows.positive)
+        )
+        tpr, fpr = (rate.flagged / rate.rows if rate.rows else None for rate in (caught, alarms))
+        found.append(Slice(value=value, tpr=tpr, fpr=fpr, positives=caught, negatives=alarms))
+    return found
+
+
+def _natural_order(text: str) -> str:
+    """Month 2 comes before month 10."""
+    return re.sub(r"\d+", lambda digits: digits.group().zfill(20), text)
