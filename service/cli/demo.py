@@ -12,11 +12,11 @@ def demo() -> None:
     """Take NASA's shuttle data through REST, Ray and MLflow."""
     data = _shuttle_file()
 
+    from rolltune.service.api.server import running_service
     from rolltune.service.cli import display, summary
     from rolltune.service.cli.jobs_run import watch
     from rolltune.service.client import Client
     from rolltune.service.network import LOOPBACK
-    from rolltune.service.server import running_service
     from rolltune.service.settings import Settings
     from rolltune.tuners.results import Result
 

@@ -23,7 +23,7 @@ def serve(
     Example:
       rolltune serve --port 8080
     """
-    from rolltune.service.server import running_service
+    from rolltune.service.api.server import running_service
     from rolltune.service.settings import Settings
 
     settings = Settings()

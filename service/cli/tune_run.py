@@ -8,7 +8,6 @@ from rolltune.roll.errors import RolltuneError
 from rolltune.service.cli import display
 from rolltune.service.cli.delivery import Delivery
 from rolltune.service.cli.progress import Progress, shown
-from rolltune.service.execution import run_stored
 from rolltune.service.settings import Settings
 from rolltune.service.store.errors import explained
 from rolltune.service.store.jobs import CheckedJob
@@ -16,6 +15,7 @@ from rolltune.service.store.leases import Lease
 from rolltune.service.store.schema import JobState, Origin
 from rolltune.service.store.stores import Stores, open_stores
 from rolltune.service.tracking.processes import start_mirror
+from rolltune.service.work.execution import run_stored
 from rolltune.tuners.executors import check_executor, open_executor
 from rolltune.tuners.jobs.output import JobOutput
 from rolltune.tuners.preparation.prepare import PreparedJob, prepare_job

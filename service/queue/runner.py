@@ -11,13 +11,13 @@ from functools import partial
 from typing import Any, Self
 
 from rolltune.roll.errors import RolltuneError
-from rolltune.service.forks import Died, Fork
 from rolltune.service.queue.job_process import run_job
 from rolltune.service.queue.pools import Pools
 from rolltune.service.store.errors import DiskFull, LeaseLost, StoreUnavailable, explained
 from rolltune.service.store.leases import Lease
 from rolltune.service.store.reserve import Reserve
 from rolltune.service.store.stores import Stores
+from rolltune.service.work.forks import Died, Fork
 from rolltune.tuners.executors.ray.shares import Claim, Node
 from rolltune.tuners.spec import Resources
 

@@ -6,7 +6,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from releases.surface import breaks, surface
-from rolltune.service.app import create_app
+from rolltune.service.api.app import create_app
 from rolltune.service.settings import Settings
 from rolltune.tuners import tune
 from support.tables import payments

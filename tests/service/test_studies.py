@@ -5,11 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from rolltune.roll import InputError, RolltuneError
-from rolltune.service import Client, transport
+from rolltune.service import Client
+from rolltune.service.client import transport
 from rolltune.service.settings import Settings
 from rolltune.service.store.database import open_database
 from rolltune.service.store.studies import StudyStore
-from rolltune.service.studies import StudySearch
+from rolltune.service.work.studies import StudySearch
 from rolltune.tuners.searchers import SEARCHERS
 from rolltune.tuners.spec.study import StudySpec
 from support.product import Server

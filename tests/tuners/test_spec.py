@@ -75,7 +75,7 @@ def test_a_stored_spec_has_every_default_and_can_be_submitted_again():
 
 
 def test_neither_the_command_line_nor_the_api_imports_a_heavy_library():
-    code = "import sys, rolltune.service.cli.main, rolltune.service.server; print(*sys.modules)"
+    code = "import sys, rolltune.service.cli.main, rolltune.service.api.server; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "rolltune.tuners.spec" in loaded
     assert not {"torch", "ray", "mlflow", "optuna", "nevergrad"} & set(loaded)

@@ -11,7 +11,7 @@ from rolltune.tuners.results.versions import versions
 gc.disable()
 for _module in (
     "rolltune.service.queue.job_process",
-    "rolltune.service.table_work",
+    "rolltune.service.work.table_work",
     "rolltune.tuners.searchers.dfo_tr.searcher",
     "sqlalchemy.dialects.sqlite",
     "sqlalchemy.dialects.postgresql",

@@ -6,9 +6,9 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
-from rolltune.service.context import Context
-from rolltune.service.guards.access import COOKIE, COOKIE_LIFE_S, LOGIN_PATH, Token
-from rolltune.service.pages import render
+from rolltune.service.api.context import Context
+from rolltune.service.api.guards.access import COOKIE, COOKIE_LIFE_S, LOGIN_PATH, Token
+from rolltune.service.api.pages import render
 
 router = APIRouter(include_in_schema=False)
 

@@ -7,9 +7,9 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel, Field
 
-from rolltune.service.context import Context
-from rolltune.service.routes.paging import Page, Paging
-from rolltune.service.routes.parameters import IdempotencyKey, example
+from rolltune.service.api.context import Context
+from rolltune.service.api.routes.paging import Page, Paging
+from rolltune.service.api.routes.parameters import IdempotencyKey, example
 from rolltune.service.store.schema import StudyTrialRow, StudyTrialState
 from rolltune.service.store.studies import StudyRecord
 from rolltune.tuners.space import Params, Space

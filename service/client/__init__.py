@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 from rolltune.roll.errors import InputError
 from rolltune.service.archives import unzip
-from rolltune.service.transport import Transport
+from rolltune.service.client.transport import Transport
 from rolltune.tuners.results.output_folder import RESULT, check_usable, staged
 
 Json = dict[str, Any]

@@ -10,7 +10,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from rolltune.service.context import ServiceContext
+from rolltune.service.api.context import ServiceContext
 from rolltune.service.store.errors import StoreUnavailable
 from rolltune.service.store.schema import JobState
 

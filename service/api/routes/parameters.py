@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import Body, Depends, Header
 
-from rolltune.service.context import Context, ServiceContext
+from rolltune.service.api.context import Context, ServiceContext
 from rolltune.service.store.errors import Conflict, NotFound
 from rolltune.service.store.schema import JobState
 

@@ -9,8 +9,8 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from rolltune.service.api.problems import problem
 from rolltune.service.network import is_loopback
-from rolltune.service.problems import problem
 
 LOGIN_PATH = "/login"
 COOKIE, COOKIE_LIFE_S = "rolltune_session", 7 * 24 * 3600

@@ -13,7 +13,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse, StreamingResponse
 from starlette.background import BackgroundTask
 
-from rolltune.service.context import Context
+from rolltune.service.api.context import Context
 from rolltune.service.network import is_loopback
 
 router = APIRouter(prefix="/mlflow", include_in_schema=False)

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import BaseModel
 
-from rolltune.service.routes.paging import Page, Paging
+from rolltune.service.api.routes.paging import Page, Paging
 from rolltune.tuners.methods import METHOD_SETS, METHODS
 from rolltune.tuners.searchers import SEARCHER_NAMES
 from rolltune.tuners.space import Domain

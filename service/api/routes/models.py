@@ -8,12 +8,12 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import Field, model_validator
 
 from rolltune.roll.errors import suggest
-from rolltune.service import table_work
+from rolltune.service.api.context import Context, ServiceContext
+from rolltune.service.api.routes.jobs import attachment, stored_result
+from rolltune.service.api.routes.parameters import ZIP, SucceededJob, example
 from rolltune.service.archives import zipped
-from rolltune.service.context import Context, ServiceContext
-from rolltune.service.routes.jobs import attachment, stored_result
-from rolltune.service.routes.parameters import ZIP, SucceededJob, example
 from rolltune.service.store.errors import NotFound
+from rolltune.service.work import table_work
 from rolltune.tuners.results import Evaluation
 from rolltune.tuners.results.output_folder import MODELS
 from rolltune.tuners.space.strict_model import StrictModel

@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from rolltune.service.problems import problem
+from rolltune.service.api.problems import problem
 from rolltune.service.settings import Settings
 
 MOST_NESTING = 32

@@ -7,12 +7,12 @@ from fastapi import Depends, FastAPI
 from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
-from rolltune.service.context import ServiceContext
-from rolltune.service.guards.access import LocalOnly, TokenOnly
-from rolltune.service.guards.sizes import SizeLimits
-from rolltune.service.metrics import Metrics, Timed
-from rolltune.service.problems import PROBLEMS, answer_errors_with_problems
-from rolltune.service.routes import (
+from rolltune.service.api.context import ServiceContext
+from rolltune.service.api.guards.access import LocalOnly, TokenOnly
+from rolltune.service.api.guards.sizes import SizeLimits
+from rolltune.service.api.metrics import Metrics, Timed
+from rolltune.service.api.problems import PROBLEMS, answer_errors_with_problems
+from rolltune.service.api.routes import (
     catalogue,
     cluster,
     datasets,

@@ -9,10 +9,10 @@ from fastapi import APIRouter, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict
 
-from rolltune.service import table_work
-from rolltune.service.context import Context
-from rolltune.service.routes.paging import Page, Paging
+from rolltune.service.api.context import Context
+from rolltune.service.api.routes.paging import Page, Paging
 from rolltune.service.store.errors import NotFound
+from rolltune.service.work import table_work
 
 router = APIRouter(prefix="/v1/datasets", tags=["datasets"])
 

@@ -8,8 +8,8 @@ from fastapi import APIRouter, Depends, Header, HTTPException
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
-from rolltune.service.context import Context, ServiceContext
-from rolltune.service.routes.parameters import SubmittedJob
+from rolltune.service.api.context import Context, ServiceContext
+from rolltune.service.api.routes.parameters import SubmittedJob
 from rolltune.service.store.errors import StoreUnavailable
 from rolltune.service.store.schema import UNFINISHED, JobState
 

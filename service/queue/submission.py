@@ -4,11 +4,11 @@ import anyio
 from anyio.to_thread import run_sync
 
 from rolltune.roll.errors import InputError
-from rolltune.service import table_work
-from rolltune.service.forks import Forks
 from rolltune.service.queue.pools import Pools
 from rolltune.service.store.schema import Origin
 from rolltune.service.store.stores import Stores
+from rolltune.service.work import table_work
+from rolltune.service.work.forks import Forks
 from rolltune.tuners.executors.ray.cluster import ClusterView
 from rolltune.tuners.executors.ray.shares import Claim
 from rolltune.tuners.preparation.earlier_job import starting_from

@@ -7,12 +7,12 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import HTMLResponse
 
-from rolltune.service import pages
-from rolltune.service.context import Context, ServiceContext
+from rolltune.service.api import pages
+from rolltune.service.api.context import Context, ServiceContext
+from rolltune.service.api.routes.cluster import describe_cluster
+from rolltune.service.api.routes.jobs import Job, describe
+from rolltune.service.api.routes.parameters import SubmittedJob, require_success
 from rolltune.service.queue.waits import Waits
-from rolltune.service.routes.cluster import describe_cluster
-from rolltune.service.routes.jobs import Job, describe
-from rolltune.service.routes.parameters import SubmittedJob, require_success
 from rolltune.service.store.jobs import JobStore
 from rolltune.service.store.schema import JobState
 from rolltune.service.tracking import views

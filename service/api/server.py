@@ -15,16 +15,16 @@ from pathlib import Path
 import uvicorn
 
 from rolltune.roll.errors import InputError, RolltuneError
-from rolltune.service.app import create_app
-from rolltune.service.context import ServiceContext
-from rolltune.service.forks import Forks
+from rolltune.service.api.app import create_app
+from rolltune.service.api.context import ServiceContext
 from rolltune.service.network import LOOPBACK, free_port, http_url, is_loopback, listen
 from rolltune.service.queue.pools import Pools
 from rolltune.service.queue.runner import Runner
 from rolltune.service.settings import Settings
 from rolltune.service.store.stores import Stores, open_stores
-from rolltune.service.studies import StudySearches
 from rolltune.service.tracking.processes import start_mirror, start_ui
+from rolltune.service.work.forks import Forks
+from rolltune.service.work.studies import StudySearches
 from rolltune.tuners.child_process import ChildProcess
 from rolltune.tuners.executors.ray.cluster import private_folder
 
@@ -66,7 +66,7 @@ def running_service(
 
         pools = stack.enter_context(closing(Pools(settings, sockets)))
         _warn_of_an_open_ray(settings, pools)
-        forkserver.set_forkserver_preload(["rolltune.service.preloaded"])
+        forkserver.set_forkserver_preload(["rolltune.service.queue.preloaded"])
         forkserver.ensure_running()
         mirror = stack.enter_context(start_mirror(settings, "server"))
         ui = None if own_ui is None else stack.enter_context(start_ui(settings, own_ui))

@@ -5,7 +5,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel
 from starlette.responses import PlainTextResponse
 
-from rolltune.service.context import Context, ServiceContext
+from rolltune.service.api.context import Context, ServiceContext
 
 router = APIRouter(tags=["cluster"])
 

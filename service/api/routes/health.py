@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, HTTPException
 
-from rolltune.service.context import Context
+from rolltune.service.api.context import Context
 from rolltune.service.store.errors import StoreUnavailable
 
 router = APIRouter(tags=["health"])

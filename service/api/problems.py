@@ -10,7 +10,6 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from rolltune.roll.errors import InputError, RolltuneError
-from rolltune.service.forks import Died
 from rolltune.service.store.errors import (
     Conflict,
     DiskFull,
@@ -19,6 +18,7 @@ from rolltune.service.store.errors import (
     StoreUnavailable,
     explained,
 )
+from rolltune.service.work.forks import Died
 from rolltune.tuners.space.strict_model import describe_faults
 
 _MEDIA_TYPE = "application/problem+json"

@@ -7,13 +7,13 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Request
 
-from rolltune.service.forks import Forks
 from rolltune.service.queue.pools import Pools
 from rolltune.service.queue.runner import Runner
 from rolltune.service.queue.waits import Waits
 from rolltune.service.settings import Settings
 from rolltune.service.store.stores import Stores
-from rolltune.service.studies import StudySearches
+from rolltune.service.work.forks import Forks
+from rolltune.service.work.studies import StudySearches
 
 
 @dataclass(frozen=True)

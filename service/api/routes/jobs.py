@@ -7,11 +7,9 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
-from rolltune.service.archives import zipped
-from rolltune.service.context import Context
-from rolltune.service.queue.waits import Waits
-from rolltune.service.routes.paging import Page, Paging
-from rolltune.service.routes.parameters import (
+from rolltune.service.api.context import Context
+from rolltune.service.api.routes.paging import Page, Paging
+from rolltune.service.api.routes.parameters import (
     ZIP,
     IdempotencyKey,
     SubmittedJob,
@@ -19,9 +17,11 @@ from rolltune.service.routes.parameters import (
     example,
     find_job,
 )
+from rolltune.service.archives import zipped
+from rolltune.service.queue.submission import submit
+from rolltune.service.queue.waits import Waits
 from rolltune.service.store.errors import NotFound
 from rolltune.service.store.schema import JobState
-from rolltune.service.submission import submit
 from rolltune.service.tracking.links import mlflow_link
 from rolltune.tuners.results import BestSoFar, Result, Trial
 from rolltune.tuners.spec import Spec
