@@ -7,11 +7,19 @@ _NAMES_SHOWN = 15
 
 
 class RolltuneError(Exception):
-    """A failure that its message explains, with no need for a traceback."""
+    """The base class of rolltune's expected failures.
+
+    The message is written for the user and explains the failure, so it can be shown without a
+    traceback. The command line prints it and exits with status 1, or 2 for an `InputError`.
+    """
 
 
 class InputError(RolltuneError, ValueError):
-    """The data, the spec or an argument cannot be used as given."""
+    """Raised when the data, the spec or an argument cannot be used as given.
+
+    The message says what is wrong, and names the file, column or option at fault where there is
+    one. It is also a `ValueError`.
+    """
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
@@ -23,7 +31,7 @@ def suggest(name: str, known: Iterable[str]) -> str:
 
 
 def quoted(names: Iterable[str]) -> str:
-    """The names in quotes, cut short where there are many."""
+    """The names, quoted and joined by commas. A long list ends in "and N more"."""
     every = list(names)
     shown = ", ".join(repr(name) for name in every[:_NAMES_SHOWN])
     rest = len(every) - _NAMES_SHOWN

@@ -1,4 +1,7 @@
-"""Fused C++ kernels over NumPy arrays. Each has a twin in torch, for GPUs and as oracle."""
+"""Fused C++ kernels over NumPy arrays.
+
+Each has an equivalent in torch, which runs on GPUs and is the reference in tests.
+"""
 
 import numpy as np
 
@@ -20,10 +23,13 @@ UNITS_AT_ONCE = 32
 def roll_losses(
     scores: np.ndarray, labels: np.ndarray, settings: np.ndarray, *, mirrored: bool, threads: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each model's ROLL loss, and its gradient by the scores.
+    """Each model's ROLL loss, (models,), and its gradient with respect to the scores.
 
-    scores: (models, rows), in float32 or float64. labels: (rows,), of both classes, 1 if positive.
-    settings: (models, 3): the tail, the bandwidth, and 1 if that is in the scores' deviations.
+    scores: (models, rows), in float32 or float64.
+    labels: (rows,), 1 for a positive. Both classes must be present.
+    settings: (models, 3): the limited class's error rate, the bandwidth, and 1 if the bandwidth is
+    a multiple of the scores' standard deviation.
+    `mirrored` is true for a TPR target.
     """
     models, rows = scores.shape
     losses, gradients = np.empty(models, scores.dtype), np.empty((models, rows), scores.dtype)
@@ -45,8 +51,9 @@ def roll_losses(
 def hidden_scores(
     features: np.ndarray, hidden: np.ndarray, bias: np.ndarray, output: np.ndarray, *, threads: int
 ) -> np.ndarray:
-    """output . max(0, hidden x + bias), in float32: (models, rows).
+    """The scores output . max(0, hidden x + bias), in float32: (models, rows).
 
+    features: (rows, width). bias and output: (models, units).
     hidden: (models, units, width), with a multiple of `UNITS_AT_ONCE` units.
     """
     scores = np.empty((len(hidden), len(features)), np.float32)
@@ -63,7 +70,10 @@ def hidden_gradients(
     *,
     threads: int,
 ) -> list[np.ndarray]:
-    """From the gradient by `hidden_scores` to those by `hidden`, `bias` and `output`."""
+    """The backward pass of `hidden_scores`: the gradients of `hidden`, `bias` and `output`.
+
+    by_scores: (models, rows), the gradient with respect to the scores.
+    """
     gradients = [np.empty(weights.shape, np.float32) for weights in (hidden, bias, output)]
     arrays = [_checked(by_scores, np.float32, len(hidden), len(features)), *gradients]
     _call_layer("hidden_backward", (features, hidden, bias, output), arrays, threads)
@@ -113,7 +123,7 @@ def _call_layer(
 
 
 def _checked(array: np.ndarray, dtype: np.dtype | type, *shape: int) -> np.ndarray:
-    """A kernel trusts its sizes, and would read past the end of a smaller array."""
+    """A contiguous array of `dtype`, after a shape check: the kernels do no bounds checking."""
     if array.shape != shape:
         raise ValueError(f"Expected an array of the shape {shape}, not {array.shape}.")
     return np.ascontiguousarray(array, dtype)

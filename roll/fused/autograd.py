@@ -1,4 +1,4 @@
-"""The kernels as differentiable torch operations. Their gradients count as constants."""
+"""The kernels as differentiable torch operations. Only first derivatives are supported."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from rolltune.roll import fused
 
 
 def can_read(tensor: Tensor) -> bool:
-    """Whether its values lie in this process's memory, as those of a traced tensor do not."""
+    """Whether the tensor's values can be read directly: it is on the CPU and not being traced."""
     return (
         tensor.is_cpu
         and type(tensor) in (Tensor, torch.nn.Parameter)
@@ -20,7 +20,7 @@ def can_read(tensor: Tensor) -> bool:
 
 
 class FusedROLL(torch.autograd.Function):
-    """`fused.roll_losses`, which finds the gradient along with the loss."""
+    """`fused.roll_losses` for autograd. The forward pass computes the gradient too."""
 
     @staticmethod
     def forward(
@@ -46,7 +46,7 @@ class FusedROLL(torch.autograd.Function):
 
 
 class FusedHiddenLayer(torch.autograd.Function):
-    """`fused.hidden_scores`, differentiable by the weights but not by the features."""
+    """`fused.hidden_scores` for autograd. The weights get gradients, and the features do not."""
 
     @staticmethod
     def forward(context: Any, *features_and_weights: Tensor) -> Tensor:

@@ -1,7 +1,7 @@
 // The network's hidden layer, output . max(0, hidden x + bias), and its gradient.
 //
-// The units' values never leave the first-level cache. Held for a whole pack they are megabytes,
-// and moving those takes several times as long as the arithmetic.
+// The activations never leave the L1 cache. Stored for a whole pack of models they take megabytes,
+// and that memory traffic takes several times as long as the arithmetic.
 #pragma once
 
 #include <vector>
@@ -36,7 +36,7 @@ struct Tile {
   }
 };
 
-// scores: (models, rows). Vectors run along the rows, so equal rows get equal scores.
+// Writes scores: (models, rows). Vector lanes run over the rows, so equal rows get equal scores.
 inline void hidden_scores(const HiddenLayer& layer, Index first, Index end, float* scores) {
   using Rows = Tile<kVectorBytes == 64 ? 4 : 2>;
   const Index width = layer.width, units = layer.units;
@@ -71,10 +71,10 @@ inline void hidden_scores(const HiddenLayer& layer, Index first, Index end, floa
   }
 }
 
-// From the gradient by the scores, (models, rows), to those by the three weights.
+// The backward pass: from `by_scores`, (models, rows), to the gradients of the three weights.
 //
-// All three follow from one sum for each unit: that of (x, 1) times the score's gradient, over
-// the rows where the unit is active. Here vectors run along the units.
+// All three follow from one sum for each unit: (x, 1) times the score's gradient, summed over
+// the rows where the unit is active. Here vector lanes run over the units.
 inline void hidden_gradients(const HiddenLayer& layer, Index first, Index end,
                              const float* by_scores, float* by_hidden, float* by_bias,
                              float* by_output) {

@@ -1,5 +1,5 @@
-// What library.py calls. Each function does the models from `first` up to `end`, and returns
-// false if memory ran out.
+// The entry points that library.py calls. Each kernel handles the models in [first, end), and
+// returns false if memory ran out.
 #include <new>
 
 #include "hidden_layer.hpp"
@@ -19,7 +19,7 @@ static bool run(Work work) {
   }
 }
 
-// settings: (models, 3), each model's tail, bandwidth scale, and 1 if that follows the scores.
+// settings: (models, 3): tail, bandwidth, and 1 if the bandwidth is in standard deviations.
 template <class T>
 static bool roll_losses(Index first, Index end, Index rows, Index mirrored, const T* scores,
                         const T* labels, const double* settings, T* losses, T* gradients) {

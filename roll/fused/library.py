@@ -23,7 +23,7 @@ _WORK_PER_THREAD = 10_000_000
 
 
 def builds() -> dict[int, ctypes.CDLL]:
-    """The builds that are installed and that this processor runs, by vector width, widest first."""
+    """The installed builds that this CPU can run, keyed by vector width in bytes, widest first."""
     if (narrowest := _open(_VECTOR_BYTES[-1])) is None:
         return {}
     usable = (size for size in _VECTOR_BYTES if size <= narrowest.processor_vector_bytes())
@@ -42,9 +42,10 @@ def available() -> bool:
 def call(
     name: str, sizes: tuple[int, ...], *arrays: np.ndarray, models: int, work: int, threads: int
 ) -> None:
-    """Run a kernel on C-ordered arrays. `work` counts one model's operations, roughly.
+    """Run the kernel `name` on C-ordered arrays, on up to `threads` threads.
 
-    Threads share out the models, so their number changes no result.
+    `work` is a rough count of one model's arithmetic operations. Each model is computed by one
+    thread, so results do not depend on the number of threads.
     """
     kernel = _kernel(_best(), name, len(sizes), len(arrays))
     arguments = *sizes, *[array.ctypes.data for array in arrays]
@@ -75,7 +76,7 @@ def _kernel(build: ctypes.CDLL, name: str, sizes: int, arrays: int) -> _Kernel:
 
 @cache
 def _pool(_process_id: int) -> ThreadPoolExecutor:
-    """A forked process has none of its parent's threads, and needs a pool of its own."""
+    """The thread pool of this process. A fork inherits no threads, so it needs a new pool."""
     return ThreadPoolExecutor(os.cpu_count(), "rolltune-kernel")
 
 

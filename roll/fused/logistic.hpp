@@ -13,8 +13,8 @@ inline Vec<double> log1p_of_unit(Vec<double> x) {
   return z * series;
 }
 
-// Rows as (x, 1) times their label, +1 or -1, so that a product with theta is a margin.
-// They are stored by columns, a cache's worth at a time, and serve every model in turn.
+// A chunk of rows, each as (x, 1) times its label, +1 or -1, so its product with theta is a margin.
+// The chunk is stored by columns, fits in the cache, and is reused for every model.
 class SignedRows {
  public:
   static constexpr Index kCapacity = 512;
@@ -64,7 +64,7 @@ class SignedRows {
   }
 
  private:
-  // One more than the rows need, or all columns would compete for the same cache sets.
+  // One vector of padding for each column, or all columns would compete for the same cache sets.
   static constexpr Index kVectors = kCapacity / kLanes<double> + 1;
   static constexpr int kTile = kVectorBytes == 64 ? 4 : 3;
 

@@ -1,4 +1,4 @@
-// One model's ROLL loss and its gradient. losses/roll.py and kde.py are the definition.
+// One model's ROLL loss and its gradient. losses/roll.py and losses/kde.py are the reference.
 #pragma once
 
 #include <cmath>
@@ -6,7 +6,8 @@
 
 #include "simd.hpp"
 
-// The limited class sets the threshold. For a TPR target that is the positives, scores negated.
+// The "limited" class sets the threshold: the negatives, or if `mirrored` (a TPR target) the
+// positives, with all scores negated.
 template <class T>
 class RollLoss {
  public:
@@ -18,8 +19,8 @@ class RollLoss {
     limited_rows_ = mirrored ? positives : rows - positives;
   }
 
-  // The bandwidth is `scale`, times the scores' deviation if `follows_scores`.
-  // Until the last pass, `gradient` is the working space.
+  // Returns the loss, and writes its gradient. `gradient` is scratch space until the last pass.
+  // The bandwidth is `scale`, times the scores' standard deviation if `follows_scores`.
   T operator()(const T* scores, double tail, double scale, bool follows_scores, T* gradient) const {
     const Spread spread = copy_limited(scores, gradient);
     const double bandwidth = follows_scores ? scale * std::sqrt(spread.variance) : scale;
@@ -31,8 +32,8 @@ class RollLoss {
     const T centre = near_order_statistic(gradient, above, spread, kSlack * bandwidth);
     const T far_side = wanted == above ? beyond_gap(gradient, above, centre, bandwidth) : kInfinity;
     const T inverse = 1 / bandwidth;
-    // Scores over the bandwidth, with a wide gap narrowed so that no exponential overflows. Both
-    // sides of it pull on tau by their exponential tails alone, so that changes no row's share.
+    // Scores in bandwidths from `centre`, with a wide gap narrowed so that exp cannot overflow.
+    // Only the kernel's exponential tails reach across it, so no row's share of tau changes.
     const auto narrowed = [&](Vec<T> score) {
       return score >= far_side ? (score - far_side) * inverse + kWidestGap
                                : (score - centre) * inverse;
@@ -59,7 +60,7 @@ class RollLoss {
           block.write(gradient, kernel);
         });
 
-    // Implicit function theorem: a limited row moves tau by its share of the kernel's mass there.
+    // Implicit function theorem: d tau / d score is a limited row's share of the density at tau.
     const double other_rows = rows_ - limited_rows_;
     const double by_other = -1 / other_rows, by_limited = mass_other / mass_limited / other_rows;
     const double by_log_bandwidth = -(by_limited * moment_limited + by_other * moment_other);
@@ -80,11 +81,11 @@ class RollLoss {
   static constexpr double kEpsilon = std::numeric_limits<T>::epsilon();
   static constexpr double kVarianceFloor = 1e-12;
   static constexpr int kMaxSolverSteps = 50;
-  // In bandwidths.
+  // Both are in bandwidths.
   static constexpr T kSlack = 2, kWidestGap = sizeof(T) == 4 ? 40 : 80;
 
-  // The mean and variance are those of all the scores, and the extremes those of the limited class.
-  // `mean_rest` is what rounding took off the mean.
+  // The mean and variance are of all the scores; `lowest` and `highest` are of the limited class.
+  // `mean_rest` is the rounding error of `mean`.
   struct Spread {
     T mean, mean_rest;
     double variance;
@@ -97,7 +98,7 @@ class RollLoss {
     return is_whole ? whole : rows;
   }
 
-  // Padding reads as a row of the opposite class, so it is in neither.
+  // Padding lanes read as the opposite of the class asked for, so they count as neither.
   template <class B>
   auto is_limited(B block) const {
     return has_class(block, sign_ < 0);
@@ -132,7 +133,7 @@ class RollLoss {
     return {mean, T(drift / rows_), variance + kVarianceFloor, lane_min<T>(lowest), lane_max<T>(highest)};
   }
 
-  // How many rows lie over a pivot, and the nearest score on each side of it.
+  // The number of scores above a pivot, and the nearest score on each side of the pivot.
   struct Cut {
     double over;
     T next_down, next_up;
@@ -150,8 +151,8 @@ class RollLoss {
     return {over, lane_max<T>(next_down), lane_min<T>(next_up)};
   }
 
-  // A score at most `slack` below the highest one with more than `above` rows at or over it.
-  // Bisection by counting vectorises, as a sort does not. Each end moves on to a real score.
+  // A score at most `slack` below the (above + 1)-th highest. It bisects by counting, which
+  // vectorises where a sort would not. After each step the new bound snaps to an actual score.
   T near_order_statistic(const T* limited, double above, Spread spread, double slack) const {
     T low = spread.lowest, high = spread.highest;
     while (double{high} - low > slack) {
@@ -166,14 +167,14 @@ class RollLoss {
     return low;
   }
 
-  // The lowest of the top `above` scores if a wide gap parts them from the rest, or else infinity.
+  // The lowest of the top `above` scores if a wide gap separates them from the rest, else infinity.
   T beyond_gap(const T* limited, double above, T centre, double bandwidth) const {
     const Cut cut = cut_at(limited, centre + (kSlack + 1) * bandwidth);
     const bool is_wide = cut.over == above && cut.next_up - centre > kWidestGap * bandwidth;
     return is_wide ? cut.next_up : kInfinity;
   }
 
-  // Solve sum(sigmoid(u - tau)) = wanted, given e^u, by the Newton's method of kde.py.
+  // Solve sum(sigmoid(u - tau)) = wanted for tau, given e^u, by Newton's method as in kde.py.
   double solve(const T* exponentials, double wanted, double above) const {
     const auto logit = [](double p) { return std::log(p / (1 - p)); };
     double low = -logit(std::min(wanted / (above + 1), 1 - kEpsilon)) - 1;
@@ -199,7 +200,7 @@ class RollLoss {
       const double excess = std::log(surplus / deficit);
       const double move = excess / (gain_slope / surplus + loss_slope / deficit);
       const double newton = tau + move;
-      // What is left after a step is about its square, so a short one needs no check.
+      // Convergence is quadratic, so a step this short needs no further iteration.
       if (move * move < 32 * kEpsilon) return newton;
       (excess > 0 ? low : high) = tau;
       tau = newton >= low && newton <= high ? newton : (low + high) / 2;

@@ -1,4 +1,4 @@
-// Vectors of the widest kind that this build may use, by the extensions of GCC and Clang.
+// SIMD helpers on the widest vectors that this build may use, by GCC and Clang's vector extensions.
 #pragma once
 
 #include <algorithm>
@@ -49,7 +49,7 @@ void store(T* to, Vec<T> vector) {
   std::memcpy(to, &vector, sizeof vector);
 }
 
-// Both keep a NaN in `a`.
+// If `a` is NaN, both functions return NaN.
 template <class V>
 V larger(V a, V b) {
   return a < b ? b : a;
@@ -59,7 +59,7 @@ V smaller(V a, V b) {
   return a > b ? b : a;
 }
 
-// Combine a vector's lanes into one value, half against half.
+// Reduce a vector's lanes to one value, by combining its two halves recursively.
 template <class T, int Bytes = kVectorBytes, class V, class Combine>
 T across(V vector, Combine combine) {
   if constexpr (Bytes == 2 * sizeof(T)) {
@@ -107,7 +107,7 @@ Vec<T> exp_clamped(Vec<T> x) {
   return (Vec<T>)((Bits)series + ((Bits)rounded << mantissa_bits));
 }
 
-// A vector's worth of an array: whole, or the few values that are left at its end.
+// One vector-sized block of an array: full, or the partial block at the array's end.
 template <class T, bool Whole>
 struct Block {
   Index start, count;
@@ -129,8 +129,8 @@ void for_blocks(Index start, Index end, Visit visit) {
   if (start < end) visit(Block<T, false>{start, end - start});
 }
 
-// `visit(block, sums)` adds to N vectors. They are emptied into doubles now and then, since a
-// float that has summed a million values no longer feels a small one.
+// N sums over an array: `visit(block, sums)` adds to N vectors. These are flushed into doubles
+// regularly, since a float that has summed a million values rounds small terms away.
 template <class T, int N, class Visit>
 std::array<double, N> sum_blocks(Index count, Visit visit) {
   constexpr Index run = 128 * kLanes<T>;
@@ -143,7 +143,8 @@ std::array<double, N> sum_blocks(Index count, Visit visit) {
   return totals;
 }
 
-// The far tails of a sigmoid are subnormal, which many x86 processors take 100 times as long over.
+// Flushes subnormals to zero while in scope. A sigmoid's far tails are subnormal, and many x86
+// processors are 100 times slower on those.
 class FlushSubnormals {
 #if defined(__SSE2__)
   const unsigned before_ = _mm_getcsr();

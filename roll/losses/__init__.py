@@ -1,4 +1,4 @@
-"""Losses over the scores of a pack, a file per family."""
+"""Losses over the scores of a pack (several models trained together), a file per family."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-# From a batch's scores, (models, rows), and the number of negatives that lead it, to (models,).
+# Maps scores, (models, rows) with the negatives first, and the count of negatives to (models,).
 PackLoss = Callable[[Tensor, int], Tensor]
-# From a pack's weights and rows of features to scores, (models, rows).
+# Maps a pack's weights and a batch of features to scores, (models, rows).
 Scorer = Callable[[dict[str, Tensor], Tensor], Tensor]
 
 
@@ -31,7 +31,11 @@ class Step:
 def by_form(
     forms: Sequence[Hashable], loss_of: Callable[[np.ndarray], PackLoss], device: torch.device
 ) -> PackLoss:
-    """One loss for a pack whose models differ in form. `loss_of` takes those that share one."""
+    """One loss for a pack whose models use different forms of a loss.
+
+    `forms` has one key for each model. `loss_of` builds the loss for the models that share a key,
+    given their indices.
+    """
     groups = [np.flatnonzero([f == form for f in forms]) for form in dict.fromkeys(forms)]
     if len(groups) == 1:
         return loss_of(groups[0])
@@ -47,12 +51,12 @@ def by_form(
 
 
 def by_class(values: Tensor, negatives: int) -> tuple[Tensor, ...]:
-    """The negatives' columns, and the positives'."""
+    """Split (models, rows), with the negatives first, into (negatives, positives)."""
     return values.tensor_split([negatives], dim=1)
 
 
 class OnDevice:
-    """An array that goes to the scores' device once, in the first step."""
+    """An array that is copied to the scores' device and dtype on first use, and then cached."""
 
     def __init__(self, array: np.ndarray) -> None:
         self._array = array

@@ -6,15 +6,16 @@ from torch import Tensor
 
 from rolltune.roll.losses import OnDevice, by_class
 
-# The shares of the training after which the rate falls tenfold, and the reference point moves.
+# Fractions of training at which the learning rate falls tenfold and the reference point moves.
 _STAGE_ENDS = (0.5, 0.75)
 _PULL_TO_REFERENCE, _WEIGHT_DECAY = 2e-3, 1e-4
 
 
 def auc_margin(scores: Tensor, negatives: int, auxiliary: Tensor, margin: Tensor) -> Tensor:
-    """To be minimised over the scores, a and b, and maximised over alpha from 0 up.
+    """The AUC-margin objective, minimised over the scores, a and b, and maximised over alpha >= 0.
 
-    scores: (models, rows), negatives first. auxiliary: (3, models): a, b, alpha. margin: (models,).
+    scores: (models, rows), negatives first. auxiliary: (3, models): a, b, alpha.
+    margin and the result: (models,).
     """
     (low, high), (a, b, alpha) = by_class(scores, negatives), auxiliary
     spread = (high - a[:, None]).square().mean(dim=1) + (low - b[:, None]).square().mean(dim=1)
@@ -24,7 +25,10 @@ def auc_margin(scores: Tensor, negatives: int, auxiliary: Tensor, margin: Tensor
 
 
 class PESG:
-    """Both the loss, of the scores' sigmoids, and the optimiser: they share a, b and alpha."""
+    """The AUC-margin loss of the scores' sigmoids, together with its optimiser.
+
+    They are one class because they share the auxiliary variables a, b and alpha.
+    """
 
     _stage_mean: Tensor
 
@@ -35,7 +39,7 @@ class PESG:
     def loss(self, scores: Tensor, negatives: int) -> Tensor:
         probabilities, (margin, _) = torch.sigmoid(scores), self._settings.beside(scores)
         if self._auxiliary is None:
-            # Their optimum for the warm start. From zero, the first steps would undo that start.
+            # Start a, b and alpha at their optimum. From zero, they would undo the warm start.
             b, a = (part.mean(dim=1) for part in by_class(probabilities.detach(), negatives))
             self._auxiliary = torch.stack([a, b, (margin - a + b).relu()])
         auxiliary = self._auxiliary.detach().requires_grad_()

@@ -1,6 +1,6 @@
 """The rules for ROLL's bandwidth, which both classes share.
 
-Each but the fixed one is a multiple of Silverman's, so the loss ignores the scores' scale.
+Every rule but "fixed" is a multiple of Silverman's, which makes the loss scale-invariant.
 """
 
 import math
@@ -12,26 +12,29 @@ from rolltune.roll.losses import by_class
 from rolltune.roll.losses.smoothing import LOGISTIC, Kernel
 
 _VARIANCE_FLOOR = 1e-12
-# The likelihood takes every pair of rows, so it looks at this many of each class.
+# The likelihood is quadratic in the rows, so it samples at most this many of each class.
 _ROWS_SAMPLED = 100
-# Multiples of Silverman's rule, in logarithms. Tied scores would drive a free one to zero.
+# Logs of the allowed multiples of Silverman's rule. Unbounded, ties would drive the factor to 0.
 _LOG_FACTORS = [step * math.log(2) / 2 for step in range(-7, 4)]
 _LEARNING_RATE = 0.3
 
 
 def silverman_factor(rows: int, kernel: Kernel) -> float:
-    """Silverman's rule, 1.06 sigma n^(-1/5), over sigma, for the kernel scaled to unit variance."""
+    """Silverman's bandwidth per unit of sigma: 1.06 n^(-1/5) / the kernel's standard deviation."""
     return 1.06 * rows**-0.2 / kernel.deviation
 
 
 def deviation(scores: Tensor, correction: int = 1) -> Tensor:
-    """scores: (models, rows), more rows than `correction`. The result, (models,), is never zero."""
+    """The standard deviation of each model's scores, (models,), floored so that it is never zero.
+
+    scores: (models, rows), with more rows than `correction`.
+    """
     return (scores.var(dim=1, correction=correction) + _VARIANCE_FLOOR).sqrt()
 
 
 @torch.no_grad()
 def cross_validated_factor(scores: Tensor, negatives: int) -> Tensor:
-    """The multiple of Silverman's rule under which each row is likeliest, given its class's others.
+    """The multiple of Silverman's rule with the best leave-one-out likelihood within the classes.
 
     scores: (models, rows), with the negatives first. The result: (models,).
     """
@@ -44,9 +47,9 @@ def cross_validated_factor(scores: Tensor, negatives: int) -> Tensor:
 
 
 class LearntFactor:
-    """A multiple of Silverman's rule that climbs the held-out likelihood, a step with each batch.
+    """A multiple of Silverman's rule, learnt by gradient ascent on the leave-one-out likelihood.
 
-    Trained on the loss itself, it would collapse or explode.
+    Each call takes one step. Trained on the ROLL loss itself, the factor would collapse or explode.
     """
 
     def __init__(self) -> None:
@@ -66,9 +69,10 @@ class LearntFactor:
 
 
 def _distances(scores: Tensor, negatives: int) -> list[Tensor]:
-    """From each sampled row to the others of its class, (models, rows, rows - 1).
+    """For each class, the distances between its sampled rows: (models, rows, rows - 1).
 
-    The unit is Silverman's bandwidth for a batch as much smaller as that sample is.
+    They are in units of Silverman's bandwidth, for a batch subsampled at the same rate as the
+    class.
     """
     found = []
     for members in by_class(scores, negatives):
@@ -82,9 +86,10 @@ def _distances(scores: Tensor, negatives: int) -> list[Tensor]:
 
 
 def _held_out(distances: list[Tensor], log_factor: Tensor) -> tuple[Tensor, Tensor]:
-    """The leave-one-out log-likelihood, less a constant, and its slope by `log_factor`.
+    """The leave-one-out log-likelihood, up to a constant, and its derivative in `log_factor`.
 
-    The kernel is always the logistic, under which one outlier cannot decide the bandwidth.
+    It always uses the logistic kernel, whose heavy tails keep one outlier from deciding the
+    bandwidth. `log_factor` and both results: (models,).
     """
     likelihood, slope = torch.zeros_like(log_factor), torch.zeros_like(log_factor)
     for within_class in distances:

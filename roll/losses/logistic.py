@@ -11,7 +11,7 @@ _CELLS_AT_ONCE = {"cpu": 1 << 19, "cuda": 1 << 26}
 def logistic_terms(
     features: Tensor, positive: Tensor, theta: np.ndarray, costs: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The twin of `fused.logistic_terms`. The rows stay on their device."""
+    """`fused.logistic_terms` in torch. `features` and `positive` stay on their device."""
     on_device = (torch.from_numpy(array).to(features.device) for array in (theta, costs))
     value, gradient, hessian = logistic_sums(features, positive, *on_device)
     return value.numpy(force=True), gradient.numpy(force=True), hessian.numpy(force=True)
@@ -24,7 +24,7 @@ def logistic_sums(
     hessian = torch.diag_embed(gradient)
     chunk = max(256, _CELLS_AT_ONCE["cpu" if features.is_cpu else "cuda"] // theta.numel())
     for rows, labels in zip(features.split(chunk), positive.split(chunk), strict=True):
-        # Rows times their label, +1 or -1: a product with theta is then a margin.
+        # Each row times its label, +1 or -1, so that its product with theta is a margin.
         signed = torch.nn.functional.pad(rows.double(), (0, 1), value=1) * (2 * labels[:, None] - 1)
         margins, cost = theta @ signed.T, torch.where(labels, costs[:, 1:], costs[:, :1])
         pull = cost * torch.sigmoid(-margins)

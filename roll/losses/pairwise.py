@@ -13,7 +13,7 @@ _STEEPEST = 10.0
 
 
 def _exponential(margins: Tensor) -> Tensor:
-    """It goes on as a line where it would soon overflow."""
+    """exp(-margin), continued as a straight line past `_STEEPEST` so that it cannot overflow."""
     capped = (-margins).clamp(max=_STEEPEST)
     return capped.exp() * (1 + (-margins - capped))
 
@@ -28,10 +28,11 @@ SURROGATES: dict[str, Callable[[Tensor], Tensor]] = {
 
 
 def pairwise_loss(surrogate: str) -> PackLoss:
-    """The mean penalty over pairs.
+    """The mean surrogate loss over pairs of a positive and a negative.
 
-    Each row of a batch's larger class meets a few of the other. Batches are shuffled, so this is an
-    unbiased estimate of the mean over all pairs, at a cost that is linear in the rows.
+    Each row of the batch's larger class is paired with a few rows of the other class. Batches are
+    shuffled, so this is an unbiased estimate of the mean over all pairs, at a cost that is linear
+    in the rows.
     """
 
     def loss(scores: Tensor, negatives: int) -> Tensor:

@@ -1,7 +1,7 @@
-"""Two networks that sift the labels for each other: co-teaching and DivideMix.
+"""Co-teaching and DivideMix: two networks that filter noisy labels for each other.
 
-A pack holds every configuration's first network, and then every second one. Both methods work
-within each class: sifted together, the rare class's rows would all be dropped first.
+A pack holds the first network of every configuration, followed by all the second networks. Both
+methods filter each class separately, or the rare class's rows would all be dropped first.
 """
 
 import numpy as np
@@ -12,7 +12,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from rolltune.roll.losses import OnDevice, Step, by_class
 from rolltune.roll.losses.pointwise import cross_entropy, top_weights
 
-# The share of the training over which forgetting, or trust in guessed labels, is phased in.
+# The fraction of training over which the forget rate, or the loss on guessed labels, ramps up.
 _RAMP = 0.2
 _MIXTURE_STEPS, _MIXTURE_VARIANCE_FLOOR = 4, 5e-4
 _TEMPERATURE, _MIXUP_CONCENTRATION, _GUESS_WEIGHT = 0.5, 4.0, 1.0
@@ -55,14 +55,14 @@ class DivideMix:
             scores = step.scores()
             losses = _class_losses(scores, step.negatives)
             trust = torch.cat([clean_probability(part) for part in losses], dim=1)
-            # A mixture splits even a class that is all fitted, and those rows are no noise.
+            # A mixture splits a class in two even if all of it is well fitted, so trust low losses.
             trust = _of_peer(torch.maximum(trust, (-torch.cat(losses, dim=1)).exp()))
             is_clean, own = trust > self._cutoff.beside(scores), torch.sigmoid(scores)
             guesses = torch.where(
                 is_clean, torch.lerp(own, labels, trust), (own + _of_peer(own)) / 2
             )
             targets = torch.sigmoid(torch.logit(guesses, eps=1e-6) / _TEMPERATURE)
-            # The share of true positives that the mixtures imply stands in for the paper's prior.
+            # The fraction of true positives that the mixtures imply replaces the paper's prior.
             prior = (weights * torch.lerp(1 - labels, labels, trust)).sum(dim=1)
 
         share, partners = self._own_shares[step.number], self._partners.beside(scores)[step.number]
@@ -78,7 +78,10 @@ class DivideMix:
 
 
 def clean_probability(losses: Tensor) -> Tensor:
-    """Fit two Gaussians to each model's losses, (models, rows). How likely is a row the lower's?"""
+    """The probability that each row's label is clean, from its loss. Both: (models, rows).
+
+    EM fits two Gaussians to each model's losses. The result is the posterior of the lower one.
+    """
     low, high = losses.aminmax(dim=1, keepdim=True)
     scaled = (losses - low) / (high - low).clamp(min=1e-12)
     clean = (scaled <= scaled.mean(dim=1, keepdim=True)).to(losses)
@@ -99,6 +102,7 @@ def _class_losses(scores: Tensor, negatives: int) -> list[Tensor]:
 
 
 def _of_peer(values: Tensor) -> Tensor:
+    """Swap the pack's two halves, so that each network gets the values of its peer."""
     return values.roll(len(values) // 2, dims=0)
 
 

@@ -1,7 +1,7 @@
-"""Losses that judge each row by itself.
+"""Losses that are computed row by row.
 
-Each function takes logits, (models, rows), of rows of one class, and settings, (models, 1). It
-gives a loss for each row. `sign` is 1 for positives and -1 for negatives.
+Each row loss takes the logits of one class, (models, rows), and its settings, (models, 1), and
+returns a loss for each row. `sign` is 1 for positives and -1 for negatives.
 """
 
 from collections.abc import Callable
@@ -21,13 +21,13 @@ def cross_entropy(logits: Tensor, sign: int) -> Tensor:
 
 
 def hard_cross_entropy(logits: Tensor, sign: int, share: Tensor) -> Tensor:
-    """Of the negatives, only the top-scoring `share` count."""
+    """Cross-entropy with hard negative mining: only the top-scoring `share` of negatives count."""
     losses = cross_entropy(logits, sign)
     return losses if sign > 0 else losses * top_weights(logits.detach(), share)
 
 
 def focal(logits: Tensor, sign: int, gamma: Tensor) -> Tensor:
-    """Lin et al. (2017)."""
+    """The focal loss of Lin et al. (2017)."""
     return (gamma * logsigmoid(-sign * logits)).exp() * cross_entropy(logits, sign)
 
 
@@ -36,30 +36,31 @@ def mean_absolute_error(logits: Tensor, sign: int) -> Tensor:
 
 
 def generalised_cross_entropy(logits: Tensor, sign: int, q: Tensor) -> Tensor:
-    """Zhang and Sabuncu (2018)."""
+    """The loss (1 - p^q) / q of Zhang and Sabuncu (2018), with p the given label's probability."""
     return -torch.expm1(q * logsigmoid(sign * logits)) / q
 
 
 def asymmetric(logits: Tensor, sign: int, gamma: Tensor, margin: Tensor) -> Tensor:
-    """Ridnik et al. (2021), with no focusing on the positives."""
+    """The asymmetric loss of Ridnik et al. (2021), with no focusing on the positives."""
     if sign > 0:
         return cross_entropy(logits, sign)
-    # At zero, a power below one has no finite slope.
+    # With gamma below one, the power has an infinite gradient at zero.
     excess = (torch.sigmoid(logits) - margin).clamp(min=1e-12)
     return -(excess**gamma) * (torch.sigmoid(-logits) + margin).clamp(max=1).log()
 
 
 def asymmetric_generalised(logits: Tensor, sign: int, a: Tensor, q: Tensor) -> Tensor:
-    """Zhou et al. (2021)."""
+    """The asymmetric generalised cross-entropy of Zhou et al. (2021)."""
     return ((a + 1) ** q - (a + torch.sigmoid(sign * logits)) ** q) / q
 
 
 def forward_corrected(
     logits: Tensor, sign: int, to_positive: Tensor, to_negative: Tensor
 ) -> Tensor:
-    """Patrini et al. (2017): the cross-entropy of the prediction after it has passed the noise.
+    """Forward correction (Patrini et al., 2017): cross-entropy after applying the noise matrix.
 
-    `to_positive` and `to_negative` are the rates at which the other class's labels flip to that.
+    `to_positive` is the rate at which negatives are mislabelled as positive, and `to_negative` is
+    the reverse.
     """
     gained, lost = (to_positive, to_negative) if sign > 0 else (to_negative, to_positive)
     return -torch.logaddexp(gained.log(), torch.log1p(-gained - lost) + logsigmoid(sign * logits))
@@ -68,14 +69,17 @@ def forward_corrected(
 def backward_corrected(
     logits: Tensor, sign: int, to_positive: Tensor, to_negative: Tensor
 ) -> Tensor:
-    """Patrini et al. (2017): a loss whose mean over the noise is the clean cross-entropy."""
+    """Backward correction (Patrini et al., 2017): unbiased for the clean cross-entropy."""
     gained, lost = (to_positive, to_negative) if sign > 0 else (to_negative, to_positive)
     own, other = cross_entropy(logits, sign), cross_entropy(logits, -sign)
     return ((1 - gained) * own - lost * other) / (1 - gained - lost)
 
 
 def top_weights(values: Tensor, share: Tensor) -> Tensor:
-    """Weights with a mean of one, on the highest `share` of each model's values, one at least."""
+    """Weights that select the highest `share` of each model's values, and at least one value.
+
+    values and the result: (models, rows). share: (models, 1). Each model's weights average one.
+    """
     rows = values.shape[1]
     count = (share * rows).clamp(1, rows)
     by_rank = (count - torch.arange(rows, device=values.device)).clamp(0, 1) * (rows / count)
@@ -83,10 +87,10 @@ def top_weights(values: Tensor, share: Tensor) -> Tensor:
 
 
 def class_weighted(row_loss: RowLoss, weight: np.ndarray, **settings: np.ndarray) -> PackLoss:
-    """The mean loss of each class, with `weight` times as much on the positives'. All: (models,).
+    """A weighted mean of the two classes' mean losses, with the positives' weighted by `weight`.
 
-    The logits are the scores plus log(weight). That changes only the bias of the optimum, and
-    spares a balanced warm start from spending its steps on moving there.
+    `weight` and each setting: (models,). The logits are the scores plus log(weight). This shifts
+    only the optimal bias, so a balanced warm start need not spend steps on moving its bias.
     """
     columns = OnDevice(np.array([weight, *settings.values()])[:, :, None])
 

@@ -12,7 +12,8 @@ _NUDGE = 1e-2
 class Reweighting:
     """Cross-entropy, with each row weighted by how well its gradient agrees with the trusted rows'.
 
-    trusted: (rows, width), with `negatives` first. Each class keeps half of the weight.
+    trusted: (rows, width), with its `negatives` negative rows first. Each class keeps half of the
+    weight.
     """
 
     def __init__(self, trusted: Tensor, negatives: int) -> None:
@@ -32,12 +33,15 @@ class Reweighting:
         return losses
 
     def _nudged_scores(self, step: Step) -> Tensor:
-        """The scores a little along the trusted gradient: all the inner products in one pass."""
+        """The batch's scores after a small step of the weights along the trusted rows' gradient.
+
+        As a finite difference, this gives every row's inner product with that gradient in one pass.
+        """
         trusted = balanced_cross_entropy(step.scorer(step.weights, self._trusted), self._negatives)
         parts = torch.autograd.grad(
             trusted.sum(), list(step.weights.values()), materialize_grads=True
         )
-        # The pass that follows must draw the same dropout as this one.
+        # Fork the generator, so that the unperturbed pass that follows draws the same dropout.
         devices = [step.features.device] * step.features.is_cuda
         with torch.no_grad(), torch.random.fork_rng(devices):
             length = torch.cat([part.reshape(len(part), -1) for part in parts], dim=1).norm(dim=1)

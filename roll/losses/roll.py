@@ -20,7 +20,7 @@ from rolltune.roll.losses.smoothing import GAUSSIAN, KERNELS, LOGISTIC, Kernel
 
 BANDWIDTH_RULES = ("silverman", "fixed", "cv", "learnt")
 
-# The edges of the cells over which a range of rates is averaged. An ROC curve bends most near zero.
+# Edges of the cells that average the loss over FPRs. They are finer near 0, where ROC curves bend.
 _CELLS = {"pauc": np.linspace(0, 1, 5) ** 2, "auc": np.linspace(0, 1, 9) ** 2}
 
 
@@ -35,9 +35,10 @@ def roll_loss(
     rule: str = "silverman",
     learnt: LearntFactor | None = None,
 ) -> PackLoss:
-    """ROLL in the form that matches `metric`, for batches of `rows` rows.
+    """The ROLL loss in the form that matches `metric`, for batches of `rows` rows.
 
-    tail and scale: (models,), the limited class's error rate and a factor on the bandwidth rule.
+    `kind` is the target's, "fpr" or "tpr". tail: (models,), the error rate allowed on the limited
+    class. scale: (models,), a factor on the bandwidth that `rule` gives.
     """
     smoothing = KERNELS[kernel]
     if rule != "fixed":
@@ -53,7 +54,7 @@ def roll_loss(
     factor = cross_validated_factor if rule == "cv" else learnt or LearntFactor()
 
     def adapted(scores: Tensor, negatives: int) -> Tensor:
-        # A wider bandwidth is the same as narrower scores.
+        # Dividing the scores by a factor is the same as multiplying the bandwidth by it.
         unit = deviation(scores) * factor(scores, negatives)
         return loss((scores - scores.detach().mean(dim=1, keepdim=True)) / unit[:, None], negatives)
 
@@ -61,7 +62,7 @@ def roll_loss(
 
 
 def gaussian_fit_loss(kind: str, *, tail: np.ndarray, metric: str) -> PackLoss:
-    """ROLL with a normal distribution fitted to each class, in place of the kernels."""
+    """ROLL with a normal distribution fitted to each class, in place of kernel smoothing."""
 
     def at(tails: np.ndarray) -> PackLoss:
         depths = OnDevice(-ndtri(tails))
@@ -80,9 +81,9 @@ def gaussian_fit_loss(kind: str, *, tail: np.ndarray, metric: str) -> PackLoss:
 def smoothed_miss_rate(
     negatives: Tensor, positives: Tensor, fpr: Tensor, bandwidth: Tensor, kernel: Kernel = LOGISTIC
 ) -> Tensor:
-    """F1(tau), where F0(tau) = 1 - fpr, and F0 and F1 are the classes' smoothed distributions.
+    """F1(tau), where F0(tau) = 1 - fpr, and F0 and F1 are the classes' smoothed CDFs.
 
-    negatives and positives: (models, rows of that class). The others and the result: (models,).
+    negatives and positives: (models, rows of that class). fpr, bandwidth and the result: (models,).
     """
     tail, width = fpr[:, None], bandwidth[:, None]
     centre = tail_order_statistic(negatives.detach(), tail)
@@ -91,9 +92,10 @@ def smoothed_miss_rate(
 
 
 class PackROLL:
-    """ROLL at one rate for each model. A TPR target mirrors the classes.
+    """ROLL at one target rate for each model. A TPR target swaps the classes and negates scores.
 
-    tail and bandwidth: (models,). The bandwidth is in the scores' deviations if `is_relative`.
+    tail and bandwidth: (models,). If `is_relative`, the bandwidth is a multiple of the scores'
+    standard deviation.
     """
 
     def __init__(
@@ -111,7 +113,7 @@ class PackROLL:
         self._on_device = OnDevice(self._settings.T)
 
     def __call__(self, scores: Tensor, negatives: int) -> Tensor:
-        """scores: (models, rows), with the negatives first. The result: (models,)."""
+        """Each model's loss, (models,). scores: (models, rows), with the negatives first."""
         if self._kernel is LOGISTIC and can_read(scores) and fused.available():
             return self.fused(scores, np.arange(scores.shape[1]) >= negatives)
         return self.plain(scores, negatives)
@@ -128,12 +130,16 @@ class PackROLL:
 
 
 def _limited_first(scores: Tensor, negatives: int, kind: str) -> tuple[Tensor, Tensor]:
+    """The scores of the limited class and of the other, negated for a TPR target."""
     low, high = by_class(scores, negatives)
     return (-high, -low) if kind == "tpr" else (low, high)
 
 
 def _for_metric(at: Callable[[np.ndarray], PackLoss], tail: np.ndarray, metric: str) -> PackLoss:
-    """The loss at `tail`, or its mean over a range, in which each rate counts as one more model."""
+    """The loss at the rate `tail`, or for "pauc" and "auc" its mean over a range of rates.
+
+    `at` builds the loss for given rates. Each rate of a range is computed as one more model.
+    """
     if metric not in _CELLS:
         return at(tail)
     edges = _CELLS[metric]

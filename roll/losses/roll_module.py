@@ -1,4 +1,4 @@
-"""ROLL as a torch module, for models of the user's own."""
+"""ROLL as a torch module, for training the user's own models."""
 
 import math
 import warnings
@@ -25,24 +25,34 @@ PerModel = float | Sequence[float] | Tensor
 class ROLLLoss(torch.nn.Module):
     """The smoothed miss rate at a target FPR, or the smoothed FPR at a target TPR.
 
+    A kernel smooths each class's scores into a distribution function. The loss finds the threshold
+    that meets the target on one class, and returns the other class's error rate there. Call the
+    module with a batch's scores and labels: see `forward`.
+
     Args:
         fpr: The false-positive rate to train for. Give this or `tpr`.
         tpr: The true-positive rate to train for.
-        metric: "pauc" averages the miss rate over FPRs up to `fpr`. "auc" does so over all of
-            them, and needs neither rate.
+        metric: By default "tpr_at_fpr" or "fpr_at_tpr", to match the rate given. "pauc" averages
+            the miss rate over FPRs up to `fpr`. "auc" averages it over all FPRs, and needs neither
+            rate.
         kernel: "logistic", which is by far the fastest on a CPU, "gaussian" or "epanechnikov".
-        bandwidth: The kernel's scale, shared by both classes. A number applies to the scores as
-            given. "silverman" takes it from the deviation and count of all the batch's scores,
-            gradient included, so the loss ignores their scale. "cv" multiplies that by the
-            factor with the best leave-one-out likelihood in the batch. With "learnt" that factor
-            takes a step towards the best in each call, unless the module is in `eval` mode.
+        bandwidth: The kernel's scale, shared by both classes. A number is a fixed bandwidth, in the
+            units of the scores. "silverman" is Silverman's rule on all the batch's scores. The
+            gradient passes through their standard deviation, so the loss is scale-invariant. "cv"
+            multiplies Silverman's bandwidth by the factor with the best leave-one-out likelihood in
+            the batch. "learnt" instead moves that factor by one gradient step in each call, unless
+            the module is in `eval` mode.
         bandwidth_scale: A factor on the bandwidth.
 
     `fpr`, `tpr` and `bandwidth_scale` may hold one value per model.
 
-    Call it with scores of shape (rows,) for one loss, or (models, rows) for a loss per model,
-    and labels of shape (rows,): 1 for positives, and 0 or -1 for negatives. A batch needs both
-    classes. Only first derivatives are exact.
+    Raises:
+        InputError: If an argument is out of range or unknown, or both rates are given, or a rate is
+            needed and missing.
+
+    Example:
+        loss = ROLLLoss(fpr=0.01)
+        loss(model(features), labels).backward()
     """
 
     def __init__(
@@ -79,8 +89,22 @@ class ROLLLoss(torch.nn.Module):
         self._latest: PackROLL | None = None
 
     def forward(self, scores: Tensor, labels: Tensor) -> Tensor:
+        """The loss of one batch, from 0 to 1. Only its first derivatives are exact.
+
+        Args:
+            scores: Higher for likelier positives. (rows,) or (rows, 1) for one model, or
+                (models, rows) for several.
+            labels: (rows,), with 1 for positives, and 0 or -1 for negatives.
+
+        Returns:
+            A scalar for one model, or (models,). It is float32 unless the scores are float64.
+
+        Raises:
+            InputError: If the batch lacks a class, a label has another value, or the shapes do not
+                match.
+        """
         if torch._C._are_functorch_transforms_active():
-            # Under torch.func every tensor is wrapped, and only a list can be read from it.
+            # Under torch.func every tensor is wrapped, so `tolist` works but `numpy` does not.
             return self._losses(scores, np.ravel(torch.as_tensor(labels).tolist()))
         given = torch.as_tensor(labels)
         given = given.float() if given.dtype == torch.bfloat16 else given
@@ -102,7 +126,7 @@ class ROLLLoss(torch.nn.Module):
         can_fuse = can_read(pack) and fused.available()
         if can_read(pack) and not can_fuse:
             warnings.warn(fused.MISSING, stacklevel=1)
-        # For a small batch, making the settings anew would take as long as the loss.
+        # Reuse the last loss: for a small batch, building it takes as long as evaluating it.
         latest = self._latest if can_fuse else None
         loss = latest if latest and latest.shape == pack.shape else self._for_shape(*pack.shape)
         if can_fuse and isinstance(loss, PackROLL) and self._kernel == "logistic":

@@ -10,14 +10,17 @@ from torch.nn.functional import logsigmoid
 
 _Curve = Callable[[Tensor], Tensor]
 
-# Beyond its support a kernel keeps a tail of e^-60, too faint to change a sum. In a gap between
-# scores, that tail still tells which rows are the nearest.
+# Outside its support, a kernel gets an exponential tail from e^-60, too small to change a sum.
+# When the threshold falls in a gap between scores, that tail still identifies the nearest rows.
 _FAINT = -60.0
 
 
 @dataclass(frozen=True)
 class Kernel:
-    """A symmetric distribution. `log_tail` and `log_density` take distances of 0 or more."""
+    """A symmetric distribution, with `deviation` as its standard deviation.
+
+    `log_tail` (the log of 1 - cdf) and `log_density` take distances of 0 or more.
+    """
 
     deviation: float
     cdf: _Curve
@@ -40,7 +43,7 @@ def _with_faint_tail(curve: _Curve) -> _Curve:
 
 
 def _normal_cdf(units: Tensor) -> Tensor:
-    """torch's `ndtr` rounds the lower tail to zero."""
+    """The normal CDF through erfc, since torch's `ndtr` rounds the lower tail to zero."""
     return torch.erfc(-units / math.sqrt(2)) / 2
 
 

@@ -13,7 +13,7 @@ _NEARBY_FACTOR = 4
 
 def errors_allowed(rows: int, tail: float) -> int:
     """The most errors among `rows` that keep their rate within `tail` (below 1)."""
-    # The margin keeps 0.29 * 100 = 28.999... from losing a row.
+    # The 1e-12 keeps a product such as 0.29 * 100 = 28.999... from rounding down.
     return min(math.floor(rows * tail * (1 + 1e-12)), rows - 1)
 
 
@@ -38,11 +38,11 @@ def pauc(negatives: np.ndarray, positives: np.ndarray, fpr: float) -> float:
 
 
 def nearby_area(target: Target, negatives: np.ndarray, positives: np.ndarray) -> float:
-    """The partial AUC to a looser rate than the target's, to which more rows contribute."""
+    """The partial AUC up to a looser rate than the target's, so that more rows contribute."""
     loose = target.looser_tail(_NEARBY_FACTOR)
     if target.kind == "fpr":
         return pauc(negatives, positives, loose)
-    # The few hardest positives would rule an area that went up to a TPR of one.
+    # Stop short of a TPR of one, or the few hardest positives would dominate the area.
     strict = target.tail / 2
     wide, narrow = (rate * pauc(-positives, -negatives, rate) for rate in (loose, strict))
     return (wide - narrow) / (loose - strict)
@@ -54,14 +54,17 @@ def auc(negatives: np.ndarray, positives: np.ndarray) -> float:
 
 
 def doubled_ranks(scores: np.ndarray, among: np.ndarray) -> np.ndarray:
-    """For each score, two for each of `among` below it, and one for each equal to it."""
+    """For each score, twice the count of `among` below it, plus the count equal to it."""
     ordered = np.sort(among)
     return np.searchsorted(ordered, scores, "left") + np.searchsorted(ordered, scores, "right")
 
 
 @dataclass(frozen=True)
 class Metric:
-    """`title` has a place for the target's rate; `targets` are the kinds that it goes with."""
+    """A ROC metric, with `measure(negatives, positives, rate)` to compute it.
+
+    `title` has a placeholder for the target's rate. `targets` lists the kinds of target it suits.
+    """
 
     title: str
     measure: Callable[[np.ndarray, np.ndarray, float], float]

@@ -13,7 +13,7 @@ class Target:
 
     @property
     def tail(self) -> float:
-        """The share of the limited class that may fall on the wrong side of the threshold."""
+        """The error rate allowed on the limited class: the FPR, or 1 - TPR."""
         return self.rate if self.kind == "fpr" else 1 - self.rate
 
     @property
@@ -26,7 +26,7 @@ class Target:
         return self.kind == "tpr"
 
     def looser_tail(self, factor: float) -> float:
-        """`factor` times the tail, but no more than halfway from it to 1."""
+        """`factor` times the tail, capped at the midpoint between the tail and 1."""
         return min(self.tail * factor, (1 + self.tail) / 2)
 
     def __str__(self) -> str:

@@ -18,7 +18,7 @@ class Threshold:
 
 
 def calibration_minimum(tail: float, confidence: float) -> int:
-    """The fewest rows whose extreme lies beyond the `tail` quantile with this confidence."""
+    """The fewest calibration rows for which a threshold can keep `tail` with this confidence."""
     return max(1, math.ceil(math.log1p(-confidence) / math.log1p(-tail)))
 
 
@@ -33,12 +33,12 @@ def guaranteed_rank(rows: int, tail: float, confidence: float) -> int | None:
 def calibrate(
     scores: np.ndarray, target: Target, confidence: float, groups: np.ndarray | None = None
 ) -> Threshold:
-    """Set a threshold from the scores of unseen rows of the target's limited class.
+    """The threshold for `target`, from the scores of held-out rows of its limited class.
 
-    The guarantee needs independent rows, so it takes one of each group. With too few for it, the
-    threshold is the plain quantile of all the rows.
+    The guarantee needs independent rows, so it uses one row of each group. With too few rows for a
+    guarantee, the threshold is the plain quantile of all the rows.
     """
-    # Mirrored, a TPR target is an FPR target.
+    # With the scores negated, a TPR target becomes an FPR target.
     sign = 1 if target.kind == "fpr" else -1
     independent = scores = sign * scores.astype(np.float64)
     if groups is not None:
@@ -55,7 +55,11 @@ def calibrate(
 
 
 def _by_rows(scores: np.ndarray, groups: np.ndarray, tail: float, confidence: float) -> float:
-    """One row of each group would let large groups with high scores break a budget of rows."""
+    """The threshold rule applied to all the rows, at their effective sample size.
+
+    One row of each group is not enough: large groups with high scores could still push the error
+    rate over all rows past the target.
+    """
     worth = round(effective_count(groups))
     rank = guaranteed_rank(worth, tail, confidence) or worth
     return np.quantile(scores, rank / worth, method="inverted_cdf")
