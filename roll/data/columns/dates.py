@@ -22,7 +22,7 @@ _MONTH_NAMES = (
 )
 _MONTHS = {name[:n]: i + 1 for i, name in enumerate(_MONTH_NAMES) for n in (3, 4, len(name))}
 _LONGEST, _DAY, _EPOCH = 64, 86_400, date(1970, 1, 1)
-# A year of two digits lies between 1950 and 2049.
+# Two-digit years are read as 1950 to 2049.
 _LAST_SHORT_YEAR = 49
 
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
@@ -48,12 +48,12 @@ _SURE_SPELLINGS = [
 
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]|\. )(\d\d?)\2(\d{4}|\d\d)", re.ASCII)
 _SHORT_YEAR = re.compile(r"(\d\d)[-/.]\d\d?[-/.](\d\d)(?!\d)")
-# Such as 1.2.10, which is no date.
+# A version number such as 1.2.10, which is not a date.
 _VERSION = re.compile(r"\d\.\d+\.\d\d|\d+\.\d\.\d\d")
 
 
 class Moment(NamedTuple):
-    """Its value with the day, the month or the year first. NaN where that is no date."""
+    """A date's seconds since 1970 under each date order. NaN where that order gives no date."""
 
     dmy: float
     mdy: float
@@ -61,6 +61,7 @@ class Moment(NamedTuple):
 
     @property
     def shows(self) -> DateOrder | None:
+        """The date order that this date implies, or None if both dmy and mdy are valid."""
         if np.isnan(self.dmy):
             return "ymd" if np.isnan(self.mdy) else "mdy"
         return "dmy" if np.isnan(self.mdy) else None
@@ -90,8 +91,9 @@ def has_short_years(texts: list[str]) -> bool:
 
 
 def order_shown(texts: Iterable[str]) -> DateOrder | None:
+    """The date order that these texts imply, or None if they fit both dmy and mdy."""
     texts = list(texts)
-    # In 24/01/31 either end may be the year. It is the one that varies much the less.
+    # In 24/01/31 either end may be the year. The year is the end with far fewer distinct values.
     short = [found.groups() for found in map(_SHORT_YEAR.match, texts) if found]
     firsts, lasts = ({ends[end] for ends in short} for end in (0, 1))
     if len(lasts) > max(3 * len(firsts), 9) and max(lasts) <= "31":

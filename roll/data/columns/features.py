@@ -13,7 +13,10 @@ Matrix = Any
 
 @dataclass(frozen=True)
 class Features:
-    """`frame` holds float64, categories and datetimes. A wide sparse table has `sparse` too."""
+    """Feature columns: a `frame` of float64, categories and datetimes.
+
+    A wide sparse table keeps its sparse columns in `sparse`.
+    """
 
     frame: pd.DataFrame
     sparse: csr_array | None = None
@@ -25,7 +28,7 @@ class Features:
         return Features(self.frame.iloc[rows], None if self.sparse is None else self.sparse[rows])
 
     def hashes(self) -> pd.Series:
-        """Equal for equal rows."""
+        """A hash of each row, equal for equal rows."""
         parts = [pd.util.hash_pandas_object(self.frame, index=False)] if self.frame.size else []
         if self.sparse is not None:
             mixed = self.sparse @ np.random.default_rng(0).random(self.sparse.shape[1])

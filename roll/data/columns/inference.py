@@ -30,13 +30,13 @@ from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError, quoted
 
 _WORTH_THREADS = 20_000
-# A sparse table within both is made dense, and then gives what its CSV would.
+# A sparse table within both limits is made dense, so it gives the same results as its CSV.
 _MOST_DENSE_COLUMNS, _MOST_DENSE_CELLS = 400, 50_000_000
 
 
 @dataclass(frozen=True)
 class Understanding:
-    """`left_out` gives the reason for each column that is no feature."""
+    """What was inferred from a training table. `left_out` maps each dropped column to why."""
 
     schema: Schema
     features: Features
@@ -45,7 +45,10 @@ class Understanding:
 
 
 def understand(table: Table, names: Iterable[str], kinds: Mapping[str, Kind]) -> Understanding:
-    """`kinds` are the user's own choices. Such a column is kept, unless it is constant."""
+    """Infer the kind and format of each column in `names`, and read those that are features.
+
+    `kinds` holds the kinds that the user chose. Those columns are kept unless they are constant.
+    """
     names, judge = list(names), _Judge(table)
     thin = _kept_sparse(table, [n for n in names if n not in table.dense and n not in kinds])
     left_out = {name: CONSTANT for name, is_used in thin.items() if not is_used}
@@ -86,7 +89,7 @@ def understand(table: Table, names: Iterable[str], kinds: Mapping[str, Kind]) ->
 
 
 def read_figures(table: Table, name: str) -> np.ndarray:
-    """A column of numbers or dates that is no feature. NaN where a cell holds neither."""
+    """The numbers or dates of a column that is not a feature. NaN where a cell holds neither."""
     judge = _Judge(table)
     _, values = judge.read(name, "datetime" if judge.holds_dates(name) else "numeric")
     assert values is not None
@@ -94,6 +97,8 @@ def read_figures(table: Table, name: str) -> np.ndarray:
 
 
 class _Judge:
+    """Infers each column's kind and format. `doubts` collects a notice for each close call."""
+
     def __init__(self, table: Table) -> None:
         self.doubts: dict[str, str] = {}
         self._table, self._notation = table, Notation(table)
@@ -120,7 +125,7 @@ class _Judge:
             is_figure = all(map(_is_plain_number, sample[:8]))
             sample = sample[:: len(sample) // 32 + 1]
             return not is_figure and sum(map(bool, map(parse_date, sample))) > len(sample) / 2
-        # Numbers pass for dates such as 20240131, with or without a time, if nearly all do.
+        # Digits such as 20240131, with or without a time, are dates if nearly all parse as dates.
         first = read_numbers(cells[:100]).values
         days = np.where(first > 1e13, first / 1e6, first)[first > 0]
         is_in_range = len(days) > 0 and np.mean((days > 19e6) & (days < 21e6)) > 0.9
@@ -145,7 +150,7 @@ class _Judge:
         return found, values
 
     def _are_measurements(self, name: str, found: Values) -> bool:
-        """Numbers with stray words, and not categories of which some are numbers."""
+        """Whether a column is numeric with stray words, and not categorical with numeric levels."""
         cells = self._table.cells(name)
         if not found.strays.any() or not is_text(cells):
             return True
@@ -171,7 +176,7 @@ def _is_plain_number(text: str) -> bool:
 
 
 def _kept_sparse(table: Table, names: list[str]) -> dict[str, bool]:
-    """Those of the sparse columns that stay so, and whether each holds anything."""
+    """The sparse columns that stay sparse, each mapped to whether it has any nonzero value."""
     if table.matrix is None or (
         len(names) <= _MOST_DENSE_COLUMNS and len(names) * len(table) <= _MOST_DENSE_CELLS
     ):
@@ -181,7 +186,10 @@ def _kept_sparse(table: Table, names: list[str]) -> dict[str, bool]:
 
 
 def _spelling_doubts(name: str, content: pd.Categorical) -> Iterator[str]:
-    """They stay apart, since case can matter: aa and Aa are two genotypes."""
+    """A notice if two categories differ only in case or final full stops.
+
+    They are not merged, since case can matter: aa and Aa are two genotypes.
+    """
     keys = {level: level.casefold().rstrip(".") for level in content.categories}
     counts = Counter(keys.values())
     if repeated := next((key for key, count in counts.items() if count > 1 and key), None):

@@ -24,7 +24,7 @@ _VALUES_SHOWN = 6
 
 @dataclass(frozen=True)
 class Labels:
-    """`rows` are the labelled rows of the table, and `positive` says which of those are."""
+    """A table's labels. `rows` indexes the labelled rows, and `positive` is a mask over those."""
 
     rows: np.ndarray
     positive: np.ndarray
@@ -33,9 +33,10 @@ class Labels:
 
 
 def read_labels(table: Table, column: str, positive: str | None) -> Labels:
-    """`positive` defaults to 1, true or yes in such a pair, and else to the rarer label.
+    """Read the label column of a training table.
 
-    It may list several labels, with commas between them.
+    `positive` names the positive label, or several with commas between them. It defaults to 1, true
+    or yes if the two labels are such a pair, and otherwise to the rarer label.
     """
     values = _LabelColumn(table, column, [_canonical(positive)] if positive else [])
     if len(values.counts) < 2:
@@ -61,7 +62,7 @@ def guess_label(table: Table) -> tuple[str, str]:
     if table.label is not None:
         return table.label, "the format's own label"
     if named := [name for name in table.dense if _LABEL_NAME.fullmatch(loose_name(name))]:
-        # y may be a coordinate, so any other name comes first.
+        # A column named y may be a coordinate, so any other label-like name is preferred.
         return max(reversed(named), key=lambda name: len(name) > 1), "it is named like one"
     return table.columns[-1], "it is the last column"
 
@@ -81,7 +82,7 @@ def read_test_labels(table: Table, column: str, training: Labels) -> Labels:
 
 
 def read_later_labels(table: Table, column: str, positive: str, classes: frozenset[str]) -> Labels:
-    """Read another table's labels as those of training, with its `classes`, were read."""
+    """Read another table's labels, with the `positive` label and the `classes` of training."""
     values = _LabelColumn(table, column, classes)
     if unknown := [values.spellings[key] for key in values.counts if key not in classes]:
         raise InputError(
@@ -94,7 +95,7 @@ def read_later_labels(table: Table, column: str, positive: str, classes: frozens
 
 
 def usual_positive(labels: Collection[str]) -> str | None:
-    """The one that says 1, true or yes, if the two labels are such a pair."""
+    """The positive label of a conventional pair such as 1/0, true/false or yes/no, or None."""
     spellings = {_canonical(label): label for label in labels}
     usual = _USUAL_PAIRS.get(frozenset(spellings))
     return usual and spellings[usual]
@@ -110,7 +111,7 @@ class _LabelColumn:
         for key, text, count in zip(self._keys, texts, np.bincount(self._codes), strict=True):
             if key not in _NO_LABEL or key in known or (key == "-" and "+" in texts):
                 self.counts[key] += int(count)
-                # A decimal comma would pass for a list of two labels.
+                # `positive` is split at commas, so a number such as 1,5 is stored as 1.5.
                 self.spellings.setdefault(key, key if "," in text and parse_number(text) else text)
 
     def labels(self, positive: Collection[str]) -> Labels:
@@ -130,14 +131,14 @@ class _LabelColumn:
 
 
 def _listed(positive: str, classes: Collection[str]) -> dict[str, str]:
-    """The labels that `positive` stands for, each with its spelling there."""
+    """The labels that `positive` lists, as a map from canonical form to the spelling given."""
     is_one = _canonical(positive) in classes and not parse_number(positive)
     texts = [positive] if is_one else positive.split(",")
     return {_canonical(text): text.strip() for text in texts}
 
 
 def _canonical(text: str) -> str:
-    """One spelling for "Yes" and "yes.", and for "1", "+1", "1.0" and "true"."""
+    """A label's canonical form: the same for "Yes" and "yes.", or "1", "+1", "1.0" and "true"."""
     text = normalised(text).casefold()
     text = text if text in MISSING_SPELLINGS else text.removesuffix(".")
     if (number := parse_number(text)) is None:

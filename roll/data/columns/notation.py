@@ -1,4 +1,7 @@
-"""Is 1,234 a thousand or so, and 01/02/2024 in February? The column or its table may tell."""
+"""Infers each column's decimal mark (is 1,234 over 1000?) and date order (01/02/2024).
+
+The evidence is the column's own cells, and then the table's other columns.
+"""
 
 import re
 from collections import Counter
@@ -32,12 +35,13 @@ class Notation:
         return self._samples[name]
 
     def mark_shown(self, name: str, unit: str = "") -> DecimalMark | None:
+        """The decimal mark that a sample of the column's cells implies, if any."""
         if (name, unit) not in self._marks:
             sample = self.sample(name)
-            # Among codes such as 1,2 and 1,2,3, what looks like a number is none.
+            # In a column of codes such as 1,2 and 1,2,3, cells that parse as numbers prove nothing.
             are_numbers = len(list(numbers_in(sample[:20], unit))) > 0.7 * len(sample[:20])
             mark = mark_shown(numbers_in(sample, unit)) if are_numbers else None
-            # Between commas a decimal comma is rare, so it takes more than an odd cell to show one.
+            # Decimal commas are rare in a comma-delimited file, so one odd cell is not enough.
             if mark == "," and self._table.separator == ",":
                 proofs = sum(number.shows == "," for number in numbers_in(sample, unit))
                 mark = mark if proofs > len(sample) / 40 else None
@@ -45,11 +49,14 @@ class Notation:
         return self._marks[name, unit]
 
     def has_doubts(self, name: str) -> bool:
-        """Whether the decimal mark changes the value of any of its cells."""
+        """Whether any cell of the column, such as 1,234, depends on the decimal mark."""
         return self._any_match(name, r"(^|\D)[1-9]\d?\d?[.,]\d{3}(\D|$)")
 
     def decimal(self, name: str, unit: str, usual: DecimalMark | None = None) -> DecimalMark | None:
-        """None if nothing tells, and nothing hangs on it. `usual` is what training went by."""
+        """The column's decimal mark, or None if nothing indicates it and no value depends on it.
+
+        `usual` is the mark that was used in training.
+        """
         if not self.sample(name):
             return usual
         table = self._table
@@ -57,7 +64,11 @@ class Notation:
         return found or ("." if table.separator == "," else self._by_every_cell(name, unit))
 
     def date_order(self, name: str, usual: DateOrder | None = None) -> DateOrder | None:
-        """As `decimal`. A file's own dates come before `usual`, so the whole column is asked."""
+        """The column's date order, or None if nothing indicates it and no date depends on it.
+
+        `usual` is the order that was used in training. The file's own dates take precedence, so the
+        whole column is checked before falling back on `usual`.
+        """
         if given := self._table.options.date_order:
             return given
         if usual == "ymd" and has_short_years(self.sample(name)):
@@ -72,7 +83,7 @@ class Notation:
         doubtful = (t for t in texts if (m := parse_date(t)) and m.dmy != m.mdy)
         if (text := next(doubtful, None)) is None:
             return None
-        # No country puts the month first between points.
+        # No country writes the month first in a date with full stops, such as 01.02.2024.
         if re.match(r"\d+\.", text):
             return "dmy"
         raise InputError(

@@ -53,9 +53,10 @@ _GRAMMARS: dict[DecimalMark, re.Pattern[str]] = {".": _grammar(".", ","), ",": _
 
 
 class Number(NamedTuple):
-    """`shows` is the decimal mark that its spelling proves.
+    """A parsed number. `shows` is the decimal mark that its spelling proves, if any.
 
-    In 1,234 or 1.234 the mark may be either kind. It is then `doubt`, and taken as decimal.
+    In 1,234 or 1.234 the mark may be a decimal mark or a thousands separator. Then `doubt` holds
+    that character, and `value` reads it as a decimal mark.
     """
 
     value: float
@@ -63,11 +64,12 @@ class Number(NamedTuple):
     doubt: str | None = None
 
     def given(self, decimal: DecimalMark) -> float:
+        """The value if `decimal` is the decimal mark."""
         return self.value if self.doubt in (None, decimal) else round(self.value * 1000, 2)
 
 
 class Values(NamedTuple):
-    """NaN where a cell is missing or cannot be read. `strays` marks the latter."""
+    """A column's values: NaN where a cell is missing or unreadable. `strays` masks the latter."""
 
     values: np.ndarray
     strays: np.ndarray
@@ -105,7 +107,7 @@ def numbers_in(texts: Iterable[str], unit: str = "") -> Iterator[Number]:
 
 
 def mark_shown(numbers: Iterable[Number]) -> DecimalMark | None:
-    """The decimal mark that these distinct numbers bear out."""
+    """The decimal mark that these distinct numbers imply, if any."""
     shown, doubtful, whole = Counter[DecimalMark](), list[Number](), list[float]()
     for number in numbers:
         if number.shows:
@@ -122,21 +124,27 @@ def mark_shown(numbers: Iterable[Number]) -> DecimalMark | None:
 
 
 def _are_thousands(doubtful: list[Number], whole: list[float]) -> bool:
-    """Beside 740 and 950, 1.201 is the larger. Beside 1 and 2, it lies between."""
+    """Whether the ambiguous numbers have thousands separators, judged by the whole numbers' size.
+
+    Next to 740 and 950, 1.201 means 1201. Next to 1 and 2, it is a decimal.
+    """
     if len(doubtful) < 10 or len(whole) < 3 or len({number.doubt for number in doubtful}) > 1:
         return False
     return max(whole) < 1000 and median(whole) > 8 * median(abs(n.value) for n in doubtful)
 
 
 def common_unit(sample: list[str]) -> str:
-    """What follows nearly every number of a column of measurements, such as kg."""
+    """The unit, such as kg, that follows nearly every number in the sample, or ""."""
     units = Counter(found[1] for found in map(_WITH_UNIT.fullmatch, sample) if found)
     unit, count = units.most_common(1)[0] if units else ("", 0)
     return unit if count >= max(_FEWEST_WITH_A_UNIT, 0.9 * len(sample)) else ""
 
 
 def read_numbers(cells: pa.ChunkedArray, decimal: DecimalMark = ".", unit: str = "") -> Values:
-    """`decimal` settles only the cells that could be read either way. An infinity is a stray."""
+    """Parse a column as numbers. An infinity counts as unreadable.
+
+    `decimal` only decides the cells that are ambiguous, such as 1,234.
+    """
     if not is_text(cells):
         values, strays = cells.to_numpy(), np.zeros(len(cells), bool)
     elif (values := _all_plain(cells, decimal)) is not None:
@@ -154,7 +162,7 @@ def _all_plain(cells: pa.ChunkedArray, decimal: DecimalMark) -> np.ndarray | Non
             return None
         cells = pa.chunked_array([*map(_with_points, cells.chunks)], pa.string())
     with suppress(pa.ArrowInvalid):
-        # Arrow is slow to give up on a whole column of words.
+        # Try a few cells first: Arrow is slow to fail on a whole column of words.
         with_nulls(cells[:64]).cast(pa.float64())
         return with_nulls(cells).cast(pa.float64()).to_numpy()
     return None

@@ -1,4 +1,4 @@
-"""A table's labelled rows, and the columns that say something about them but are no features."""
+"""A table's labelled rows, with their features and their group, slice and time columns."""
 
 from dataclasses import dataclass
 
@@ -18,7 +18,11 @@ _MOST_SLICES = 200
 
 @dataclass(frozen=True)
 class Rows:
-    """`numbers` count from 1 in the table. `groups` are integers; `slices` are what `by` holds."""
+    """Labelled rows, with one entry for each row in every field.
+
+    `numbers` are their row numbers in the table, from 1. `groups` are integer ids. `slices` are the
+    values of the `by` column.
+    """
 
     features: Features
     positive: np.ndarray
@@ -41,7 +45,7 @@ class Rows:
         )
 
     def units(self, positive: bool) -> int:
-        """The independent draws of a class: its rows, or the groups that have any."""
+        """The number of independent units in a class: its rows, or the groups that contain it."""
         members = self.positive == positive
         return int(members.sum()) if self.groups is None else len(np.unique(self.groups[members]))
 
@@ -71,7 +75,10 @@ def unlabelled_notices(table: Table, labels: Labels) -> list[str]:
 
 
 def _groups(table: Table, name: str) -> np.ndarray:
-    """A hash, so that a group is known again in another table. An empty cell is a group of one."""
+    """Each row's group id. A row with an empty cell is a group of its own.
+
+    The id is a hash of the cell, so a group has the same id in every table.
+    """
     codes, levels = read_levels(table.cells(table.find(name, "split.group")))
     groups = pd.util.hash_array(np.array(levels, dtype=object))[codes]
     if "" in levels:

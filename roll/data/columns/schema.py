@@ -22,7 +22,11 @@ Kind = Literal["numeric", "categorical", "datetime"]
 
 
 class ColumnFormat(BaseModel):
-    """`typical` is a number's usual size, by which 12.5 is told from 12.5% in another file."""
+    """How one column is parsed.
+
+    `typical` is the median magnitude of its numbers. It decides whether 12.5 in another file means
+    12.5%.
+    """
 
     name: str
     kind: Kind
@@ -34,7 +38,7 @@ class ColumnFormat(BaseModel):
     keeps_na: bool = False
 
     def read(self, table: Table, column: str) -> Values:
-        """For numbers and dates."""
+        """Parse a numeric or datetime column in this format."""
         if self.kind == "datetime":
             return read_dates(table.cells(column), self.date_order or "dmy")
         return read_numbers(table.cells(column), self.decimal or ".", self.unit)
@@ -49,7 +53,7 @@ class ColumnFormat(BaseModel):
 
 
 class Schema(BaseModel):
-    """`sparse` names the numeric columns that are kept as one sparse matrix."""
+    """The formats of the feature columns. `sparse` names those kept as one sparse matrix."""
 
     columns: list[ColumnFormat]
     sparse: list[str] = []
@@ -62,7 +66,8 @@ class Schema(BaseModel):
 class FeatureReader:
     """Reads a table by a schema, whole or batch by batch. No column changes its kind.
 
-    Training's notation holds, unless the file's own cells prove another.
+    Training's decimal marks and date orders apply, unless the file's own cells prove different
+    ones.
     """
 
     def __init__(self, schema: Schema) -> None:
@@ -114,6 +119,7 @@ class FeatureReader:
 
     @staticmethod
     def _matters(notation: Notation, known: ColumnFormat, column: str) -> bool:
+        """Whether any cell's value depends on the assumed decimal mark or date order."""
         if known.kind == "datetime":
             return any(m and m.dmy != m.mdy for m in map(parse_date, notation.sample(column)))
         return not notation.mark_shown(column, known.unit) and notation.has_doubts(column)
@@ -140,7 +146,10 @@ class FeatureReader:
         return known.for_frame(values * self._factors[name] if name in self._factors else values)
 
     def _factor(self, known: ColumnFormat, is_percent: bool, size: float) -> float:
-        """Where only one file has the sign, the other may hold 12.5 or 0.125 for 12.5%."""
+        """The factor that puts a column on training's scale, if only one file has percent signs.
+
+        The file without the signs may write 12.5% as 12.5 or as 0.125.
+        """
         if is_percent == known.percent:
             return 1
         factors = 1, 100 if is_percent else 0.01
@@ -162,10 +171,10 @@ def as_features(columns: dict[str, Any], matrix: sparse.csr_array | None, rows: 
 
 
 def read_sparse(table: Table, names: list[str], strays: Strays) -> sparse.csr_array | None:
-    """The columns as one matrix, however the table holds them. What is missing is zero."""
+    """The named columns as one CSR matrix, whether stored dense or sparse. Missing values are 0."""
     if not names:
         return None
-    # The last column is empty, and stands for all that the file omits.
+    # An empty column is appended, and stands for every column that the file omits.
     blocks = [] if table.matrix is None else [table.matrix]
     positions, notation = dict(table.sparse_positions), Notation(table)
     for name in (name for name in names if name in table.dense):
@@ -189,6 +198,7 @@ def has_percent(sample: list[str]) -> bool:
 
 
 def typical_size(values: np.ndarray) -> float:
+    """The median magnitude of a sample's nonzero values, or 0 if there are none."""
     sizes = np.abs(values[:: len(values) // 1000 + 1])
     sizes = np.sort(sizes[sizes > 0])
     return float(sizes[len(sizes) // 2]) if len(sizes) else 0

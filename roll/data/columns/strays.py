@@ -1,4 +1,4 @@
-"""Cells that hold no number or date where one is due."""
+"""Strays: cells of a numeric or datetime column that cannot be read as such."""
 
 from dataclasses import dataclass
 
@@ -20,7 +20,7 @@ class _Stray:
 
 
 class Strays:
-    """They count as missing. Each column gets one notice, which names its first."""
+    """Collects unreadable cells, which count as missing. A column's one notice names its first."""
 
     def __init__(self) -> None:
         self._found: dict[tuple[str, str], _Stray] = {}

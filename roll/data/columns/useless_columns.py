@@ -9,7 +9,7 @@ import pandas as pd
 from rolltune.roll.data.columns.schema import ColumnFormat
 from rolltune.roll.data.tables.table import Table
 
-# With no more values than this, a column may be a set of codes.
+# A column with at most this many distinct values may be a set of category codes.
 MOST_CODES = 20
 
 _INDEX_NAME = re.compile(
@@ -29,7 +29,11 @@ _FREE_TEXT = "text that differs in most rows, as identifiers and free text do"
 def reason_to_leave_out(
     table: Table, found: ColumnFormat, content: Any, *, is_wanted: bool
 ) -> str | None:
-    """content: its categories or its numbers. One that the user wants need only vary."""
+    """Why the column should not be a feature, or None to keep it.
+
+    `content` holds its categories or numbers. If the user asked for the column (`is_wanted`), it is
+    left out only if it is constant.
+    """
     if found.kind == "categorical":
         if len(content.categories) == 1:
             return CONSTANT
@@ -45,7 +49,7 @@ def reason_to_leave_out(
 
 
 def _is_identifier(table: Table, name: str, values: np.ndarray) -> bool:
-    """Whole numbers, with a name that says so, or which only count the rows."""
+    """Whether a column holds whole numbers that are named like an id, or just count the rows."""
     is_first, is_index = name == table.columns[0], _INDEX_NAME.fullmatch(name.lower())
     is_named, is_hinted = _IDENTIFIER_NAME.fullmatch(name), _HINT_OF_ONE.fullmatch(name)
     if not (is_index or is_named or is_hinted or is_first):
@@ -55,14 +59,14 @@ def _is_identifier(table: Table, name: str, values: np.ndarray) -> bool:
     distinct = len(pd.unique(values))
     is_unique = distinct > 0.9 * len(values)
     if is_index:
-        # Tables that were joined repeat their indices.
+        # Concatenated tables repeat their indices.
         return is_unique or distinct > max(MOST_CODES, len(values) / 5)
     if is_named:
         return is_unique or distinct > 5 * MOST_CODES
-    # Long numbers that never repeat are a key, if the name hints so or they lead a nameless row.
+    # Large unique numbers are a key if the name hints so, or they come first in a headerless file.
     leads = is_first and not table.has_names and table.separator
     is_key = (is_hinted or leads) and np.median(values) >= 1e5
-    # R calls its row numbers X.
+    # R names its column of row numbers X.
     rises = name == "X" and (np.diff(values) > 0).all()
     counts_rows = rises or distinct == len(values) == np.ptp(values) + 1
     return distinct > MOST_CODES and is_unique and bool(is_key or counts_rows)

@@ -1,4 +1,4 @@
-"""From a file to a table. Formats are told by their content, and only then by their name."""
+"""From a file to a table. The format is detected from the content, and only then from the name."""
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
@@ -19,11 +19,11 @@ _BY_SIGNATURE: dict[bytes, Callable[[Source], Iterator[Table]]] = {
     b"PAR1": columnar.read_parquet,
     b"ARROW1": columnar.read_feather,
     b"\xff\xff\xff\xff": columnar.read_arrow_stream,
-    # Any other zip has been unpacked by now.
+    # A zip that is not a workbook has been unpacked by now.
     b"PK\x03\x04": spreadsheet.read,
     b"\xd0\xcf\x11\xe0": spreadsheet.read,
 }
-# Each has `recognises` and `read`. The last takes whatever the others do not.
+# Each module has `recognises` and `read`. The last is the fallback, and accepts any text.
 _TEXT_FORMATS = arff, json_lines, libsvm, delimited
 _FIRST_BATCH = 16 << 20
 
@@ -36,10 +36,11 @@ def read_table(
     expected: Sequence[str] = (),
     any_sheet: bool = False,
 ) -> Table:
-    """The whole file. Messages call it `name`, or by its path.
+    """Read a whole file into a table. Messages call it `name`, or by its path.
 
-    `expected` are column names that help to find the header and the sheet. With `any_sheet`,
-    `options.sheet` is only a wish. Without that too, the largest sheet will do.
+    `expected` lists column names that help to find the header row and the sheet. With `any_sheet`,
+    it is no error if the file lacks `options.sheet`. If neither a sheet nor `expected` is given
+    either, the largest sheet is read.
     """
     with open_source(path, name, options, expected, any_sheet=any_sheet, whole=True) as source:
         batches, size = [], 0
@@ -56,7 +57,7 @@ def read_table(
 def read_batches(
     path: Path, options: ReadOptions | None = None, *, expected: Sequence[str] = ()
 ) -> Generator[Table, None, None]:
-    """The file a few megabytes at a time, so the limits on bytes and rows do not apply."""
+    """Read a file a few megabytes at a time. The limits on total bytes and rows do not apply."""
     with open_source(path, None, options, expected, any_sheet=False, whole=False) as source:
         batches, first, size = _batches(source), [], 0
         # The first batch settles how numbers and dates are written, so it is a large one.
@@ -74,7 +75,10 @@ def _size(batch: Table) -> int:
 
 
 def _batches(source: Source) -> Iterator[Table]:
-    """Each is held until the next has come, so that the last carries the last notices."""
+    """The file's non-empty batches, with their row offsets and notices.
+
+    Each is yielded only once the next is read, so that the last batch carries the final notices.
+    """
     held, rows = None, 0
     for batch in chain((batch for batch in _parsed(source) if len(batch)), [None]):
         if held is not None:
@@ -98,7 +102,7 @@ def _parsed(source: Source) -> Iterator[Table]:
 
 
 def _joined(batches: list[Table]) -> Table:
-    """The last batch has every column: in JSON and LIBSVM, later rows may bring new ones."""
+    """Concatenate batches, with the last one's columns: JSON and LIBSVM may add columns late."""
     last, matrix = batches[-1], None
     dense = {
         name: _column([batch.dense.get(name, len(batch)) for batch in batches])
@@ -111,7 +115,7 @@ def _joined(batches: list[Table]) -> Table:
 
 
 def _column(parts: list[pa.ChunkedArray | int]) -> pa.ChunkedArray:
-    """A number stands for so many empty cells."""
+    """Concatenate the parts of a column. An integer part stands for that many empty cells."""
     filled = [pa.chunked_array([pa.repeat("", p)]) if isinstance(p, int) else p for p in parts]
     if len({part.type for part in filled}) > 1:
         filled = [as_text(part) for part in filled]

@@ -91,7 +91,7 @@ def _attribute(declaration: str, text: Text) -> _Attribute:
     name, kind = (_unquoted(found[1]), found[2]) if found else ("", "")
     if kind.startswith("{") and "}" in kind:
         levels = [*map(_unquoted, _split(kind[1 : kind.rindex("}")], text.line, text))]
-        # An indicator is as good as a number, and can stay sparse.
+        # A {0, 1} attribute is treated as numeric, so that it can stay sparse.
         return _Attribute(name, levels == ["0", "1"], levels)
     if kind.lower().startswith((*_NUMERIC, "string", "date")):
         return _Attribute(name, kind.lower().startswith(_NUMERIC))
@@ -121,7 +121,7 @@ def _whole_row(line: str, number: int, header: _Header, text: Text) -> list[str]
 
 
 def _sparse_rows(lines: list[tuple[int, str]], header: _Header, text: Text) -> Table:
-    """What a row omits is 0, or the attribute's first level."""
+    """Parse sparse ARFF rows. An omitted value is 0, or a nominal attribute's first level."""
     names, attributes = header.names, header.attributes
     dense = {
         i: [a.levels[0] if a.levels else ""] * len(lines)

@@ -1,4 +1,4 @@
-"""The rows under the header: blank ones dropped, ragged ones refused, and a footer set aside."""
+"""The rows below the header: drops blank rows and the footer, and rejects ragged rows."""
 
 import re
 from collections import deque
@@ -33,7 +33,7 @@ class _Held(NamedTuple):
 
 
 class Body:
-    """The latest rows are held back, until it is known that they are not the footer."""
+    """Collects data rows into batches. The latest rows are held back in case they are a footer."""
 
     def __init__(self, layout: Layout, source: Source, separator: str | None) -> None:
         self._layout, self._source, self._separator = layout, source, separator
@@ -55,7 +55,7 @@ class Body:
             self._accept(self._held.popleft())
 
     def add_block(self, block: pa.Table) -> bool:
-        """Take trimmed rows of the right width at once. False if any needs a closer look."""
+        """Add a block of trimmed rows of the right width. False if it must be read row by row."""
         kept, header = self._layout.kept, self._layout.header
         columns = block.columns
         margins = columns[: kept.start] + columns[kept.stop :]
@@ -136,24 +136,28 @@ class Body:
             self._others.append(row)
             return
         if layout.width == 1:
-            # With one column, an empty line between rows is a row with a gap.
+            # With one column, an empty line between rows is a row with a missing value.
             self._rows += [[""]] * held.blanks_before
         self._rows.append(cells[kept])
 
     def _is_the_header(self, cells: list[str]) -> bool:
-        """Files that were joined repeat it. One of numbers alone may be a row of data too."""
+        """Whether the row repeats the header, as in concatenated files.
+
+        A header of only numbers or dates never matches, since a data row could equal it.
+        """
         header = self._layout.header
         if not header or len(header) == 1 or cells[-1].strip() != header[-1]:
             return False
         return [cell.strip() for cell in cells] == header and not all(map(is_figure, header))
 
     def _footer_start(self, held: list[_Held]) -> int:
+        """The index in `held` where the footer starts, or its length if there is no footer."""
         start = len(held)
         while start > 1 and self._layout.width > 1:
             if self._is_a_note(held[start - 1].row, [h.row for h in held[: start - 1]]):
                 start -= 1
                 continue
-            # Below a blank line, anything goes that is too thin to be a row.
+            # Rows below a blank line are a footer if each is mostly empty or looks like totals.
             gap = next((n for n in range(start - 1, 0, -1) if held[n].blanks_before), None)
             is_double_spaced = all(h.blanks_before for h in held[1:])
             if (
@@ -169,6 +173,7 @@ class Body:
         return start
 
     def _is_a_note(self, row: Row, above: list[Row]) -> bool:
+        """Whether a row at the end is a total, a summary or a note, and not data."""
         filled, is_short = row.filled, len(row.cells) < self._layout.kept.stop
         column = next(position for position, cell in enumerate(row.cells) if cell.strip())
         if any(
@@ -176,7 +181,7 @@ class Body:
         ):
             return row.is_comment and is_short
         if _TOTAL.fullmatch(filled[0]) or _SUMMARY.fullmatch(filled[0]):
-            # A customer called Max has the other columns of words filled too, if there are any.
+            # A data row for a customer called Max has its other text columns filled, if any exist.
             is_gap = [not cell.strip(" -") for n, cell in enumerate(row.cells) if n != column]
             has_words = not all(is_figure(text) or text == "-" for text in filled[1:])
             is_sure = _TOTAL.fullmatch(filled[0]) or any(is_gap) or is_short
@@ -197,7 +202,7 @@ class Body:
         return is_thin(row, self._layout.usually_filled)
 
     def _are_sums(self, row: Row, above: Row) -> bool:
-        """Numbers alone, under rows that have words too."""
+        """Whether a row looks like totals: only numbers or dates, below a row that has text too."""
         return all(map(is_figure, row.filled)) and not all(
             is_figure(text) or is_missing(text) for text in above.filled
         )

@@ -28,7 +28,7 @@ def read_parquet(source: Source) -> Iterator[Table]:
         if source.is_whole:
             source.limits.check("rows", rows, source.name)
             source.limits.check("bytes", rows * len(schema) * 4, source.name)
-        # As dictionaries, long texts that are repeated can be measured before they are spelt out.
+        # Read text as dictionaries, so that its size can be checked before repeats are expanded.
         texts = [f.name for f in schema if f.type in (pa.string(), pa.large_string())]
         file = ParquetFile(source.seekable(), read_dictionary=texts, pre_buffer=False)
         batches = file.iter_batches(_rows_at_once(len(schema)), use_threads=False)
@@ -71,6 +71,7 @@ def _rows_at_once(columns: int) -> int:
 
 
 def _spelt_out_size(column: pa.Array) -> int:
+    """The bytes of text in a dictionary column once it is decoded, or 0 for other columns."""
     if not pa.types.is_dictionary(column.type):
         return 0
     if column.type.value_type not in (pa.string(), pa.large_string()):

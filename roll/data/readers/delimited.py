@@ -1,4 +1,4 @@
-"""CSV, TSV and their kin. Arrow takes the regular blocks, and the csv module all others."""
+"""CSV, TSV and similar files. Arrow parses the regular blocks, and the csv module the rest."""
 
 import csv
 import re
@@ -44,7 +44,7 @@ def read(text: Text) -> Iterator[Table]:
 
 def layout_of(text: Text, dialect: Dialect) -> Layout:
     _allow_long_cells(text.source)
-    # The head may end within a quoted value, so its quotes are not checked here.
+    # The peeked text may end within a quoted value, so quotes are not checked here.
     rows = _rows(Lines(text.peek(), text.line), dialect, text.source, checked=False)
     tidy = (row._replace(cells=[cell.strip() for cell in row.cells]) for row in rows)
     if not (first := list(islice((row for row in tidy if any(row.cells)), _ROWS_JUDGED))):
@@ -80,12 +80,12 @@ def read_rows(
 
 
 def _allow_long_cells(source: Source) -> None:
-    # The limit is the whole process's, so it is never lowered.
+    # The csv module's limit is process-wide, so it is never lowered.
     csv.field_size_limit(max(csv.field_size_limit(), source.limits.cell_length))
 
 
 class _Parser:
-    """Parses the blocks ahead on threads, while the caller deals with the first."""
+    """Parses upcoming blocks on threads, while the caller handles the first."""
 
     def __init__(self, parse: Callable[[bytes], pa.Table | None]) -> None:
         self._parse, self._threads = parse, ThreadPoolExecutor(_BLOCKS_AHEAD)
@@ -103,7 +103,7 @@ class _Parser:
 
 
 def _regular(dialect: Dialect, width: int, source: Source, block: bytes) -> pa.Table | None:
-    """The block's trimmed cells, if each of its lines is plainly one row of the table."""
+    """A block parsed by Arrow, with trimmed cells, or None unless each line is clearly one row."""
     has_quotes = dialect.quote is not None and dialect.quote.encode() in block
     if dialect.escape or dialect.separator == " " or not dialect.separator.isascii():
         return None
@@ -127,7 +127,7 @@ def _regular(dialect: Dialect, width: int, source: Source, block: bytes) -> pa.T
         )
     except pa.ArrowInvalid:
         return None
-    # A value of several lines, or a quote that is left open at the end.
+    # Give up on a multi-line value, or on a quote that is still open at the block's end.
     if has_quotes and (
         cells.num_rows != block.count(b"\n") or "\n" in cells.column(-1)[-1].as_py()
     ):
@@ -145,7 +145,7 @@ def _rows(lines: Text | Lines, dialect: Dialect, source: Source, *, checked: boo
     raw: list[str] = []
 
     def recorded() -> Iterator[str]:
-        # With a line added, a quote that is still open at the end spans lines too.
+        # The extra line makes a quote left open at the end span lines, so it is checked too.
         for line in chain(lines, ["\n"]):
             raw.append(line)
             yield line
@@ -171,7 +171,7 @@ def _rows(lines: Text | Lines, dialect: Dialect, source: Source, *, checked: boo
 
 
 def _check_quotes(raw: list[str], row: Row, dialect: Dialect, source: Source) -> None:
-    """A stray quote would swallow the rows up to the next one, or to the end."""
+    """Reject a multi-line row that comes from a stray quote swallowing the rows after it."""
     space_after = re.compile(f"(?<={dialect.quote}) +(?=[{re.escape(dialect.separator)}\n])")
     lines = raw if dialect.separator == " " else [space_after.sub("", line) for line in raw]
     try:
@@ -182,7 +182,7 @@ def _check_quotes(raw: list[str], row: Row, dialect: Dialect, source: Source) ->
         first, *rest = cell.split("\n")
         counts = [line.count(dialect.separator) for line in rest]
         is_rows = len(row.cells) > 1 and all(count == len(row.cells) - 1 for count in counts[:-1])
-        # Rows that were swallowed leave as many separators as they had.
+        # Swallowed rows leave exactly their number of delimiters in the cell.
         has_all = cell.count(dialect.separator) == len(rest) * (len(row.cells) - 1)
         has_figures = (
             sum(

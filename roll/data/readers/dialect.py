@@ -1,4 +1,4 @@
-"""The separator and the quoting of a delimited file: those that explain its first lines best."""
+"""Detects the delimiter and quoting of a delimited file, from its first lines."""
 
 import csv
 import re
@@ -23,7 +23,7 @@ _SEPARATOR_LEFT = re.compile(r"[\t;|,]|\d \d+$")
 
 @dataclass(frozen=True)
 class Dialect:
-    """Where columns are `aligned`, any run of spaces and tabs separates them."""
+    """A delimiter and quoting rules. If `aligned`, any run of spaces and tabs is a delimiter."""
 
     separator: str = ","
     quote: str | None = '"'
@@ -34,7 +34,7 @@ class Dialect:
         if self.aligned:
             lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
         if self.escape:
-            # The database's NULL, which would otherwise come out as the letter N.
+            # Blank out \N, a database's NULL, which unescaping would turn into the letter N.
             lines = (re.sub(r"(?<![^\t;|, ])\\N(?![^\t;|, \n])", "", line) for line in lines)
         return csv.reader(
             lines,
@@ -48,20 +48,20 @@ class Dialect:
 
 
 def take_hint(head: str) -> str | None:
-    """The separator that a first line such as sep=; gives."""
+    """The delimiter that a first line such as sep=; declares, if there is one."""
     hint = _HINT_FOR_EXCEL.match(head)
     return hint[1] if hint and hint[1] not in "\"'\\" else None
 
 
 def find_dialect(head: str, hint: str | None) -> Dialect:
     lines = [line for line in Lines(head) if line.strip()]
-    # One column of numbers with decimal commas is not two columns under a title.
+    # One column of numbers with decimal commas must not be read as two columns under a title.
     has_one_name = not any(separator in lines[0] for separator in _SEPARATORS[:-1])
     if has_one_name and not hint and all(is_figure(line.strip()) for line in lines[1:]):
         return Dialect(";" if "," in head else ",")
     candidates = [d for s in hint or _SEPARATORS if s in head for d in _quotings(head, s)]
     fits = {dialect: _fit(lines, dialect) for dialect in candidates}
-    # Tabs count as spaces too, and then a title may pass for a row.
+    # The space dialect splits on tabs too, and may take a title for a row, so prefer tabs.
     if any(dialect.separator == "\t" and fit > 0.7 for dialect, fit in fits.items()):
         fits = {dialect: fit for dialect, fit in fits.items() if dialect.separator != " "}
     best = max(fits, key=fits.__getitem__, default=None)
@@ -69,7 +69,7 @@ def find_dialect(head: str, hint: str | None) -> Dialect:
 
 
 def _quotings(head: str, separator: str) -> Iterator[Dialect]:
-    """The likeliest first, since it wins a tie."""
+    """The candidate dialects with this delimiter. The likeliest comes first, so it wins a tie."""
     end = f"[{re.escape(separator)}\n]"
 
     def quoted_cells(quote: str) -> int:
@@ -79,7 +79,7 @@ def _quotings(head: str, separator: str) -> Iterator[Dialect]:
     if separator == " ":
         yield Dialect(separator, aligned=True)
     for quote in "'\"" if singles and singles > quoted_cells('"') else '"':
-        # A backslash before the closing quote may only end a Windows path.
+        # A backslash before a closing quote may be the end of a Windows path, not an escape.
         if re.search(rf"[^\\]\\{quote}(?!{end}|{quote}[^{re.escape(separator)}\n])", head):
             yield Dialect(separator, quote, "\\")
         yield Dialect(separator, quote)
@@ -90,7 +90,11 @@ def _quotings(head: str, separator: str) -> Iterator[Dialect]:
 
 
 def _fit(lines: list[str], dialect: Dialect) -> float:
-    """Mostly the share of rows that are equally long. Cells that look whole settle near ties."""
+    """A score for how well the dialect parses the lines.
+
+    It is mostly the fraction of rows that have the commonest width. Near ties go to the dialect
+    that leaves fewer cells with another delimiter inside.
+    """
     rows: list[list[str]] = []
     with suppress(csv.Error):
         rows += islice(dialect.reader(lines), _ROWS_JUDGED)

@@ -1,4 +1,4 @@
-"""Telling titles, the header and data apart, among a file's first rows."""
+"""Classifies a file's first rows as titles, the header row or data."""
 
 import re
 from collections import Counter
@@ -13,7 +13,7 @@ _LABEL_NAMES = {"label", "class", "target", "outcome"}
 
 
 def usual_width(rows: list[Row], expected: frozenset[str]) -> int:
-    """The commonest length, below the header if the expected names show where that is."""
+    """The commonest row width, counted below the header row if `expected` names locate it."""
     for position, row in enumerate(rows[: min(_LATEST_HEADER, len(rows) - 1)]):
         if len(expected.intersection(map(loose_name, row.cells[:_COLUMNS_JUDGED]))) > 1:
             near = [r for r in rows[position + 1 :] if abs(len(r.cells) - len(row.cells)) <= 1]
@@ -25,12 +25,15 @@ def usual_width(rows: list[Row], expected: frozenset[str]) -> int:
 
 
 class Head:
-    """`figures` are the columns that hold numbers or dates. Words above those are names."""
+    """A file's first rows, with the tests that find the header row among them.
+
+    `figures` holds the columns of numbers or dates. Text above such a column suggests a header.
+    """
 
     def __init__(self, rows: list[Row], width: int, expected: frozenset[str]) -> None:
         self._rows, self._width, self._expected = rows, width, expected
         self._full = [row for row in rows if len(row.cells) == width]
-        # The label, and a name that gives a header away, are often last.
+        # Check both ends: the label column, whose name often reveals a header, tends to be last.
         half = _COLUMNS_JUDGED // 2
         self._judged = sorted({*range(min(half, width)), *range(max(width - half, 0), width)})
         self._counts = {c: Counter(row.cells[c] for row in self._full) for c in self._judged}
@@ -52,7 +55,10 @@ class Head:
         return start, start < first and not any(map(is_figure, rows[start].filled))
 
     def is_second_header(self, row: Row) -> bool:
-        """Units or descriptions: words over the numbers, and nothing that a row of data has."""
+        """Whether a row below the header is a rule, units or descriptions, and not data.
+
+        Units and descriptions have text in the numeric columns, and no value that data rows have.
+        """
         if all(map(_RULE.fullmatch, row.filled)):
             return True
         if len(row.cells) != self._width or not self._words_over_figures(row):
@@ -62,6 +68,7 @@ class Head:
         return not is_like_data and (self._words_over_figures(row) > 1 or self._is_title(row))
 
     def _surest_header(self, rows: list[Row]) -> int | None:
+        """The position of the best row with expected names or text above numbers, if any."""
         best, best_rank, most_in_data = None, (0, 0, False), 0
         for position, row in enumerate(rows):
             names = set(row.filled)
@@ -77,13 +84,13 @@ class Head:
                 continue
             is_adjacent = position + 1 < len(rows) and rows[position + 1].line == row.line + 1
             rank = known if is_named else 0, len(names), is_adjacent
-            # Rows that came before it and are as full would be lost as a title.
+            # Rows above a header are dropped as titles, so it should be fuller than any data there.
             if rank > best_rank and (len(row.filled) > most_in_data or known > 1):
                 best, best_rank = position, rank
         return best
 
     def _seems_a_header(self, row: Row) -> bool:
-        """For a first row that is not plainly words over numbers."""
+        """Whether the first row is a header, when no row is clearly one."""
         if len(row.cells) != self._width or self._words_over_figures(row):
             return True
         numbers = [cell for cell in row.filled if is_figure(cell)]
@@ -103,7 +110,10 @@ class Head:
         return any(self._counts[c][row.cells[c]] == 1 for c in self._judged)
 
     def _with_the_row_above(self, first: int) -> int:
-        """A row of several cells just above the data is a ragged part of the table, not a title."""
+        """The table's first row: `first`, or the row just above it if that has several cells.
+
+        Such a row is a ragged part of the table, not a title.
+        """
         above = self._rows[first - 1]
         is_adjacent = first > 0 and above.line == self._rows[first].line - 1
         is_numpys = above.cells[0] == "#" and len(above.cells) == self._width + 1
@@ -115,7 +125,7 @@ class Head:
         return len(row.cells) != self._width or is_thin(row, self.usually_filled)
 
     def _repeats(self, row: Row) -> bool:
-        """Whether most of its words come again in their columns, as values do and names do not."""
+        """Whether the row's text recurs in its columns, as values do and column names do not."""
         if len(row.cells) != self._width or self._words_over_figures(row):
             return False
         words = [c for c in self._judged if c not in self.figures and row.cells[c]]
@@ -124,6 +134,7 @@ class Head:
         return again > 0 and again >= (1 if self.figures else len(words) / 2)
 
     def _words_over_figures(self, row: Row) -> int:
+        """How many columns of numbers or dates have text in this row that no different row has."""
         copies = sum(other.cells == row.cells for other in self._full)
         cells = ((c, row.cells[c]) for c in self.figures)
         return sum(

@@ -49,7 +49,11 @@ def _of_lines(text: Text) -> Iterator[tuple[int, Any]]:
 
 
 def _of_a_document(text: Text) -> Iterator[tuple[int, Any]]:
-    """An array of objects, perhaps under a key; pandas' columns by row number; or one row."""
+    """The records of a whole JSON document, each with line number 1.
+
+    It may be an array of objects, perhaps under a key; pandas' {column: {row number: value}}; or a
+    single object.
+    """
     whole = _parsed("".join(text), 1, text.source)
     if isinstance(whole, dict):
         values = list(whole.values())

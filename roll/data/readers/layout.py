@@ -10,7 +10,10 @@ from rolltune.roll.data.tables.table import column_names, numbered_names
 
 @dataclass(frozen=True)
 class Layout:
-    """Rows have `width` cells, of which `kept` are the table's. The rest is empty margin."""
+    """A table's position and column names.
+
+    Rows have `width` cells. The slice `kept` belongs to the table, and the rest is empty margin.
+    """
 
     names: list[str]
     header: list[str] | None
@@ -23,7 +26,10 @@ class Layout:
 
 
 def find_layout(rows: list[Row], source: Source) -> Layout:
-    """rows: the first that are not blank, with trimmed cells."""
+    """Find the header row, the first data line and the margins. Adds notices to `source`.
+
+    `rows` are the file's first non-blank rows, with trimmed cells.
+    """
     width = usual_width(rows, source.expected)
     source.limits.check("columns", width, source.name)
     head = Head(rows, width, source.expected)
@@ -63,7 +69,10 @@ def skipped(rows: list[Row], source: Source, where: str) -> str:
 
 
 def _fitted(row: Row, width: int, body: list[Row]) -> tuple[list[str], int]:
-    """The header and the rows' width. Where they cannot agree, the rows are the ragged ones."""
+    """The header, padded or trimmed to match the rows, and the table's width.
+
+    If they cannot be matched, the header's width wins, and the rows count as ragged.
+    """
     header, full = row.cells, [other for other in body if len(other.cells) == width]
     # numpy.savetxt writes its header as a comment.
     if header[0] == "#" and len(header) > width:

@@ -28,7 +28,7 @@ def recognises(head: str, suffix: str) -> bool:
 
 
 def read(text: Text) -> Iterator[Table]:
-    """Column xN is index N. There is an x0 only if the file counts from 0."""
+    """Yield the file in batches. Index N is column xN, and x0 exists only if the file uses it."""
     source, lowest, highest = text.source, 1, 1
     every_name: list[str] = []
     for first, block in text.blocks():

@@ -27,11 +27,11 @@ class Row(NamedTuple):
 
 
 def is_figure(text: str) -> bool:
-    """Whether it is a number or a date."""
+    """Whether the text is a number or a date."""
     return text.isdecimal() or parse_number(text) is not None or parse_date(text) is not None
 
 
 def is_thin(row: Row, usually_filled: int) -> bool:
-    """Whether it fills too few cells to be a row of the table."""
+    """Whether the row has too few filled cells to be a data row."""
     filled = len(row.filled)
     return filled < usually_filled / 2 or filled == 1 < usually_filled - 1

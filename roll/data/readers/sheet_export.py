@@ -1,7 +1,8 @@
-"""A program that saves each sheet of a workbook as CSV: WORKBOOK FOLDER MEMORY.
+"""A script that saves each sheet of a workbook as CSV. Arguments: WORKBOOK FOLDER MEMORY.
 
-A few bytes can describe a sheet of billions of cells, and the parser aborts its process when it
-cannot have the memory. So this runs by itself, under a limit, and imports nothing heavy.
+A few bytes can describe a sheet of billions of cells, and the parser aborts its process when an
+allocation fails. So this runs in its own process, limited to MEMORY bytes, and imports nothing
+heavy.
 """
 
 import csv
@@ -16,18 +17,18 @@ from typing import Any
 
 
 def cell_text(value: Any) -> str:
-    """A typed value as text that reads back the same under any notation."""
+    """A typed value as text that parses to the same value under either decimal mark."""
     if isinstance(value, timedelta):
         value = value.total_seconds()
     if not isinstance(value, float):
         return "" if value is None else str(value)
     text = repr(value)
-    # 1.234 might pass for a thousand or so, and 1.2340 cannot.
+    # 1.234 could be read as 1234, with a thousands separator, but 1.2340 cannot.
     return text + "0" if text[-4:-3] == "." else text.removesuffix(".0")
 
 
 def _rows(sheet: Any) -> Iterator[list[Any]]:
-    """A cell that is merged down over several rows gives each its value."""
+    """The sheet's rows. A cell that is merged over several rows is repeated in each."""
     merges: dict[int, list[tuple[int, int]]] = {}
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
         merges.setdefault(top, []).append((left - sheet.start[1], bottom))
@@ -51,7 +52,7 @@ def export(workbook: Path, folder: Path) -> list[dict[str, Any]]:
         with path.open("w", encoding="utf-8", newline="") as out:
             writer = csv.writer(out, lineterminator="\n")
             for row in _rows(sheet) if sheet.height else []:
-                # With no line breaks in cells, a line's number is the row's in the sheet.
+                # With no line breaks in cells, CSV line numbers equal the sheet's row numbers.
                 texts = [cell_text(value).replace("\n", " ").replace("\r", " ") for value in row]
                 cells += len(texts) - texts.count("")
                 writer.writerow(texts if any(texts) else [])

@@ -29,7 +29,7 @@ _COMPRESSIONS: dict[str, tuple[bytes, Callable[[IO[bytes]], Any]]] = {
     "xz": (rb"\xfd7zXZ\x00", lzma.open),
 }
 _DAMAGE = OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile
-# zipfile raises these too, for a password, a method that it lacks, or a broken directory.
+# zipfile also raises these, for a password, an unsupported method, or a broken directory.
 _ZIP_FAULTS = *_DAMAGE, RuntimeError, ValueError, OverflowError
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _NO_DATA = re.compile(r"(^|/)(__MACOSX/|\.|readme|licen[cs]e)|\.(md|pdf|names)$|/$", re.IGNORECASE)
@@ -37,7 +37,7 @@ _NO_DATA = re.compile(r"(^|/)(__MACOSX/|\.|readme|licen[cs]e)|\.(md|pdf|names)$|
 
 @dataclass
 class Source:
-    """Unpacked bytes, with what a reader needs to know, and the notices that it leaves."""
+    """An open, decompressed file, with the options for its reader and the reader's notices."""
 
     name: str
     stream: io.BufferedReader
@@ -64,7 +64,7 @@ class Source:
         return InputError(f"{self.name}, line {line:,}: {cause}")
 
     def seekable(self) -> io.BufferedReader:
-        """A stream that is being unpacked goes to a temporary file first."""
+        """The stream, first copied to a temporary file if it cannot seek, as when decompressing."""
         if not self.stream.seekable():
             copy = self.stack.enter_context(tempfile.TemporaryFile(buffering=0))  # noqa: SIM115
             while piece := self.stream.read(_PIECE):
@@ -79,7 +79,7 @@ class Source:
             raise InputError(f"sheet: {self.name} is not a workbook, so it has no sheets.")
 
     def wanted_sheet(self, names: Sequence[str]) -> str | None:
-        """The one that the user means, by its name or its position."""
+        """The sheet among `names` that the user asked for, by name or by position, if any."""
         if (wanted := self.options.sheet) is None:
             return None
         found = [name for name in names if name == wanted]
@@ -95,7 +95,7 @@ class Source:
 
 
 class _Unpacking(io.RawIOBase):
-    """A decompressor whose failures are the user's to read."""
+    """Wraps a decompressing stream, and turns its failures into an `InputError`."""
 
     def __init__(self, packed: IO[bytes], fault: str) -> None:
         self._packed, self._fault = packed, fault
@@ -122,7 +122,11 @@ def open_source(
     any_sheet: bool,
     whole: bool,
 ) -> Iterator[Source]:
-    """A file that is to be read `whole` is measured first, so one too large costs no memory."""
+    """Open a file and unwrap its compression.
+
+    If it will be read `whole`, its size is checked first, so a file that is too large costs no
+    memory.
+    """
     name, limits = name or str(path), Limits.from_environment()
     with ExitStack() as stack:
         try:
@@ -156,7 +160,7 @@ def open_source(
 
 
 def _hash(descriptor: int) -> str:
-    """It reads by position, so the file can be parsed meanwhile."""
+    """The file's SHA-256. `pread` leaves the offset alone, so the file can be parsed meanwhile."""
     digest, position = hashlib.sha256(), 0
     try:
         while piece := os.pread(descriptor, _PIECE, position):

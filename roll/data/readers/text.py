@@ -29,7 +29,7 @@ def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
     return bytes(error.object[error.start : error.end]).decode("cp1252", "replace"), error.end
 
 
-# A file may be plain ASCII for a gigabyte, and only then show that it is not UTF-8.
+# Decode non-UTF-8 bytes as they come: a file's first one may follow a gigabyte of ASCII.
 codecs.register_error("rolltune-windows-1252", _as_windows_1252)
 
 
@@ -47,9 +47,10 @@ class Lines:
 
 
 class Text:
-    """Blocks of whole lines in UTF-8, each ending in \\n. `line` numbers the last line taken.
+    """A file as UTF-8 blocks of whole lines, each ending in \\n.
 
-    The first block and the last are small, since a title and a footer call for a closer look.
+    `line` is the number of the last line taken. The first and last blocks are small, since titles
+    and footers must be parsed row by row.
     """
 
     def __init__(self, source: Source) -> None:
@@ -76,7 +77,7 @@ class Text:
         return len(self._opened)
 
     def peek(self) -> str:
-        """The next lines, enough to judge the file by."""
+        """The upcoming lines, without consuming them: enough to detect the format and layout."""
         head, blocks = "".join(self._opened), count()
         while (len(head) < _HEAD or head.count("\n") < _HEAD_LINES) and len(head) < _LONGEST_HEAD:
             if not (block := self._block(next(blocks))):
@@ -92,7 +93,7 @@ class Text:
         return head
 
     def inner_blocks(self, most: int) -> list[bytes]:
-        """The next blocks that have not been opened, short of the file's last."""
+        """Up to `most` of the next unopened blocks, never including the file's last block."""
         self._block(most)
         return list(self._ahead)[: max(min(most, len(self._ahead) - 1), 0)]
 
@@ -102,7 +103,7 @@ class Text:
         self._check_lines()
 
     def blocks(self) -> Iterator[tuple[int, list[str]]]:
-        """All that is left, as the number of a first line and the lines from there."""
+        """The remaining blocks, each as its first line's number and its lines."""
         for line in self:
             first, lines = self.line, [text[:-1] for text in (line, *self._opened)]
             self.line += len(self._opened)
@@ -121,14 +122,14 @@ class Text:
         return self._ahead[position]
 
     def _check_lines(self) -> None:
-        # Blank lines cost time too, and a file may have one after every row.
+        # Blank lines cost time, so they count too, with room for one after every row.
         if self.source.is_whole:
             self.source.limits.check("rows", (self.line - 1000) / 2, self.source.name)
 
 
 @dataclass
 class _Fault(Exception):
-    """`line` counts from the end of the blocks that have been given."""
+    """An error in the text. `line` counts from the end of the blocks yielded so far."""
 
     line: int
     cause: str
@@ -140,7 +141,7 @@ def _blocks(source: Source) -> Iterator[bytes]:
         rest += piece
         if (position := rest.find(b"\0")) >= 0:
             raise _Fault(rest.count(b"\n", 0, position) + 1, _BINARY)
-        # The end of what has been read is held back, in case it is the file's.
+        # Hold back the tail of what has been read, so that the file's last block is small.
         if end := rest.rfind(b"\n", 0, max(len(rest) - _EDGE, 0)) + 1:
             yield _as_utf8(rest[:end])
             rest = rest[end:]
@@ -156,7 +157,7 @@ def _blocks(source: Source) -> Iterator[bytes]:
 
 
 def _as_bytes(source: Source) -> Iterator[bytes]:
-    """In an encoding where a line end is one byte."""
+    """The file's bytes in pieces. UTF-16 and UTF-32 become UTF-8, so a line end is one byte."""
     encoding, sizes = _encoding(source.head), chain([2 * _EDGE], repeat(_BLOCK))
     pieces = takewhile(len, map(source.stream.read, sizes))
     try:
@@ -178,7 +179,7 @@ def _with_plain_line_ends(pieces: Iterator[bytes]) -> Iterator[bytes]:
 def _as_utf8(block: bytes) -> bytes:
     if block.isascii():
         return block
-    # Files that were joined have a byte-order mark each.
+    # Concatenated files may each start with a byte-order mark.
     return block.decode(errors="rolltune-windows-1252").replace("\ufeff", "").encode()
 
 

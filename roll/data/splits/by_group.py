@@ -9,9 +9,10 @@ _TEST, _CALIBRATION, _UNDECIDED = -1, -2, -3
 
 
 def split_groups(plan: SplitPlan, positive: np.ndarray, groups: np.ndarray, seed: int) -> Splits:
-    """groups: each row's, as an integer. The plan's shares are of the groups.
+    """Split the rows by group. The plan's fractions apply to groups, not rows.
 
-    A calibration group's rows of the other class have no role: they are too like its others.
+    groups: (rows,), integer ids. A calibration group's rows of the non-limited class go unused,
+    since they are too similar to its calibration rows.
     """
     _, groups = np.unique(groups, return_inverse=True)
     counts = np.array([np.bincount(groups, members) for members in (~positive, positive)])
@@ -38,7 +39,11 @@ def split_groups(plan: SplitPlan, positive: np.ndarray, groups: np.ndarray, seed
 
 
 def _deal_into_folds(role: np.ndarray, groups: np.ndarray, counts: np.ndarray, folds: int) -> None:
-    """The largest first, each to the fold that has the fewest of its kind of row."""
+    """Assign groups to folds in `role`, largest first.
+
+    A group with positives goes to the fold with the fewest positives, and any other group to the
+    fold with the fewest negatives.
+    """
     held = np.zeros((2, folds))
     for group in groups[np.lexsort(-counts[:, groups])]:
         role[group] = held[int(counts[1, group] > 0)].argmin()

@@ -1,20 +1,21 @@
-"""Splits in order of time: tuning, then calibration, then the test. Ties stay together."""
+"""Splits in order of time: tuning, calibration, then the test. Equal times stay together."""
 
 import numpy as np
 
 from rolltune.roll.data.splits.plan import SplitPlan, Splits
 from rolltune.roll.errors import InputError
 
-# The earliest tuning rows are only trained on. Their fold is -1.
+# The earliest tuning rows, up to this share of the rarer class, are only trained on (fold -1).
 _FIRST_SHARE = 0.4
 
 
 def split_by_time(
     plan: SplitPlan, positive: np.ndarray, times: np.ndarray, groups: np.ndarray | None
 ) -> Splits:
-    """The calibration period's rows of the other class have no role.
+    """Split the rows by time. The calibration period's rows of the non-limited class go unused.
 
-    A group goes by its latest row. Outside tuning, its rows from earlier periods have none either.
+    A group is placed by its latest row. If that is in the calibration or test period, the group's
+    rows from earlier periods go unused too.
     """
     latest = times if groups is None else _latest_of_each(times, groups)
     before_the_test = _end(latest, 1 - plan.test_fraction)
@@ -24,7 +25,7 @@ def split_by_time(
     calibration = np.flatnonzero(limited & (times > end) & (latest <= before_the_test))
     test = np.flatnonzero(times > before_the_test)
 
-    # The rarer class sets the folds' bounds, so that each gets some.
+    # Fold boundaries are quantiles of the rarer class's times, so that each fold gets some of it.
     rarer = latest[tuning][positive[tuning] == (2 * positive[tuning].sum() <= len(tuning))]
     bounds = [_end(rarer, share) for share in np.linspace(_FIRST_SHARE, 1, plan.folds + 1)[:-1]]
     splits = Splits(tuning, np.searchsorted(bounds, latest[tuning]) - 1, calibration, test)
@@ -40,7 +41,10 @@ def _latest_of_each(times: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 
 def _end(times: np.ndarray, share: float) -> float:
-    """The time up to which the share of rows is nearest to `share`. Below 1, some come after it."""
+    """The cut-off time such that the fraction of rows up to it is nearest to `share`.
+
+    If `share` is below 1, some rows always come after the cut-off.
+    """
     distinct, counts = np.unique(times, return_counts=True)
     if share == 1 or len(distinct) < 2:
         return np.inf if share == 1 else -np.inf

@@ -16,10 +16,10 @@ def flip_labels(
     by_instance: bool,
     seed: int,
 ) -> np.ndarray:
-    """The labels, with each flipped at its class's rate.
+    """The labels, with each flipped at random at its class's rate.
 
-    `by_instance` keeps those as the means, while a row's own rate rises from 0 to twice that along
-    a random direction in the features.
+    With `by_instance`, a row's flip rate rises from 0 to twice its class's rate along a random
+    direction in feature space. The mean rate of each class stays the same.
     """
     rng = np.random.default_rng([seed, 1])
     rates, draws = np.where(positive, positive_rate, negative_rate), rng.random(len(positive))

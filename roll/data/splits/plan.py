@@ -12,15 +12,15 @@ from rolltune.roll.roc.target import Target
 from rolltune.roll.roc.thresholds import calibration_minimum
 
 _FEWEST_TUNING_ROWS = 8
-# The guarantee is given up before a class is left with fewer tuning rows than this.
+# The threshold's guarantee is dropped rather than leave a class fewer tuning rows than this.
 WANTED_TUNING_ROWS = 20
-# For the sake of the guarantee, calibration may take up to this share of the rows outside the test.
+# To guarantee the threshold, calibration may take up to this share of the non-test rows.
 _MAX_CALIBRATION_SHARE = 0.75
 
 
 @dataclass(frozen=True)
 class Splits:
-    """Row numbers, in rising order. `fold` gives each tuning row's fold."""
+    """The row indices of each role, in ascending order. `fold` gives each tuning row's fold."""
 
     tuning: np.ndarray
     fold: np.ndarray
@@ -30,7 +30,7 @@ class Splits:
 
 @dataclass(frozen=True)
 class SplitPlan:
-    """How to divide a table. `test_fraction` is 0 where the test rows come from another."""
+    """How to divide a table. `test_fraction` is 0 if the test rows come from another table."""
 
     target: Target
     confidence: float
@@ -44,14 +44,18 @@ class SplitPlan:
 
     @property
     def fewest_tuning_rows(self) -> int:
-        """Of each class."""
+        """The fewest tuning rows that each class must have."""
         return max(_FEWEST_TUNING_ROWS, self.folds)
 
     def least_calibration_size(self, rows: int) -> int:
         return math.ceil(rows * self.calibration_fraction)
 
     def calibration_size(self, rows: int) -> int:
-        """Of the limited class's rows outside the test: the guarantee's minimum, if affordable."""
+        """How many of the limited class's `rows` outside the test go to calibration.
+
+        This is the plan's fraction, raised to the minimum for a guarantee if tuning can spare the
+        rows.
+        """
         affordable = min(rows * _MAX_CALIBRATION_SHARE, rows - WANTED_TUNING_ROWS)
         wanted = self.calibration_minimum if self.calibration_minimum <= affordable else 0
         return max(self.least_calibration_size(rows), wanted)
@@ -66,7 +70,7 @@ class SplitPlan:
         return _least(enough)
 
     def split(self, positive: np.ndarray, seed: int) -> Splits:
-        """Shuffle and divide each class by itself, so that every part has its share of both."""
+        """A stratified random split: each class is shuffled and divided separately."""
         rng = np.random.default_rng(seed)
         test, calibration = np.zeros((2, len(positive)), dtype=bool)
         fold = np.full(len(positive), -1)

@@ -12,7 +12,7 @@ _ALWAYS_MISSING = frozenset(
     {"", "?", "n/a", "#n/a", "<na>", "nan", "nat", "null", "<null>", "(null)", "\\n"}
     | {"#value!", "#div/0!", "#ref!", "#name?", "#num!", "#null!"}
 )
-# Among text the others may be values: Namibia's code, or "none" for a debtor.
+# In a text column these extra spellings may be real values: NA for Namibia, or "none".
 MISSING_SPELLINGS = _ALWAYS_MISSING | {"na", "n.a.", "none", "nil", "missing", "-", "--", "."}
 MISSING_SPELLINGS |= {"\N{EN DASH}", "\N{EM DASH}"}
 
@@ -22,7 +22,7 @@ _TYPED_PUNCTUATION = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"
 
 
 def is_missing(text: str) -> bool:
-    """In a column of numbers or dates."""
+    """Whether the text means a missing value in a column of numbers or dates."""
     return text.lower() in MISSING_SPELLINGS
 
 
@@ -40,21 +40,21 @@ def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def characters(chunk: pa.StringArray) -> np.ndarray:
-    """The bytes behind a chunk of text, which NumPy searches far faster than Arrow does its cells.
+    """The raw bytes of a string chunk, which NumPy searches far faster than Arrow searches cells.
 
-    Those of a slice include its neighbours'.
+    For a sliced chunk, they include the bytes of the cells outside the slice.
     """
     return np.frombuffer(chunk.buffers()[2] or b"", np.uint8)
 
 
 def trimmed(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    # As signed bytes, all that is not ASCII comes below a space too.
+    # Skip the trim if no byte can be whitespace. As int8, non-ASCII bytes are below a space too.
     lowest = (characters(chunk).view(np.int8).min(initial=127) for chunk in cells.chunks)
     return pc.utf8_trim_whitespace(cells) if min(lowest, default=127) <= ord(" ") else cells
 
 
 def with_nulls(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Null for each empty cell. The text is not copied."""
+    """The column with each empty cell as null. The text is not copied."""
 
     def marked(chunk: pa.StringArray) -> pa.StringArray:
         _, offsets, text = chunk.buffers()
@@ -68,7 +68,7 @@ def with_nulls(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def sample_of(cells: pa.ChunkedArray) -> list[str]:
-    """Distinct texts that are not missing, from all over a column of text."""
+    """A sample of a text column's distinct, non-missing values, taken from all over the column."""
     if len(cells) <= _SAMPLED:
         texts = cells.to_pylist()
     else:
@@ -81,7 +81,7 @@ def sample_of(cells: pa.ChunkedArray) -> list[str]:
 
 
 def read_text(cells: pa.ChunkedArray) -> tuple[np.ndarray, list[str]]:
-    """Each row's position among the distinct texts, and those in order of first appearance."""
+    """Dictionary-encode a column: each row's code, and the distinct texts in first-seen order."""
     text = as_text(cells)
     if not len(text):
         return np.zeros(0, int), []
@@ -91,14 +91,17 @@ def read_text(cells: pa.ChunkedArray) -> tuple[np.ndarray, list[str]]:
 
 
 def na_is_a_code(texts: list[str]) -> bool:
-    """Whether NA stands among values like itself, as in a column of countries or regions."""
+    """Whether the values are mostly short codes, as of countries, so NA is a code too."""
     others = [text for text in texts if not is_missing(text)]
     codes = sum(bool(_CODE.fullmatch(text)) and text.lower() != "no" for text in others)
     return codes > len(others) / 2
 
 
 def read_levels(cells: pa.ChunkedArray, *, keeps_na: bool = True) -> tuple[np.ndarray, list[str]]:
-    """As `read_text`, but blind to what saving a file again does. Missing is ""."""
+    """Like `read_text`, but merges spellings that re-saving a file changes, such as 1 and 1.0.
+
+    Missing values become "".
+    """
     codes, texts = read_text(cells)
     spellings = ["" if text == "NA" and not keeps_na else _plain(text) for text in texts]
     levels = {level: position for position, level in enumerate(dict.fromkeys(spellings))}
@@ -106,7 +109,7 @@ def read_levels(cells: pa.ChunkedArray, *, keeps_na: bool = True) -> tuple[np.nd
 
 
 def normalised(text: str) -> str:
-    """One spelling for what looks the same: accents, spaces, apostrophes and dashes."""
+    """The text with one spelling for lookalike accents, spaces, quotes and dashes."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_TYPED_PUNCTUATION)
     return " ".join(text.split())
@@ -114,7 +117,7 @@ def normalised(text: str) -> str:
 
 def _plain(text: str) -> str:
     text = normalised(text)
-    # "Nan" is a name, and a province.
+    # "Nan" and "Nat" are names, and Nan is a province too.
     if text.lower() in _ALWAYS_MISSING and text not in ("Nan", "Nat"):
         return ""
     if text.lower() in ("true", "false"):

@@ -16,7 +16,7 @@ _LARGEST_EXACT = 2**53
 
 
 def table_from_data(data: Any, name: str) -> Table:
-    """Columns with no names are called x1, x2, ..."""
+    """Convert in-memory data to a table. Unnamed columns are called x1, x2, ..."""
     try:
         table = _converted(data, name)
     except InputError:

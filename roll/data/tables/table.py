@@ -21,7 +21,7 @@ DateOrder = Literal["dmy", "mdy", "ymd"]
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """What settles a file that could be read in several ways. None leaves it to the content."""
+    """The user's choices for a file that can be read in several ways. None means to infer it."""
 
     sheet: str | None = None
     header: bool | None = None
@@ -31,16 +31,17 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class Table:
-    """A `dense` column holds float64 with nulls, or trimmed text with "" for an empty cell.
+    """Named columns of cells, stored dense or in one sparse matrix.
 
-    The other `columns` are those of `matrix`, in order.
+    A `dense` column holds float64 with nulls, or trimmed text with "" for an empty cell. The other
+    `columns` are those of `matrix`, in order.
     """
 
     name: str
     columns: list[str]
     dense: dict[str, pa.ChunkedArray]
     matrix: sparse.csc_array | None = None
-    # What the format itself says: which column is the label, and which hold categories.
+    # Declared by the file format: which column is the label, and which are categorical.
     label: str | None = None
     nominal: frozenset[str] = frozenset()
     separator: str | None = None
@@ -62,7 +63,7 @@ class Table:
 
     @property
     def origin(self) -> str | None:
-        """The same for the same rows of the same file."""
+        """An id of the rows' source: the file's hash, plus the sheet or archive member if any."""
         return self.file_hash and "/".join(filter(None, (self.file_hash, self.part)))
 
     @cached_property
@@ -91,7 +92,10 @@ class Table:
         return self._by_loose_name.get(loose_name(name))
 
     def find(self, reference: str, field: str) -> str:
-        """The column that the user's `field` means: a name, or a position counted from 1."""
+        """The column that `reference` means: a name, or a position counted from 1.
+
+        `field` is the option that gave the reference, for the error message.
+        """
         if (name := self.match(reference)) is not None:
             return name
         if reference.isdecimal() and 1 <= float(reference) <= len(self.columns):
@@ -105,7 +109,7 @@ class Table:
         raise InputError(f"{field}: {self.name} has no column {reference!r}. {hint}")
 
     def named_like(self, columns: Sequence[str], label: str) -> "Table":
-        """A table with no names takes those of training's `columns`, with or without the label."""
+        """Name a headerless table after training's `columns`, with or without the label column."""
         if self.has_names:
             return self
         if len(self.columns) > len(columns) and (trimmed := self.without_margin()) is not self:
@@ -125,7 +129,7 @@ class Table:
         return replace(self, columns=names, dense=dense, has_names=True)
 
     def without_margin(self) -> "Table":
-        """In a file with no header, a separator at the end of each row is no column."""
+        """Drop the empty last column that trailing delimiters give a file with no header."""
         last = self.columns[-1]
         if self.has_names or not self.separator or len(self.columns) == 1:
             return self
@@ -152,7 +156,7 @@ def numbered_names(count: int) -> list[str]:
 
 
 def column_names(header: Sequence[str]) -> list[str]:
-    """Trimmed names, with pandas' name for a column that has none. Repeated ones get numbers."""
+    """Unique, trimmed names. Blanks become "Unnamed: N" as in pandas, and repeats get numbers."""
     names = [name.strip() or f"Unnamed: {position}" for position, name in enumerate(header)]
     counts, numbers = Counter(names), Counter[str]()
     for position, name in enumerate(names):
