@@ -31,8 +31,11 @@ SEARCHER_NAMES = (*SEARCHERS, *(f"nevergrad:{name}" for name in NEVERGRAD_OPTIMI
 def make_searcher(
     name: str, space: Space, budget: Budget, seed: int, start: Sequence[Params] = ()
 ) -> DistinctSearcher:
-    """The configurations of `start` are asked for first."""
-    # A space of one configuration has no axis, which only the random searcher can work with.
+    """Build the searcher `name`, wrapped so that it never repeats a configuration.
+
+    The configurations in `start` are proposed first.
+    """
+    # A space of one configuration has no axes, and only the random searcher accepts that.
     family, *variant = (name if space.free else "random").split(":")
     searcher = resolve_name(f"{__name__}.{SEARCHERS[family]}")(space, budget, seed, *variant)
     return DistinctSearcher(searcher, space, seed, start)

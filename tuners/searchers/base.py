@@ -1,4 +1,4 @@
-"""What a searcher is: it proposes configurations in batches, and hears their losses."""
+"""The searcher protocol: propose configurations in batches, and be told their losses."""
 
 import math
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from rolltune.tuners.space import Params
 
 @dataclass(frozen=True)
 class Budget:
-    """How many configurations will be asked for in all and at a time, and if losses are noisy."""
+    """The total number of trials, the number asked for at a time, and whether losses are noisy."""
 
     trials: float = math.inf
     batch: int = 1
@@ -19,9 +19,10 @@ class Budget:
 
 @dataclass(frozen=True)
 class Candidate:
-    """`handle` is the searcher's own, for it to know the candidate again when told.
+    """A configuration to evaluate.
 
-    It is None for a configuration that the searcher did not propose, which it may learn from too.
+    `handle` is private to the searcher, which uses it to recognise the candidate in `tell`. It is
+    None for a configuration that the searcher did not propose, but may still learn from.
     """
 
     params: Params
@@ -30,14 +31,14 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Observation:
-    """Lower is better. The loss is None if the candidate failed."""
+    """A candidate's loss. Lower is better, and None means that the candidate failed."""
 
     candidate: Candidate
     loss: float | None
 
 
 class Searcher(Protocol):
-    """Built from (space, budget, seed). The same calls then give the same candidates."""
+    """Built from (space, budget, seed), a searcher gives the same candidates for the same calls."""
 
     def ask(self, count: int) -> list[Candidate]: ...
 

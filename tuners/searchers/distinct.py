@@ -19,9 +19,11 @@ def _key(params: Params) -> _Key:
 
 
 class DistinctSearcher:
-    """A repeated proposal is answered with its known loss, and an untried point takes its turn.
+    """Wraps a searcher so that no configuration is handed out twice.
 
-    Candidates are known by their values, so it can be told of any configuration of the space.
+    When the searcher repeats one, it is told that configuration's loss once known, and a random
+    untried configuration is handed out instead. Candidates are identified by their values, so
+    `tell` accepts any configuration of the space.
     """
 
     def __init__(
@@ -36,7 +38,7 @@ class DistinctSearcher:
         self._unanswered: dict[_Key, list[Candidate]] = {}
 
     def ask(self, count: int) -> list[Candidate]:
-        """Fewer than `count` only where a finite space has run out."""
+        """`count` new candidates, or fewer if a finite space has run out."""
         count = int(min(count, self._space.size - len(self._taken)))
         candidates: list[Candidate] = []
         while self._start and len(candidates) < count:
@@ -62,7 +64,7 @@ class DistinctSearcher:
             params, loss = observation.candidate.params, observation.loss
             loss = loss if loss is not None and math.isfinite(loss) else None
             if loss is None and self._losses.get(_key(params)) is not None:
-                # A configuration that has worked once is not at fault.
+                # Ignore the failure of a configuration that has succeeded before.
                 continue
             self.reserve(params)
             self._losses[_key(params)] = loss
@@ -80,6 +82,6 @@ class DistinctSearcher:
             params = self._space.at(self._rng.random(len(self._space)))
             if _key(params) not in self._taken:
                 return params
-        # A range a few floats wide cannot be listed, and has nothing new to offer.
+        # A continuous range only a few floats wide has no grid, so a repeat is returned.
         grid = self._space.grid() if math.isfinite(self._space.size) else ()
         return next((p for p in grid if _key(p) not in self._taken), params)

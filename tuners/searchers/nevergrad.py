@@ -13,9 +13,9 @@ from rolltune.tuners.searchers.base import Budget, Candidate, Observation
 from rolltune.tuners.searchers.warm_start import warm_start
 from rolltune.tuners.space import Space
 
-# Nevergrad must be told of some budget.
+# Nevergrad requires a budget, so this one is used when there is none.
 _OPEN_BUDGET = 1000
-# With its own step of a sixth, small budgets never leave the middle of the range.
+# With Nevergrad's default step of a sixth, small budgets never leave the middle of the range.
 _FIRST_STEP = 0.5
 _GLOBAL_GENERATOR = threading.Lock()
 
@@ -71,9 +71,9 @@ class NevergradSearcher:
         return self._optimiser
 
     def _value(self, point: np.ndarray) -> tuple[Any, ...]:
-        """The ordered axes as one array, if there are any, and then each choice's position."""
+        """A point in Nevergrad's form: the ordered axes as one array, then the choice indices."""
         ordered = point[self._levels == 0]
-        # Its CMA cannot work on a single number, so that gets a second one, which is ignored.
+        # Nevergrad's CMA needs two dimensions, so a single axis gets a dummy second one.
         arrays = [np.resize(ordered, max(2, len(ordered)))] if len(ordered) else []
         return *arrays, *(point * self._levels)[self._levels > 0].astype(int).tolist()
 
@@ -86,7 +86,7 @@ class NevergradSearcher:
 
     @contextmanager
     def _isolated(self) -> Iterator[None]:
-        """Some of its optimisers draw from NumPy's global generator, so lend them our own."""
+        """Swap in this searcher's state for NumPy's global generator, which some optimisers use."""
         with _GLOBAL_GENERATOR, warnings.catch_warnings(action="ignore"):
             outer = np.random.get_state()
             np.random.set_state(self._global_state)

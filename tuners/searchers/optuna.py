@@ -19,13 +19,16 @@ from rolltune.tuners.space import Choices, Params, Space
 
 _BEST_SHOWN, _PENDING_SHOWN = 25, 32
 _ASKS_PER_STUDY = 64
-# Optuna's own 10 would leave a second round of 8 to chance too.
+# With Optuna's default of 10, a second batch of 8 would be random too.
 _RANDOM_TRIALS = 8
 _CMA_FIRST_STEP = 1 / 6
 
 
 class _OptunaSearcher:
-    """An ask takes longer as a study grows, so the sampler sees only its best and latest trials."""
+    """An Optuna sampler as a searcher.
+
+    Sampling slows down as a study grows, so the sampler sees only the best and the latest trials.
+    """
 
     _recent_shown = 225
     _knows_choices = True
@@ -69,7 +72,7 @@ class _OptunaSearcher:
     def _study(self) -> optuna.Study:
         told = {serial: (loss, trial) for loss, serial, trial in (*self._best, *self._recent)}
         losses = [loss for loss, _ in told.values() if loss < math.inf] or [0]
-        # Samplers ignore failed trials, and would return to them, so those count as the worst.
+        # Samplers ignore failed trials and would propose them again, so give those the worst loss.
         penalty = max(losses) + ((max(losses) - min(losses)) / 10 or 1)
         study = optuna.create_study(sampler=self._sampler)
         study.add_trials(
@@ -105,7 +108,7 @@ class _OptunaSearcher:
 
 class TPESearcher(_OptunaSearcher):
     def __init__(self, space: Space, budget: Budget, seed: int) -> None:
-        # The liar counts a batch's earlier points as poor, which spreads the batch out.
+        # The constant liar treats pending points as poor, which spreads a batch out.
         sampler = optuna.samplers.TPESampler(
             seed=seed, n_startup_trials=_RANDOM_TRIALS, multivariate=True, constant_liar=True
         )
@@ -126,7 +129,10 @@ class GPSearcher(_OptunaSearcher):
 
 
 class CMASearcher(_OptunaSearcher):
-    """The sampler keeps its state in the latest trials. It takes choices as cells of an axis."""
+    """Optuna's CMA-ES. Each categorical choice is an interval of a continuous axis.
+
+    The sampler stores its state in the latest trials.
+    """
 
     _knows_choices = False
 

@@ -1,4 +1,4 @@
-"""Random search: the yardstick for the others."""
+"""Random search: the baseline for the other searchers."""
 
 from collections.abc import Sequence
 
@@ -18,4 +18,4 @@ class RandomSearcher:
         return [Candidate(self._space.at(point)) for point in points]
 
     def tell(self, observations: Sequence[Observation]) -> None:
-        """Losses change nothing that it proposes."""
+        """Do nothing: random search ignores the losses."""

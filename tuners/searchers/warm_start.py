@@ -1,4 +1,4 @@
-"""Where an evolution strategy begins, if it hears of results before it has proposed anything."""
+"""The initial mean and step size of an evolution strategy that is told results before any ask."""
 
 from collections.abc import Sequence
 
@@ -14,10 +14,11 @@ _LEAST_SPREAD = 0.01
 def warm_start(
     space: Space, observations: Sequence[Observation], spread: float
 ) -> tuple[np.ndarray, float]:
-    """The best point, and how far the next best lie from it: `spread` at most.
+    """The best point, and the RMS distance per axis to the next best, capped at `spread`.
 
-    With no results it is the middle. These strategies learn little or nothing from points that are
-    not their own, so without this a study would begin again whenever its server does.
+    With no results, the point is the cube's middle. Evolution strategies learn little or nothing
+    from points that they did not propose, so without this a study would start over whenever its
+    server restarts.
     """
     ranked = sorted((o.loss, i) for i, o in enumerate(observations) if o.loss is not None)
     leaders = [

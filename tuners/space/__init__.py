@@ -53,11 +53,12 @@ class Range(StrictModel):
         return 1 if self.low == self.high else math.inf
 
     def at(self, unit: float) -> float:
+        """The value at the coordinate `unit`, from 0 to 1."""
         value = float(self._stepped(unit) if self.step else self._spread(unit))
         if self.step and self.step.is_integer() and self.low.is_integer():
             return round(value)
         if self.step:
-            # Fifteen digits drop the dust in 0.1 + 2 * 0.1.
+            # Round to 15 significant digits, to drop the float error in 0.1 + 2 * 0.1.
             magnitude = math.log10(max(abs(self.low), abs(self.high), self.step))
             value = round(value, 14 - math.floor(magnitude))
         return min(max(value, self.low), self.high)
@@ -73,7 +74,7 @@ class Range(StrictModel):
         return self.locate(self._stepped(units)) if self.step else units
 
     def cell_width(self, unit: float) -> float:
-        """The way to the farther of the neighbouring values, or 0 with no step."""
+        """The distance in the unit cube to the farther neighbouring value, or 0 with no step."""
         if not self.step:
             return 0
         value = max(self._stepped(unit), self.low + self.step)
@@ -86,12 +87,12 @@ class Range(StrictModel):
         return self.at(self.locate(within)) if self.step else float(within)
 
     def values(self) -> Iterator[Value]:
-        """Those of a finite range."""
+        """Every value of a finite range."""
         return (self.nearest(self.low + k * (self.step or 0)) for k in range(int(self.size)))
 
     @property
     def _edges(self) -> tuple[float, float]:
-        """Half a step beyond each end gives the ends as much room as the other values."""
+        """The interval that maps to [0, 1]. An extra half step gives each end value a full cell."""
         if not self.step:
             return self.low, self.high
         below = self.low - self.step / 2
@@ -161,7 +162,7 @@ def _form(domain: Any) -> str:
 
 
 def _any_form(schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
-    """In JSON Schema an integer is a number too, and so would fit more than `oneOf` them."""
+    """Use `anyOf` for `oneOf`: in JSON Schema an integer is a number too, so it matches twice."""
     return {"anyOf": handler(schema)["oneOf"]}
 
 
@@ -178,7 +179,7 @@ Domain = Annotated[
 
 
 class Space:
-    """`free` holds the parameters with more than one value: the axes of the unit cube."""
+    """A search space. `free` holds the parameters with more than one value: the cube's axes."""
 
     def __init__(self, domains: Mapping[str, Domain]) -> None:
         self._every = {
@@ -187,7 +188,7 @@ class Space:
         }
         self.free = {name: domain for name, domain in self._every.items() if domain.size > 1}
         self.size = math.prod(float(domain.size) for domain in self.free.values())
-        # For an axis of choices their number, and for an ordered one 0.
+        # The number of choices on each categorical axis, and 0 on each ordered axis.
         self.levels = np.array([len(getattr(d, "choices", ())) for d in self.free.values()], int)
         self._middle = {name: domain.at(0.5) for name, domain in self._every.items()}
 
@@ -200,7 +201,7 @@ class Space:
         return self._middle | {name: domain.at(float(unit)) for (name, domain), unit in axes}
 
     def locate(self, params: Params) -> np.ndarray:
-        """The point of a configuration of this space."""
+        """The point of the unit cube for a configuration of this space."""
         return self.snap(np.array([d.locate(params[name]) for name, d in self.free.items()]))
 
     def snap(self, points: np.ndarray) -> np.ndarray:
@@ -212,12 +213,12 @@ class Space:
         return snapped
 
     def nearest(self, params: Mapping[str, Value]) -> Params:
-        """The configuration most like this one. What it leaves out is set to the middle."""
+        """The valid configuration nearest to `params`. Missing ones get their middle value."""
         known = {name: value for name, value in params.items() if name in self._every}
         return self._middle | {name: self._every[name].nearest(v) for name, v in known.items()}
 
     def fault(self, params: Mapping[str, Value]) -> str | None:
-        """Why these are not values of this space, if they are not."""
+        """A message on the first of `params` that is not valid in this space, or None."""
         nearest = self.nearest(params)
         for name, value in params.items():
             if name not in nearest:

@@ -31,12 +31,12 @@ class StrictModel(BaseModel):
 
 
 def describe_faults(faults: Iterable[Mapping[str, Any]]) -> str:
-    """Pydantic's errors, a line each, as "field: cause"."""
+    """Pydantic's errors, one on each line, as "field: cause"."""
     return "\n".join(_describe(fault) for fault in faults)
 
 
 def _describe(fault: Mapping[str, Any]) -> str:
-    # A part in angle brackets names a member of a union, which the user never wrote.
+    # A part in angle brackets is a union member's tag, which the user never wrote.
     field = ".".join(str(part) for part in fault["loc"] if not str(part).startswith("<"))
     if fault["type"] == "value_error":
         cause = fault["msg"].removeprefix("Value error, ")

@@ -1,4 +1,4 @@
-"""Where the search may go: the unit cube, some of whose axes are discrete or have no bounds."""
+"""The search domain: the unit cube, in which some axes may be discrete or unbounded."""
 
 import numpy as np
 
@@ -6,12 +6,12 @@ from rolltune.tuners.space import Space
 
 
 class Cube:
-    """Continuous axes. Bounds are 0 and 1, or farther out for an axis with no natural scale."""
+    """A box of continuous axes. Bounds are 0 and 1, or wider for an axis with no natural scale."""
 
     def __init__(self, low: np.ndarray, high: np.ndarray) -> None:
         self.low, self.high = low, high
         self.axes = len(low)
-        # For an axis of unordered choices their number, and else 0.
+        # The number of choices on each categorical axis, and 0 on each ordered axis.
         self.levels = np.zeros(self.axes, int)
 
     @property
@@ -23,17 +23,19 @@ class Cube:
         return points.clip(self.low, self.high)
 
     def cell_widths(self, point: np.ndarray) -> np.ndarray:
-        """How far along each axis the next value lies, or 0 if it is continuous."""
+        """The distance to the neighbouring value along each axis, or 0 on a continuous axis."""
         return np.zeros(self.axes)
 
     def reflect(self, points: np.ndarray) -> np.ndarray:
-        """As `snap`, but without piling the points up on the faces."""
+        """Like `snap`, but reflects outside points off the bounds, so they do not pile up there."""
         return self.snap(2 * points.clip(self.low, self.high) - points)
 
     def embed(self, points: np.ndarray, centre: np.ndarray, scales: np.ndarray) -> np.ndarray:
-        """Steps from the centre, over the ordered axes' scales, then 0 or 1 for each choice.
+        """The model's coordinates of `points`, (points, axes), relative to `centre`.
 
-        So any two choices are equally far apart, and the centre's own are at zero.
+        Ordered axes come first, as steps divided by `scales`. Each categorical axis follows,
+        one-hot encoded with the centre's choice as all zeros, so every other choice is equally far
+        from it.
         """
         steps = [(points - centre)[:, self.ordered] / scales[self.ordered]]
         for axis in np.flatnonzero(self.levels):
@@ -42,7 +44,7 @@ class Cube:
         return np.hstack(steps)
 
     def distances(self, points: np.ndarray, centre: np.ndarray, scales: np.ndarray) -> np.ndarray:
-        """The lengths of the embedded steps."""
+        """Each point's distance from `centre`: the norm of its `embed` coordinates."""
         steps = (points - centre) / scales
         steps[:, ~self.ordered] = steps[:, ~self.ordered] != 0
         return np.sqrt(np.einsum("pa,pa->p", steps, steps))

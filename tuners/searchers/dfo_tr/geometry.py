@@ -1,4 +1,4 @@
-"""Where to sample so that the next model is well determined, or so that nowhere is left unseen."""
+"""Choosing sample points: to make the next model well determined, or to fill the space."""
 
 import numpy as np
 from scipy.linalg import solve_triangular
@@ -9,10 +9,11 @@ _REMAINDER = 0.1
 
 
 def poisedness(steps: np.ndarray, reach: float) -> tuple[float, np.ndarray]:
-    """How well steps (points, axes) fix the gradient in the worst direction, and that direction.
+    """How well `steps`, (points, axes), determine the gradient in the worst direction.
 
-    It is 1 for a step along each axis, and 0 for steps in a plane. Beyond `reach` a step's weight
-    falls with the square of its length, as curvature then clouds what it says.
+    Returns that measure and the direction. The measure is 1 for a step along each axis, and 0 for
+    steps in a hyperplane. Beyond `reach`, a step's weight falls with the square of its length,
+    since curvature then distorts the slope that it measures.
     """
     squares = (steps**2).sum(axis=1) + 1e-300
     weights = np.minimum(1, reach**2 / squares) ** 2 * np.minimum(1, squares * reach**4) / squares
@@ -21,9 +22,11 @@ def poisedness(steps: np.ndarray, reach: float) -> tuple[float, np.ndarray]:
 
 
 def most_informative(options: np.ndarray, known: np.ndarray, count: int) -> list[int]:
-    """Up to `count` options, each where a quadratic is least determined by the steps before it.
+    """The indices of up to `count` options that best determine a quadratic model.
 
-    Both are (points, axes). Each choice raises the determinant of the model's system the most.
+    options and known: (points, axes). Each is chosen greedily where the model's variance is
+    highest, given `known` and the earlier choices. That raises the determinant of the model's
+    system the most.
     """
 
     def covariance(these: np.ndarray, those: np.ndarray) -> np.ndarray:
@@ -44,7 +47,7 @@ def most_informative(options: np.ndarray, known: np.ndarray, count: int) -> list
 
 
 def most_remote(options: np.ndarray, known: np.ndarray, count: int) -> list[int]:
-    """`count` options, each the farthest from the known points and from those before it."""
+    """The indices of `count` options, each the farthest from `known` and the earlier choices."""
     gaps = cdist(options, known).min(axis=1, initial=np.inf)
     chosen = []
     for _ in range(count):

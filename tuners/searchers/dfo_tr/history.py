@@ -1,13 +1,13 @@
-"""The points that have been evaluated, and those that are out."""
+"""The points that have been evaluated, and those still pending."""
 
 import numpy as np
 
-# A search consults all that it remembers, so it forgets old, poor points to keep its pace.
+# Each proposal scans the whole history, so old, poor points are dropped to bound its cost.
 _BEST_KEPT, _LATEST_KEPT, _SLACK = 300, 900, 100
 
 
 class History:
-    """`losses` is infinite where a point failed."""
+    """The evaluated and pending points. `losses` is infinite where an evaluation failed."""
 
     def __init__(self, axes: int) -> None:
         self.points = np.empty((0, axes))
@@ -25,17 +25,20 @@ class History:
             self.points, self.losses = self.points[kept], self.losses[kept]
 
     def ranking(self) -> np.ndarray:
-        """Those that succeeded, best first. Ties go to the latest, to drift along a plateau."""
+        """The indices of the successful points, best first.
+
+        Ties go to the latest point, so that the search drifts along a plateau.
+        """
         order = len(self.losses) - 1 - np.argsort(self.losses[::-1], kind="stable")
         return order[: np.isfinite(self.losses).sum()]
 
     def taken(self) -> np.ndarray:
-        """Every point that is evaluated or out."""
+        """The evaluated and pending points together, (points, axes)."""
         out = np.array(list(self.pending.values())[-_LATEST_KEPT:])
         return np.vstack([self.points, out]) if len(out) else self.points
 
     @property
     def is_flat(self) -> bool:
-        """Whether no two points that succeeded differ."""
+        """Whether all successful points have the same loss."""
         found = self.losses[np.isfinite(self.losses)]
         return bool(np.all(found == found[:1]))

@@ -1,9 +1,10 @@
 """Quadratic models of sampled values.
 
-The plain case is the least-Frobenius-norm interpolant of Conn, Scheinberg and Vicente (2009). It is
-also the best linear estimate when the Hessian's entries are independent random variables. Giving
-terms of higher order and noise a variance too turns it into a weighted regression, in which far
-points inform the model without bending it, and lets the data's likelihood choose between the two.
+The basic model is the least-Frobenius-norm interpolant of Conn, Scheinberg and Vicente (2009). It
+is also the best linear estimate if the Hessian's entries are independent random variables. Giving
+higher-order terms and noise a variance too turns the fit into a weighted regression, in which
+distant points inform the model without distorting it. The likelihood of the data sets those
+variances, and so chooses between interpolation and regression.
 """
 
 import math
@@ -14,7 +15,7 @@ from functools import cache
 import numpy as np
 from scipy.linalg import lapack
 
-# How much likelier than any other a Hessian is that is diagonal, or a multiple of the identity.
+# Extra prior variance of the Hessian: on its diagonal, and as a multiple of the identity.
 _DIAGONAL, _ISOTROPIC = 1.0, 1.0
 _JITTER = 1e-11
 _USUAL_BEND = -1
@@ -37,16 +38,16 @@ class Quadratic:
         return self.gradient + self.hessian @ step
 
     def along(self, axes: np.ndarray, through: np.ndarray) -> "Quadratic":
-        """The model of the masked axes alone, with the others held as they are in `through`."""
+        """The model restricted to the axes in the mask `axes`, the others fixed at `through`."""
         held = np.where(axes, 0, through)
         return Quadratic(self(held), self.slope(held)[axes], self.hessian[axes][:, axes])
 
 
 @dataclass(frozen=True)
 class Misfit:
-    """The variances of what no quadratic explains, over that of the curvature, at a unit step.
+    """The variances of what a quadratic cannot explain, relative to the curvature's at a unit step.
 
-    `bend` is that of the terms of third order and above.
+    `bend` is the variance of the terms of third order and above, and `noise` that of the noise.
     """
 
     bend: float = 0.0
@@ -55,7 +56,7 @@ class Misfit:
 
 @dataclass(frozen=True)
 class Fit:
-    """`smoothed` holds the values less their estimated noise, whose deviation is `noise`."""
+    """A fitted model, with the noise's standard deviation and the denoised values, `smoothed`."""
 
     model: Quadratic
     misfit: Misfit
@@ -64,7 +65,7 @@ class Fit:
 
 
 class Samples:
-    """Values, (points,), at steps from a centre, (points, axes)."""
+    """The data for a quadratic fit: values, (points,), at steps from a centre, (points, axes)."""
 
     def __init__(
         self,
@@ -91,6 +92,7 @@ class Samples:
         self._covariance = cache(self._bent_covariance)
 
     def fit(self, misfit: Misfit) -> Fit:
+        """Fit a quadratic by generalised least squares, with the variances in `misfit`."""
         factor, scales, whitened = self._whiten(misfit)
         plane = np.linalg.lstsq(whitened[:, :-1], whitened[:, -1])[0]
         residual = whitened[:, -1] - whitened[:, :-1] @ plane
@@ -106,7 +108,7 @@ class Samples:
         )
 
     def likeliest_misfit(self, start: Misfit, *, noisy: bool) -> Misfit:
-        """A local maximum of the restricted likelihood, over powers of ten."""
+        """The variances at a local maximum of the restricted likelihood, over powers of ten."""
         if self._freedom < 3 or np.ptp(self._values) == 0:
             return Misfit(10.0**_USUAL_BEND, 1e-2 if noisy else 0)
 
@@ -120,7 +122,7 @@ class Samples:
 
         bend = round(math.log10(start.bend)) if start.bend else _USUAL_BEND
         noise = round(math.log10(start.noise)) if start.noise else _NOISES.start
-        # The likelihood is flat while the noise is far too small, so a climb alone would stall.
+        # The likelihood is flat where the noise is far too small, so try several starting values.
         noise = min((_NOISES.start, noise, -2), key=lambda n: cost(bend, n))
         if noise > _NOISES.start:
             noise = _descend(lambda n: cost(bend, n), noise, _NOISES)
@@ -131,14 +133,18 @@ class Samples:
         return self._plane.shape[0] - self._plane.shape[1]
 
     def _deviance(self, misfit: Misfit) -> float:
-        """Minus twice the log-likelihood, but for a constant."""
+        """Minus twice the restricted log-likelihood, up to a constant."""
         factor, scales, whitened = self._whiten(misfit)
         logs = np.log(np.abs(lapack.dgeqrf(whitened)[0].diagonal()) + 1e-300)
         determinants = np.log(factor.diagonal() / scales).sum() + logs[:-1].sum()
         return 2 * (self._freedom * logs[-1] + determinants)
 
     def _whiten(self, misfit: Misfit) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The covariance's factor and scales, and the plane's terms and values with it undone."""
+        """Whiten the regression. Returns (factor, scales, whitened).
+
+        `scales` turn the covariance into a correlation matrix, whose Cholesky factor is `factor`.
+        `whitened` holds the constant and linear terms, with the values as its last column.
+        """
         covariance = self._covariance(misfit.bend)
         # A point at the centre has no variance of its own.
         variances = covariance.diagonal() * (1 + _JITTER) + misfit.noise + 1e-14
@@ -150,7 +156,10 @@ class Samples:
         return factor, scales, lapack.dtrtrs(factor, known, lower=True)[0]
 
     def _bent_covariance(self, bend: float) -> np.ndarray:
-        """Each order has `bend` times the variance of the last. The fifth is taken as noise."""
+        """The values' covariance from the terms of second order and above, (points, points).
+
+        Each order has `bend` times the variance of the one before. The fifth is treated as noise.
+        """
         bent = bend * self._products
         covariance = self._curvature * (1 + bent * (1 + bent))
         covariance[np.diag_indices_from(bent)] += self._curvature.diagonal() * bent.diagonal() ** 3

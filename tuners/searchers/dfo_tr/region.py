@@ -16,25 +16,26 @@ FIRST_RADIUS = 0.25
 _SMALLEST_RADIUS = 1e-10
 _POOR_RATIO, _GOOD_RATIO = 0.1, 0.6
 _GROWTH, _SHRINKAGE, _FASTEST_SHRINKAGE = 2.0, 0.5, 0.4
-# The model's minimisers at these multiples of the radius lead a batch.
+# A batch starts with the model's minimisers within these multiples of the radius.
 _STEP_RADII = (1.0, 2.5, 0.4)
-# Points within this many radii of the centre count as the region's own.
+# Points within this many radii of the centre count as near it.
 _REACH = 3.0
 _POISED = 0.1
 _SHORTEST_REPAIR = 0.1
 _OPTIONS = 32
-# A model takes this many points for each of its terms, up to a limit.
+# (Points fitted for each coefficient of the model, the most points in all).
 _MODEL_POINTS, _NOISY_MODEL_POINTS = (1.5, 110), (2.25, 150)
-# With noise, repairs go where the loss should have risen by this many deviations.
+# With noise, geometry points go where the loss should rise by this many standard deviations.
 _SIGNAL = 8.0
 _NOISY_REPAIRS = 2
 
 
 @dataclass(frozen=True)
 class Move:
-    """A point to evaluate. For a step, `promised` is the decrease from `base` that was predicted.
+    """A point to evaluate. The other fields are set only for a trust-region step.
 
-    `length` is a step's, in the cube, and `radius` is the region's at the time.
+    `promised` is the decrease that the model predicts from the centre's loss, `base`. `length` is
+    the step's length in the cube, and `radius` is the trust-region radius when it was proposed.
     """
 
     point: np.ndarray
@@ -45,7 +46,11 @@ class Move:
 
 
 class Region:
-    """`loss` is the centre's. With noise it is the model's estimate, not what was measured."""
+    """A trust region. `loss` is the centre's loss: with noise, the model's estimate of it.
+
+    It proposes steps (the model's minimisers), polls (changes of one categorical choice) and
+    repairs (points that improve the geometry of the next model).
+    """
 
     def __init__(
         self,
@@ -72,24 +77,25 @@ class Region:
 
     @property
     def recent_gain(self) -> float:
-        """How far the loss has fallen over its last few points."""
+        """How much the centre's loss fell over the last few points. Infinite at first."""
         losses = self._recent_losses
         return losses[0] - self.loss if len(losses) == losses.maxlen else np.inf
 
     @property
     def is_rough(self) -> bool:
-        """Whether the losses look noisy, or come in steps, or no step has just succeeded."""
+        """Whether the losses look noisy or have ties, or the last step failed or none was taken."""
         losses = self._history.losses[np.isfinite(self._history.losses)][-32:]
         return self._has_failed or self._misfit.noise > 0 or len(np.unique(losses)) < len(losses)
 
     def holds(self, point: np.ndarray, reach: float) -> bool:
+        """Whether `point` is within the distance `reach` of the centre."""
         scales = np.full(self._cube.axes, reach)
         return bool(self._cube.distances(point[None], self.centre, scales)[0] < 1)
 
     def propose(self, count: int) -> list[Move]:
-        """Steps to the model's minima, then points that improve the next model.
+        """Up to `count` points: the model's minimisers, then points that improve the next model.
 
-        There are fewer than `count` if the region has no more to offer.
+        There are fewer if the region has no more new points to offer.
         """
         moves: list[Move] = []
         while not moves and not self.is_spent:
@@ -108,7 +114,7 @@ class Region:
         return moves
 
     def hear(self, outcomes: list[tuple[Move, float]]) -> None:
-        """Move the centre, and resize the region by how well the best step kept its promise."""
+        """Move the centre, and resize by the best step's ratio of actual to predicted decrease."""
         steps = [(move, loss) for move, loss in outcomes if move.promised]
         before = self.loss
         self._heard_at_radius += len(outcomes)
@@ -121,11 +127,12 @@ class Region:
         self._recent_losses.extend([before] * len(outcomes))
 
     def offer(self, point: np.ndarray, loss: float) -> None:
+        """Move the centre to `point` if its loss is lower."""
         if loss < self.loss:
             self.centre, self.loss = point, loss
 
     def shift(self, change: float) -> None:
-        """Every known loss has changed by this much."""
+        """Account for every known loss having changed by `change`."""
         self.loss += change
         self._recent_losses.clear()
 
@@ -149,7 +156,11 @@ class Region:
             self._repairs_due = max(self._repairs_due, 1)
 
     def _is_radius_at_fault(self) -> bool:
-        """The model gets its chance first. Shrinking in haste leads into the nearest ripple."""
+        """Whether a failed step should shrink the radius, and not first improve the geometry.
+
+        It needs more points at this radius than there are axes, and well-poised ones. Shrinking too
+        early traps the search in the nearest small local minimum.
+        """
         return self._heard_at_radius > self._cube.axes and self._is_poised()
 
     def _shrink(self, radius: float) -> None:
@@ -163,7 +174,7 @@ class Region:
         return len(near) > self._cube.axes + 1 and bool(np.all(near == near[0]))
 
     def _widen(self) -> None:
-        """A plateau says nothing of the way down. If wider points are no better, this is over."""
+        """Grow the radius on a plateau. End the region if farther losses differ, or it is wide."""
         wider = self._history.losses[self._distances(self._history.points) <= 2 * _REACH]
         self.is_spent |= bool(np.any(wider != wider[0])) or self.radius > FIRST_RADIUS
         self.radius *= _GROWTH
@@ -175,7 +186,10 @@ class Region:
         return poisedness(self._own_steps(known), _REACH)[0] >= _POISED
 
     def _fit(self) -> Fit:
-        """A model of the nearest losses, in units of the radius."""
+        """Fit a model to the nearest points, with steps in units of the radius.
+
+        With noise, this also moves the centre to the nearby point with the best denoised loss.
+        """
         history, axes = self._history, self._cube.axes
         distances = np.where(np.isfinite(history.losses), self._distances(history.points), np.inf)
         nearest = np.argsort(distances, kind="stable")[: np.isfinite(distances).sum()]
@@ -212,7 +226,7 @@ class Region:
         for multiple in _STEP_RADII[: count + bool(self._history.pending)]:
             step = snapped(minimise_in_region(model, multiple, low, high))
             if is_smooth.any() and not is_smooth.all():
-                # Rounding has moved the discrete axes, so the others have a new best.
+                # Rounding has moved the discrete axes, so minimise again over the continuous ones.
                 rest = model.along(is_smooth, step)
                 step[is_smooth] = minimise_in_region(
                     rest, multiple, low[is_smooth], high[is_smooth]
@@ -224,14 +238,14 @@ class Region:
         return moves[:count]
 
     def _is_worth_trying(self, point: np.ndarray, length: float, planned: list[Move]) -> bool:
-        """Not if a point that is much the same has been tried."""
+        """Whether `point` is far enough from every evaluated, pending and planned point."""
         taken = np.vstack([self._history.taken(), *(move.point for move in planned)])
         gaps = self._cube.distances(taken, point, self._scales())
         out = gaps[len(self._history.points) :]
         return gaps.min() > max(0.02 * length, 1e-3) and out.min(initial=np.inf) > 0.2 * length
 
     def _polls(self, count: int, planned: list[Move]) -> list[Move]:
-        """The centre with one other choice, where that has not been tried nearby."""
+        """Up to `count` points that change one categorical choice to one not yet tried nearby."""
         cube, options = self._cube, []
         if not (count and cube.levels.any()):
             return []
@@ -248,7 +262,7 @@ class Region:
         return [Move(options[i]) for i in self._rng.permutation(len(options))[:count]]
 
     def _repairs(self, count: int, planned: list[Move], fit: Fit | None) -> list[Move]:
-        """Points around where the centre is likely to be next."""
+        """Up to `count` points that improve the model's geometry around the likely next centre."""
         if not (count and self._cube.ordered.any()):
             return []
         taken = np.vstack([self._history.taken(), *(move.point for move in planned)])
@@ -275,7 +289,10 @@ class Region:
         return [Move(point) for point in options[is_new][chosen]]
 
     def _repair_shape(self, fit: Fit | None, length: float) -> np.ndarray:
-        """With noise, a point says little unless the loss has clearly risen there."""
+        """The matrix that maps unit directions to repair steps, (ordered axes, ordered axes).
+
+        With noise, steps are longer where the curvature is low, so the loss rises above the noise.
+        """
         axes = self._cube.ordered.sum()
         if not (self._noisy and fit):
             return length * np.eye(axes)
@@ -285,7 +302,7 @@ class Region:
         return (directions * lengths) @ directions.T
 
     def _scales(self) -> np.ndarray:
-        """The radius along each axis. It always reaches the next value of a discrete one."""
+        """The radius along each axis, widened on a discrete axis to reach the next value."""
         return np.maximum(self.radius, self._cube.cell_widths(self.centre))
 
     def _distances(self, points: np.ndarray) -> np.ndarray:
@@ -295,7 +312,7 @@ class Region:
         return self._cube.embed(points, self.centre, self._scales())
 
     def _own_steps(self, points: np.ndarray) -> np.ndarray:
-        """Steps along the ordered axes, to those of the points that share the centre's choices."""
+        """Scaled steps on the ordered axes, to the points that share the centre's choices."""
         ordered = self._cube.ordered
         shares_choices = (points == self.centre)[:, ~ordered].all(axis=1)
         return ((points[shares_choices] - self.centre) / self._scales())[:, ordered]

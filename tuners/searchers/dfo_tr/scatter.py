@@ -1,4 +1,4 @@
-"""Points around the best ones, for a loss that is too rough for a quadratic to follow."""
+"""Random points around the best ones, for a loss that is too rough for a quadratic model."""
 
 import numpy as np
 from scipy.linalg import solve_triangular
@@ -9,7 +9,7 @@ from rolltune.tuners.searchers.dfo_tr.history import History
 _LEADERS, _OTHERS = 24, 40
 _FIRST_REACH, _LAST_REACH = 0.5, 0.06
 _OPTIONS_A_POINT, _MOST_OPTIONS = 12, 72
-# The Gaussian process that screens the options, and the deviations that it adds to their means.
+# The screening Gaussian process: length scale, noise variance, and standard deviations in its UCB.
 _LENGTH, _NOISE, _OPTIMISM = 0.1, 0.3, 3.0
 _GOOD_SHARE = 0.2
 
@@ -17,9 +17,10 @@ _GOOD_SHARE = 0.2
 def scatter(
     cube: Cube, history: History, count: int, progress: float, rng: np.random.Generator
 ) -> np.ndarray:
-    """They draw closer as `progress` nears 1, since a rate has steps of every size.
+    """`count` random perturbations of the best points, screened by a Gaussian process.
 
-    Each axis has a reach of its own, since good settings often lie along a ridge.
+    They shrink as `progress` nears 1, since a rate such as the TPR has steps at every scale. Each
+    axis draws its own step size, since good settings often lie along a ridge.
     """
     ranking = history.ranking()
     wanted = max(count, min(_OPTIONS_A_POINT * count, _MOST_OPTIONS))
@@ -38,7 +39,11 @@ def scatter(
 def most_promising(
     options: np.ndarray, known: np.ndarray, merits: np.ndarray, count: int
 ) -> list[int]:
-    """`count` options, each with the highest hoped-for merit given those before it."""
+    """The indices of `count` options, chosen greedily by upper confidence bound on the merit.
+
+    options and known: (points, axes). merits: one for each known point. Each choice lowers the
+    variance of the options near it.
+    """
     factor = np.linalg.cholesky(_covariance(known, known) + _NOISE * np.eye(len(known)))
     explained = solve_triangular(factor, _covariance(known, options), lower=True)
     standardised = (merits - merits.mean()) / merits.std()
@@ -54,6 +59,6 @@ def most_promising(
 
 
 def _covariance(these: np.ndarray, those: np.ndarray) -> np.ndarray:
-    """Half is each axis alone, and half all together."""
+    """The mean of two RBF kernels: one additive over the axes, and one over all axes jointly."""
     gaps = (these.T[:, :, None] - those.T[:, None]) ** 2 / (2 * _LENGTH**2)
     return (np.exp(-gaps).mean(axis=0) + np.exp(-gaps.sum(axis=0) / 2)) / 2

@@ -1,4 +1,4 @@
-"""The search as a whole: its opening, its regions, their turns, and restarts."""
+"""The whole search: initial points, scheduling of the trust regions, and restarts."""
 
 import math
 from collections.abc import Sequence
@@ -15,13 +15,13 @@ from rolltune.tuners.searchers.dfo_tr.region import FIRST_RADIUS, Move, Region
 from rolltune.tuners.searchers.dfo_tr.scatter import scatter
 from rolltune.tuners.searchers.dfo_tr.trend import SPACING, trend_minimum
 
-# Of a batch: scouts at first, fewer until none at two thirds of the budget; and then of the rest.
+# Of a batch, the share of scouts (falling to 0 at 2/3 of the budget); of the rest, that scattered.
 _SCOUTED_SHARE, _SCATTERED_SHARE = 0.3, 0.75
 _MOST_REGIONS = 3
 _LEADERS = 24
-# A region has settled when its last few points gained less than this share of the whole descent.
+# A region has settled when its last few points gained less than this share of the total decrease.
 _SETTLED = 1e-4
-# One that is behind is given up when they made up less than this share of its lag.
+# A region that is behind is dropped when its recent gain is less than this share of its lag.
 _HOPE = 0.1
 _LAST_SHARE = 0.1
 _APART = 0.1
@@ -30,7 +30,7 @@ _SHARE_OF_GAP = 0.3
 
 @dataclass(frozen=True)
 class Proposal:
-    """A point that was not asked for is told as `Proposal(Move(point))`."""
+    """A point handed out by `ask`. To tell of any other point, use `Proposal(Move(point))`."""
 
     move: Move
     serial: int | None = None
@@ -42,10 +42,11 @@ class Proposal:
 
 
 class TrustRegionSearch:
-    """Ask for points of the cube, and tell their losses in any order. A failure's is infinite.
+    """DFO-TR on a cube: ask for points, and tell their losses in any order, inf for a failure.
 
-    The leading region refines the best point. Once it has settled, most turns go to scouting for
-    another basin and descending that. A large batch runs several regions at once.
+    The leader, which is the region with the lowest loss, refines the best point. Once it has
+    settled, most evaluations go to scouts (space-filling points that look for another basin) and to
+    regions started from them. A large batch runs several regions at once.
     """
 
     def __init__(
@@ -59,7 +60,7 @@ class TrustRegionSearch:
     ) -> None:
         self.history = History(cube.axes)
         self.regions: list[Region] = []
-        # That of the region that found the best point.
+        # The radius of the region that holds the best point.
         self.finest_radius = FIRST_RADIUS
         self._cube, self._budget, self._noisy = cube, budget, noisy
         self._rng = np.random.default_rng(seed)
@@ -117,7 +118,7 @@ class TrustRegionSearch:
         return self.history.points[self.history.losses.argmin()]
 
     def rescore_best(self, loss: float) -> None:
-        """The best point has been measured anew. The others keep their distances from its loss."""
+        """Give the best point a new loss, and shift all other losses by the same amount."""
         shift = loss - self._best
         self.history.losses += shift
         self._scouts = [(old + shift, point) for old, point in self._scouts]
@@ -127,7 +128,7 @@ class TrustRegionSearch:
             region.shift(shift)
 
     def _turn(self) -> list[Proposal]:
-        """One point, with none out."""
+        """The next point of a sequential search, with none pending. Empty if a scout is next."""
         leader = self.regions[0] if self.regions else None
         is_late = self._progress >= 1 - _LAST_SHARE
         if leader and (
@@ -151,7 +152,7 @@ class TrustRegionSearch:
         while len(self.regions) < wanted and self._open_region():
             pass
         proposals: list[Proposal] = []
-        # A leader that has settled needs little, so the others go first.
+        # A leader that has settled needs few points, so the other regions go first.
         in_turn = self.regions[:: -1 if self._has_settled(leader) else 1]
         for region in in_turn:
             room = modelled - len(proposals) - (region is not leader and leader is in_turn[-1])
@@ -160,7 +161,10 @@ class TrustRegionSearch:
         return proposals + self._scatter(local - len(proposals))
 
     def _try_trend(self) -> list[Proposal]:
-        """Once after each restart. A region is opened there when its loss is told."""
+        """Propose the minimum of the trend through the known basins, once after each restart.
+
+        `tell` opens a region there when its loss arrives.
+        """
         if not (self._is_trend_due and self.regions and self._cube.ordered.any()):
             return []
         self._is_trend_due = False
@@ -172,18 +176,18 @@ class TrustRegionSearch:
 
     @property
     def _progress(self) -> float:
-        """The share of the budget that is used. Without one, the search is always halfway."""
+        """The fraction of the budget that is used, or 0.5 if there is no budget."""
         return min(self._asked / self._budget, 1) if self._budget < math.inf else 0.5
 
     def _share(self, count: int, share: float) -> int:
-        """Rounded at random, so that it holds for points that are asked for one at a time too."""
+        """`count * share`, rounded at random so that the share holds on average for any count."""
         return int(count * share + self._rng.random())
 
     def _from(self, region: Region, count: int) -> list[Proposal]:
         return [self._propose(move, region) for move in region.propose(count)]
 
     def _open_region(self) -> bool:
-        """Start one at the best scout that is away from where regions have been."""
+        """Open a region at the best scout that is far from earlier regions. False if none opens."""
         if self._scouts_due > 0 or self.history.is_flat:
             return False
         for loss, point in self._scouts:
@@ -193,7 +197,7 @@ class TrustRegionSearch:
         return False
 
     def _open_at(self, point: np.ndarray, loss: float) -> None:
-        # A wider one would be drawn into a basin that is known.
+        # A wider region would be drawn into a basin that is already known.
         radius = min(FIRST_RADIUS, _SHARE_OF_GAP * self._gap(point))
         self._visited.append(point)
         self.regions.append(self._region(point, loss, radius))
@@ -205,7 +209,7 @@ class TrustRegionSearch:
         return float(self._cube.distances(places, point, scales).min(initial=np.inf))
 
     def _follow(self, point: np.ndarray, loss: float) -> None:
-        """The leader moves to a better point, whoever found it."""
+        """Move the leader to a new best point that no current region proposed."""
         leader = self.regions[0]
         if loss < leader.loss and loss <= self._best and not self._noisy:
             if not leader.holds(point, 2 * leader.radius):
@@ -214,7 +218,7 @@ class TrustRegionSearch:
             leader.offer(point, loss)
 
     def _retire(self) -> None:
-        """Drop regions that are spent, that have settled for less, or that trail a better one."""
+        """Drop regions that are spent, have stalled at a worse loss, or lie near a better one."""
         self.regions.sort(key=lambda region: region.loss)
         if self.regions and self.regions[0].loss <= self._best:
             self.finest_radius = self.regions[0].radius
@@ -240,7 +244,7 @@ class TrustRegionSearch:
         )
 
     def _scout(self, count: int) -> list[Proposal]:
-        """Points away from all others. The first is the middle."""
+        """`count` exploratory points, far from all others. The very first is the cube's middle."""
         if not count:
             return []
         self._scouts_due = max(0, self._scouts_due - count)
@@ -254,7 +258,7 @@ class TrustRegionSearch:
                 # Good minima are often found near each other.
                 options = best + (options - 0.5) * 2 * FIRST_RADIUS
             if (is_open := cube.high - cube.low > 1.5).any():
-                # With no bounds the scale is unknown, so the farthest reach grows with time.
+                # An unbounded axis has no known scale, so the sampled range grows with time.
                 reach = (1 + self.history.told / (cube.axes + 1)) ** self._rng.random()
                 steps = reach * (self._rng.random(options.shape) - 0.5)
                 options = np.where(is_open, best + steps, options)

@@ -1,4 +1,4 @@
-"""DFO-TR as a searcher of a space."""
+"""DFO-TR behind the `Searcher` protocol."""
 
 import math
 from collections.abc import Sequence

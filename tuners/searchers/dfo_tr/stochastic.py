@@ -30,7 +30,7 @@ def descend(
         wanted = first_share * (FIRST_RADIUS / search.finest_radius) ** _POWER
         has_failed = proposal.move.promised and not np.array_equal(best, proposal.point)
         if has_failed and share < 1 and wanted >= _GROWTH * share:
-            # The step may have failed by the sample's fault, so the centre is scored anew.
+            # Sampling error may have failed the step, so rescore the centre on a larger sample.
             share = min(_GROWTH * share, 1)
             search.rescore_best(loss(best, share))
             yield best

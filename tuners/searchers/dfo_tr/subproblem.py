@@ -16,7 +16,7 @@ def minimise_in_ball(model: Quadratic, radius: float) -> tuple[np.ndarray, float
         return np.zeros_like(slopes), 0.0
     least = max(0.0, -curvatures[0])
     gaps, slopes = (curvatures + least) / size, slopes / size
-    # 1 / |s| is concave in the shift, so Newton's method rises to the root from any lower bound.
+    # 1 / |s| is concave in the shift, so Newton's method converges from any lower bound.
     shift = max((np.abs(slopes) / radius - gaps).max(), _TINY)
     for _ in range(100):
         step = -slopes / (gaps + shift)
@@ -25,7 +25,7 @@ def minimise_in_ball(model: Quadratic, radius: float) -> tuple[np.ndarray, float
             break
         shift += (length / radius - 1) * length**2 / (step @ (step / (gaps + shift)))
     if least > _TINY * size and length < radius:
-        # The hard case: there is no slope along the direction that curves down the most.
+        # The hard case: the gradient has no component along the most negative curvature.
         step[0] = np.copysign(np.sqrt(max(radius**2 - step[1:] @ step[1:], 0)), step[0])
     return directions @ step, least + shift * size
 
@@ -33,10 +33,11 @@ def minimise_in_ball(model: Quadratic, radius: float) -> tuple[np.ndarray, float
 def minimise_in_region(
     model: Quadratic, radius: float, low: np.ndarray, high: np.ndarray
 ) -> np.ndarray:
-    """A step with |s| <= radius, from `low` <= 0 to `high` >= 0, that minimises the model.
+    """The step s that minimises the model, subject to |s| <= radius and low <= s <= high.
 
-    It is the global minimum if the model is convex, or if no bound is in the way. Otherwise that
-    problem is NP-hard, and this is the best of the minima reached from three starts.
+    low <= 0 <= high. The step is the global minimum if the model is convex, or if no bound is in
+    the way. Otherwise the problem is NP-hard, and this is the best of the local minima from three
+    starts.
     """
     step = minimise_in_ball(model, radius)[0]
     if np.all((step >= low) & (step <= high)):
@@ -54,7 +55,11 @@ def minimise_in_region(
 def _active_set(
     model: Quadratic, radius: float, low: np.ndarray, high: np.ndarray, step: np.ndarray
 ) -> np.ndarray:
-    """Solve for the free axes. Hold one that meets its bound, and free one that pulls inwards."""
+    """A local minimum within the ball and the bounds, by an active-set method from `step`.
+
+    Each pass solves for the free axes. It then fixes an axis that hits its bound, or frees one
+    whose gradient leads back inside.
+    """
     best, free = step, (step > low) & (step < high)
     for _ in range(3 * len(step) + 3):
         room = radius**2 - step[~free] @ step[~free]

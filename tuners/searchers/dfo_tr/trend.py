@@ -1,4 +1,4 @@
-"""The bottom of the valley that the minima found so far lie in."""
+"""A restart point from the large-scale trend of the local minima found so far."""
 
 import numpy as np
 
@@ -13,9 +13,10 @@ _ROUNDNESS = 10.0
 
 
 def trend_minimum(cube: Cube, history: History, radius: float) -> np.ndarray:
-    """Near the best point, by a regression that takes small basins as noise.
+    """The minimum, within `radius` of the best point, of a quadratic regression on the history.
 
-    Only the best of each cluster counts, or the basins that were descended would outweigh the rest.
+    The regression treats small basins as noise. It uses only the best point of each cluster, or the
+    heavily sampled basins would outweigh the rest.
     """
     left, scales = history.ranking(), np.full(cube.axes, SPACING)
     kept: list[int] = []
