@@ -1,1 +1,1 @@
-"""DFO-TR for programs that use SciPy, Optuna or Ray Tune, and nothing else of rolltune."""
+"""DFO-TR adapters for SciPy, Optuna and Ray Tune, for use without the rest of rolltune."""

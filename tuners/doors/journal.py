@@ -15,7 +15,7 @@ _DOMAINS = TypeAdapter(dict[str, Domain])
 
 
 class JournalledSearch:
-    """DFO-TR, a point at a time. Unpickling replays the calls, which restores the exact state."""
+    """DFO-TR, one point at a time. Unpickling replays the logged calls to restore the state."""
 
     def __init__(
         self, domains: dict[str, Domain], budget: Budget, seed: int, start: list[Params]
@@ -31,7 +31,7 @@ class JournalledSearch:
         self._searcher = make_searcher("dfo-tr", self.space, budget, seed, start)
 
     def ask(self) -> Params | None:
-        """None once a finite space is used up."""
+        """The next configuration, or None once a finite space is used up."""
         params = next((candidate.params for candidate in self._searcher.ask(1)), None)
         self._calls.append(("ask", params, None))
         return params
@@ -51,7 +51,7 @@ class JournalledSearch:
         if state["format_version"] > _FORMAT_VERSION:
             raise InputError("This search was saved by a newer rolltune. Upgrade rolltune.")
         if not self._replay(state, state["calls"]):
-            # Another version or processor proposes other points, but can learn from these.
+            # Another version or CPU proposed other points. Replay the results, without the asks.
             calls = [
                 ("reserve" if c == "ask" else c, p, loss) for c, p, loss in state["calls"] if p
             ]

@@ -24,16 +24,21 @@ _Distributions = dict[str, BaseDistribution]
 
 
 class DFOTRSampler(BaseSampler):
-    """Quadratic models in a trust region, over the parameters that all completed trials share.
+    """An Optuna sampler that runs DFO-TR, a derivative-free trust-region search.
 
-    It learns from every finished trial of the study, whoever ran it, so a new sampler goes on with
-    a stored study. Pickling it keeps its exact state. Failed and pruned trials are avoided.
+    It fits quadratic models over the parameters that all completed trials share, for a single
+    objective. It learns from every finished trial of the study, whoever ran it, so a new sampler
+    can continue a stored study. Pickling keeps its exact state. It avoids the configurations of
+    failed and pruned trials.
 
     Args:
-        seed: Fixes the search, if trials run one at a time.
+        seed: Makes the search reproducible, if trials run one at a time.
         noisy: Whether the objective is noisy or coarsely rounded.
-        independent_sampler: Draws the first trial, and parameters that only some trials have.
-            By default they are drawn at random.
+        independent_sampler: Samples the first trial, and parameters that only some trials have. The
+            default is Optuna's `RandomSampler`.
+
+    Example:
+        study = optuna.create_study(sampler=DFOTRSampler(seed=0))
     """
 
     def __init__(
@@ -51,18 +56,26 @@ class DFOTRSampler(BaseSampler):
         self._lock = threading.Lock()
 
     def __getstate__(self) -> dict[str, Any]:
-        # A restored study may have another id in its storage, which these would refuse.
+        # Drop the cached spaces: they reject a restored study whose id in its storage has changed.
         return vars(self) | {"_lock": None, "_shared_spaces": {}}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _lock=threading.Lock())
 
     def reseed_rng(self) -> None:
-        # Threads share one search, under the lock, so only what they draw apart needs a new seed.
+        """Reseed the independent sampler and any new search. Optuna calls this if `n_jobs` > 1."""
+        # A running search needs no new seed: threads share it under the lock.
         self._rng = np.random.default_rng()
         self._independent.reseed_rng()
 
     def infer_relative_search_space(self, study: Study, trial: FrozenTrial) -> _Distributions:
+        """The parameters that DFO-TR searches: those that all completed trials share.
+
+        Parameters with one value, or with too many choices or steps, are left out.
+
+        Raises:
+            ValueError: If the study has several objectives.
+        """
         self._raise_error_if_multi_objective(study)
         with self._lock:
             shared = self._shared_spaces.setdefault(_identity(study), IntersectionSearchSpace())
@@ -71,12 +84,18 @@ class DFOTRSampler(BaseSampler):
     def sample_relative(
         self, study: Study, trial: FrozenTrial, search_space: _Distributions
     ) -> dict[str, Any]:
+        """DFO-TR's next values for the parameters in `search_space`.
+
+        The search first learns from the trials that have finished since the last call. It is
+        rebuilt if `search_space` has changed. The result is empty if the space is empty or used up,
+        and Optuna then samples each parameter independently.
+        """
         if not search_space:
             return {}
         with self._lock:
             search = self._searches.get(_identity(study))
             if search is None or search.distributions != search_space:
-                # Processes that share a seed and a study start at different trials.
+                # Adding the trial's number separates processes that share a seed and a study.
                 seed = int(self._rng.integers(2**31)) + trial.number
                 search = _StudySearch(search_space, seed, noisy=self._noisy)
                 self._searches[_identity(study)] = search
@@ -89,18 +108,24 @@ class DFOTRSampler(BaseSampler):
         param_name: str,
         param_distribution: BaseDistribution,
     ) -> Any:
+        """A value from `independent_sampler`, for a parameter that DFO-TR did not propose."""
         self._raise_error_if_multi_objective(study)
         return self._independent.sample_independent(study, trial, param_name, param_distribution)
 
     def before_trial(self, study: Study, trial: FrozenTrial) -> None:
+        """Pass the start of a trial on to `independent_sampler`."""
         self._independent.before_trial(study, trial)
 
     def after_trial(self, study: Study, trial: FrozenTrial, state: TrialState, values: Any) -> None:
+        """Pass the end of a trial on to `independent_sampler`.
+
+        DFO-TR itself reads the result from the study, in the next `sample_relative`.
+        """
         self._independent.after_trial(study, trial, state, values)
 
 
 class _StudySearch:
-    """A searcher that is kept up to date with a study. A choice is known by its position."""
+    """A search that is kept in step with a study. Categorical values are stored as indices."""
 
     def __init__(self, distributions: _Distributions, seed: int, *, noisy: bool) -> None:
         self.distributions = distributions
@@ -111,7 +136,7 @@ class _StudySearch:
         self._unfinished: list[int] = []
 
     def suggest(self, study: Study, trial: FrozenTrial) -> dict[str, Any]:
-        """Nothing once a finite space is used up, which leaves the trial to chance."""
+        """The next parameters, or {} once a finite space is used up, so Optuna samples them."""
         self._catch_up(study)
         if (params := self._search.ask()) is None:
             return {}
@@ -135,7 +160,7 @@ class _StudySearch:
             if params:
                 self._search.tell(params, loss)
             if suggested and suggested != params:
-                # The trial ended early, or had values fixed for it, and the searcher still waits.
+                # The trial ended early or had fixed values, so release the pending suggestion.
                 self._search.tell(suggested, None)
 
     def _params_of(self, trial: FrozenTrial) -> Params | None:
@@ -151,13 +176,13 @@ def _every_trial(study: Study) -> list[FrozenTrial]:
 
 
 def _identity(study: Study) -> str:
-    """A study that is made again under the same name is another one."""
+    """A key for the study, which differs for a new study that reuses the name."""
     first = _every_trial(study)[:1]
     return f"{study.study_name} {[trial.datetime_start for trial in first]}"
 
 
 def _is_searchable(distribution: BaseDistribution) -> bool:
-    """The rest, such as a seed of 62 bits, are left to the independent sampler."""
+    """Whether DFO-TR can search it. Others, such as a 62-bit seed, are sampled independently."""
     if isinstance(distribution, CategoricalDistribution):
         return 1 < len(distribution.choices) <= MOST_CHOICES
     assert isinstance(distribution, FloatDistribution | IntDistribution)
@@ -167,7 +192,7 @@ def _is_searchable(distribution: BaseDistribution) -> bool:
 
 def _domain(distribution: BaseDistribution) -> Domain:
     if isinstance(distribution, CategoricalDistribution):
-        # Optuna takes equal choices, such as 1 and True, for the first of them.
+        # Optuna maps equal choices, such as 1 and True, to the first of them.
         positions = {int(distribution.to_internal_repr(c)) for c in distribution.choices}
         return Choices(choices=[*sorted(positions)])
     assert isinstance(distribution, FloatDistribution | IntDistribution)

@@ -16,20 +16,27 @@ from rolltune.tuners.doors.journal import JournalledSearch
 from rolltune.tuners.searchers.base import Budget
 from rolltune.tuners.space import MOST_STEPS, Choices, Domain, Params, Range
 
-# A normal distribution is searched this many deviations each way.
+# A normal distribution is searched within this many standard deviations of its mean.
 _DEVIATIONS = 3
 
 
 class DFOTRSearch(Searcher):
-    """Quadratic models in a trust region. Any number of trials may run at once.
+    """A Ray Tune searcher that runs DFO-TR, a derivative-free trust-region search.
+
+    Any number of trials may run at once. The space may be nested. `tune.grid_search`,
+    `tune.sample_from` and a domain inside a choice raise an `InputError`.
 
     Args:
         space: Tune's domains, such as `tune.loguniform`. By default the Tuner's `param_space`.
         metric: The result's key to optimise. By default that of the `TuneConfig`.
         mode: "min" or "max". By default that of the `TuneConfig`.
-        points_to_evaluate: Configurations to try first. What one leaves out is set to the middle.
-        seed: Fixes the search, if trials run one at a time.
+        points_to_evaluate: Configurations to try first. A parameter that is left out gets the
+            middle of its range.
+        seed: Makes the search reproducible, if trials run one at a time.
         noisy: Whether the metric is noisy or coarsely rounded.
+
+    Example:
+        tune.TuneConfig(search_alg=DFOTRSearch(), metric="loss", mode="min", num_samples=50)
     """
 
     def __init__(
@@ -54,6 +61,10 @@ class DFOTRSearch(Searcher):
     def set_search_properties(
         self, metric: str | None, mode: str | None, config: dict[str, Any], **spec: Any
     ) -> bool:
+        """Take the metric, mode, search space and number of samples from the Tuner.
+
+        Returns False if this searcher already has a space and `config` holds domains too.
+        """
         self._metric, self._mode = metric or self._metric, mode or self._mode
         if self._search is not None:
             # Tune takes False to mean that a second space was given.
@@ -62,6 +73,11 @@ class DFOTRSearch(Searcher):
         return True
 
     def suggest(self, trial_id: str) -> Any:
+        """The config for a new trial, or `Searcher.FINISHED` once a finite space is used up.
+
+        Raises:
+            RuntimeError: If no search space or no mode has been set.
+        """
         if (params := self._ready().ask()) is None:
             return Searcher.FINISHED
         self._running[trial_id] = params
@@ -70,6 +86,10 @@ class DFOTRSearch(Searcher):
     def on_trial_complete(
         self, trial_id: str, result: dict[str, Any] | None = None, error: bool = False
     ) -> None:
+        """Learn from a trial's final result. An error or a missing metric counts as a failure.
+
+        A trial that this searcher did not suggest is ignored.
+        """
         if (params := self._running.pop(trial_id, None)) is not None:
             metric = self._metric or DEFAULT_METRIC
             self._tell(params, None if error else flatten_dict(result or {}).get(metric))
@@ -82,19 +102,30 @@ class DFOTRSearch(Searcher):
         pruned: bool = False,
         intermediate_values: list[float] | None = None,
     ) -> None:
+        """Learn from a configuration that was evaluated elsewhere, with `value` as its metric.
+
+        With `error` or `pruned` it counts as a failure. `intermediate_values` is not used.
+
+        Raises:
+            InputError: If a value in `parameters` is outside its domain.
+        """
         params = self._ready().space.nearest(self._space.params(parameters))
         self._tell(params, None if error or pruned else value)
 
     def get_state(self) -> dict[str, Any]:
+        """The searcher's state, for `set_state`. It is a shallow copy: pickle it for a snapshot."""
         return dict(vars(self))
 
     def set_state(self, state: dict[str, Any]) -> None:
+        """Restore a state from `get_state`."""
         vars(self).update(state)
 
     def save(self, checkpoint_path: str) -> None:
+        """Write the searcher's state to the file `checkpoint_path`, as a pickle."""
         Path(checkpoint_path).write_bytes(cloudpickle.dumps(self.get_state()))
 
     def restore(self, checkpoint_path: str) -> None:
+        """Load the state that `save` wrote. The file is a pickle, so load only one you trust."""
         self.set_state(cloudpickle.loads(Path(checkpoint_path).read_bytes()))
 
     def _set_up(self, config: dict[str, Any], samples: int | None = None) -> None:
@@ -123,7 +154,7 @@ class DFOTRSearch(Searcher):
 
 
 class _TuneSpace:
-    """A nested config of Tune's domains, as a flat space. A choice is known by its position."""
+    """A nested config of Tune's domains, as a flat space. Choices are stored as indices."""
 
     def __init__(self, config: dict[str, Any]) -> None:
         _, found, grids = parse_spec_vars(config)
@@ -155,7 +186,7 @@ class _TuneSpace:
             except LookupError:
                 continue
             if not domain.is_valid(value):
-                # The Tuner replaces choices that are not plain values before we see them.
+                # The Tuner replaces choices that are not plain values with placeholders.
                 hint = " Give this searcher the space itself." * ("__ref_ph" in domain.domain_str)
                 raise InputError(f"{_name(path)}: {value!r} is not in {domain.domain_str}.{hint}")
             is_choice = isinstance(domain, sample.Categorical)
@@ -168,7 +199,7 @@ def _name(path: tuple[Any, ...]) -> str:
 
 
 def _containers_copied(config: Any) -> Any:
-    """Unlike a deep copy, this leaves the user's constants, which may be large, alone."""
+    """A copy of the nested dicts, lists and tuples that shares their values, which may be large."""
     if isinstance(config, dict):
         return {key: _containers_copied(value) for key, value in config.items()}
     return (
@@ -196,9 +227,9 @@ def _range(domain: sample.Float | sample.Integer) -> dict[str, Any]:
     if isinstance(sampler, sample.Normal):
         low, high = (sampler.mean + side * _DEVIATIONS * sampler.sd for side in (-1, 1))
     if isinstance(domain, sample.Integer) and step in (None, 1):
-        # Tune leaves out the upper end of integers, unless they have a larger step.
+        # Tune excludes an integer range's upper end, unless its step is larger than 1.
         high, step = high - 1, 1 if high - low <= MOST_STEPS else None
     if step:
-        # Tune's steps count from zero.
+        # Tune's quantised values are multiples of the step, while a Range counts from `low`.
         low = float(f"{math.ceil(low / step - 1e-9) * step:.15g}")
     return {"low": low, "high": high, "log": isinstance(sampler, sample.LogUniform), "step": step}

@@ -15,9 +15,9 @@ from rolltune.tuners.searchers.dfo_tr.cube import Cube
 from rolltune.tuners.searchers.dfo_tr.search import TrustRegionSearch
 
 _EVALUATIONS_PER_VARIABLE = 100
-# Bounds wider than this many times a variable's size say nothing of its scale.
+# Bounds wider than this many times a variable's magnitude are not used as its scale.
 _WIDEST = 1e6
-# In such sizes. It keeps the models' powers of a step finite.
+# The farthest step, in units of a variable's scale. It keeps the models' powers of a step finite.
 _FARTHEST = 1e30
 _ALL_THE_SAME, _ALL_FAILED, _SHORT_OF_TOL, _STOPPED = 1, 2, 3, 99
 
@@ -37,20 +37,33 @@ def minimize(
 ) -> OptimizeResult:
     """Minimise `fun(x, *args)` without derivatives, by quadratic models in a trust region.
 
+    It can also be passed as the `method` of `scipy.optimize.minimize`.
+
     Args:
-        fun: Where it raises, or returns NaN or an infinity, the search moves on.
-        x0: The first point. It is moved into the bounds.
+        fun: The objective, which returns one number. A call that raises, or returns NaN or an
+            infinity, counts as failed, and the search goes on.
+        x0: The first point, (n,). It is clipped to the bounds.
+        args: Further arguments for `fun`.
         bounds: A (low, high) pair for each variable, with None for no bound, or SciPy's `Bounds`.
-        max_evals: The calls to `fun`; 100 (n + 1) by default. SciPy's `maxfev` does the same.
-            Those left over after one minimum is found go to looking for a better one.
-        seed: Fixes the search. None draws one.
+        max_evals: The budget of calls to `fun`, 100 (n + 1) by default. Calls left over after one
+            minimum is found are spent on looking for a better one.
+        seed: Makes the search reproducible. None draws a random seed.
         noisy: Whether the values are noisy or coarsely rounded.
         tol: Stop at the first minimum that is located to about this distance.
         callback: Called after each evaluation with the best x, or, if its parameter is named
-            `intermediate_result`, with the result so far. It may raise `StopIteration`.
+            `intermediate_result`, with the result so far. It may raise `StopIteration` to end the
+            search.
+        **options: SciPy's `maxfev` is another name for `max_evals`. `constraints` are refused, and
+            any other option is ignored with a warning.
 
     Returns:
-        The lowest value seen as `fun`, at `x`, with `nfev`, `nfail`, `success` and `message`.
+        SciPy's `OptimizeResult`. `fun` is the lowest value seen and `x` is its point. `nfev` counts
+        the calls and `nfail` the failed ones. `success` is false if every call failed, every value
+        was the same, `tol` was not reached, or the callback stopped the search. `message` says why.
+
+    Raises:
+        InputError: If `x0`, `bounds` or `max_evals` is invalid, `constraints` are given, or `fun`
+            returns something other than one number.
     """
     variables = _Variables(x0, bounds)
     budget = _budget(options.pop("maxfev", None) if max_evals is None else max_evals, variables)
@@ -76,7 +89,7 @@ def minimize(
 
 
 class _Variables:
-    """The map from the cube, which has an axis for each variable that its bounds let move."""
+    """Maps the search cube to the user's variables. A variable with equal bounds has no axis."""
 
     def __init__(self, x0: Any, bounds: Any) -> None:
         x0 = np.atleast_1d(np.asarray(x0, dtype=float))
@@ -139,7 +152,7 @@ def _refuse_unsupported(options: dict[str, Any]) -> None:
 
 
 class _Record:
-    """The objective's calls: their number, their failures, and the best."""
+    """Calls the objective, and tracks the number of calls, the failures and the best point."""
 
     def __init__(self, fun: Callable[..., float], args: tuple[Any, ...], x0: np.ndarray) -> None:
         self._fun, self._args = fun, args
