@@ -1,7 +1,8 @@
-"""Child processes that never outlive their parent, however it ends.
+"""Child processes that never outlive their parent, however the parent ends.
 
-Each child leads a process group, so Ctrl-C reaches only the parent, which stops them in order.
-Its standard input is a pipe from the parent, and so closes even if the parent is killed.
+Each child leads its own process group, so Ctrl-C reaches only the parent, which stops the children
+in order. A child's standard input is a pipe from the parent, which closes even if the parent is
+killed.
 """
 
 import io
@@ -19,7 +20,7 @@ from typing import Self
 
 _ORPHAN_GRACE_S = 10
 _SHORTEST_LIFE_S = 10
-# As `-m`, but with the garbage collector seldom run: it slows big imports, and the exit, by a lot.
+# Like `python -m`, but with rare garbage collection, which otherwise slows big imports and exit.
 _RUN_MODULE = (
     "import atexit, gc, runpy, sys; gc.set_threshold(100_000); atexit.register(gc.freeze); "
     "runpy.run_module(sys.argv.pop(1), run_name='__main__')"
@@ -60,7 +61,7 @@ class ChildProcess:
         self._stopped = False
 
     def revive(self) -> None:
-        """Start it again if it has died, though not in a tight loop."""
+        """Restart the child if it has died, at most once in `_SHORTEST_LIFE_S` seconds."""
         if self.exit_status is not None:
             self.stop()
             if time.monotonic() - self._started_at > _SHORTEST_LIFE_S:
@@ -68,7 +69,7 @@ class ChildProcess:
 
     @property
     def exit_status(self) -> int | None:
-        """None while it runs."""
+        """The child's exit status, or None while it runs."""
         return self._process.poll()
 
     def send(self, line: str) -> None:
@@ -78,13 +79,13 @@ class ChildProcess:
             self._process.stdin.write(f"{line}\n".encode())
 
     def last_words(self) -> str:
-        """The last line of its log."""
+        """The last line of the child's log."""
         with suppress(OSError, IndexError):
             return self.log.read_text(errors="replace").strip().splitlines()[-1]
         return "It wrote nothing."
 
     def stop(self) -> None:
-        """Ask it to end, and then kill whatever is left of its group."""
+        """Send SIGTERM, wait for the grace period, and then kill what is left of the group."""
         if self._stopped:
             return
         self._stopped = True
@@ -103,7 +104,10 @@ class ChildProcess:
 
 
 def end_with_parent() -> SimpleQueue[str]:
-    """In a child: unwind on SIGTERM, and once the parent is gone. Returns the lines it sends."""
+    """Make this child exit cleanly on SIGTERM, or when its parent is gone.
+
+    Returns a queue of the lines that the parent sends.
+    """
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     lines: SimpleQueue[str] = SimpleQueue()
     threading.Thread(target=_watch_parent, args=(lines,), daemon=True).start()

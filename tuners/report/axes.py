@@ -13,7 +13,7 @@ _MARGIN = 0.04
 
 @dataclass(frozen=True)
 class Axis:
-    """With `names`, the values are their positions."""
+    """A chart's axis. With `names` it is categorical, and values are indices into `names`."""
 
     title: str
     low: float
@@ -23,7 +23,7 @@ class Axis:
 
     @classmethod
     def around(cls, title: str, values: Any, *, log: bool = False) -> Self:
-        """One that holds the values, with some room at each end."""
+        """An axis that covers the values, with a margin at each end."""
         low, high = float(np.min(values)), float(np.max(values))
         if log:
             room = max(math.exp(_MARGIN * (math.log(high) - math.log(low))), 1.01)
@@ -33,7 +33,7 @@ class Axis:
         return cls(title, low - room, high + room)
 
     def share(self, values: Any) -> np.ndarray:
-        """From 0 to 1. What lies beyond an end is put at that end."""
+        """Each value's position along the axis, from 0 to 1. Values beyond an end are clipped."""
         scale: Any = np.log if self.log else np.asarray
         low, high = scale([self.low, self.high])
         return (scale(np.clip(values, self.low, self.high)) - low) / (high - low)
@@ -51,7 +51,7 @@ class Axis:
         return [n * step for n in range(math.ceil(self.low / step), int(self.high // step) + 1)]
 
     def _log_ticks(self) -> list[float]:
-        """None, if the range is too short to hold a few round values."""
+        """Round ticks for a log axis, or an empty list if the range holds fewer than three."""
         powers = range(math.floor(math.log10(self.low)), math.floor(math.log10(self.high)) + 1)
         for factors in ((1,), (1, 3), (1, 2, 5)):
             values = (float(f"{factor}e{power}") for power in powers for factor in factors)

@@ -49,7 +49,7 @@ def class_scores(record: JobRecord, method: str) -> Plot:
     classes, threshold = record.test_scores.classes(method), record.methods[method].threshold
     ends = [np.quantile(scores, [_OUTLYING, 1 - _OUTLYING], method="nearest") for scores in classes]
     x = Axis.around("Score", [*np.ravel(ends), threshold])
-    # With an edge at the threshold, no bar holds both flagged rows and others.
+    # A bin edge is put at the threshold, so that no bar mixes flagged and unflagged rows.
     width = (x.high - x.low) / _BINS
     edges = x.low + (threshold - x.low) % width + width * np.arange(-1, _BINS + 1)
     shares = [
@@ -108,7 +108,7 @@ def _places(trials: list[Trial], name: str, domain: Range | Choices) -> tuple[li
 
 
 def _in_drawing_order(methods: list[str], featured: list[str]) -> list[tuple[str, str, str]]:
-    """Each with its style and label."""
+    """(method, style, label) for each method, with the featured ones last, so they are on top."""
     others = [method for method in methods if method not in featured]
     faint = [(m, "other", m if len(others) == 1 else f"{len(others)} others") for m in others]
     bold = [(m, f"series{n}", m) for n, m in enumerate(featured, start=1) if m in methods]

@@ -14,10 +14,11 @@ _MOST_TRIALS = 5000
 
 
 def importances(space: Space, trials: list[Trial]) -> dict[str, float]:
-    """Each free parameter's share of the variance in the trials' ranks. None with too few trials.
+    """Each free parameter's share of the variance in the trials' ranks. Empty with too few trials.
 
-    Ranks keep one ruined trial from deciding all. A searcher moves parameters together, so each is
-    credited with what it adds to the adjusted R², averaged over every order of adding them.
+    Ranks keep one outlying trial from dominating. A searcher moves parameters together, so each
+    gets its Shapley value: what it adds to the adjusted R², averaged over every order of adding
+    them.
     """
     scored = [trial for trial in trials if trial.value is not None]
     scored = scored[:: math.ceil(len(scored) / _MOST_TRIALS) or 1]
@@ -46,14 +47,14 @@ def importances(space: Space, trials: list[Trial]) -> dict[str, float]:
 
 
 def _terms(domain: Range | Choices, values: list) -> np.ndarray:
-    """A cubic in a range, and an indicator for each choice but one: (trials, terms)."""
+    """A parameter's regressors, (trials, terms): a cubic for a range, or dummies for choices."""
     if isinstance(domain, Choices):
         return pd.get_dummies([str(v) for v in values], drop_first=True).to_numpy(float)
     return (2 * domain.locate(np.array(values, float))[:, None] - 1) ** np.arange(1, 4)
 
 
 def _adjusted_r2(covariance: np.ndarray, columns: np.ndarray, rows: int) -> float:
-    """Of the last variable on `columns`."""
+    """The adjusted R² of regressing the last variable on `columns`, from their covariance."""
     if not len(columns):
         return 0
     shared = covariance[columns, -1]

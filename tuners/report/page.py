@@ -1,4 +1,4 @@
-"""report.html: one file, with no script and nothing from elsewhere."""
+"""report.html: one self-contained file, with no script and no external resources."""
 
 import json
 import shlex
@@ -14,7 +14,7 @@ from rolltune.tuners.results.output_folder import MODELS, RESULT
 from rolltune.tuners.results.record import JobRecord
 from rolltune.tuners.space import Space
 
-# As many as the style sheet has kinds of line.
+# The number of line styles in the style sheet.
 _MOST_FEATURED = 4
 
 TEMPLATES = Environment(
@@ -64,7 +64,7 @@ def _by_baseline(result: Result, ranked: list[str]) -> dict[str, list[Comparison
 
 
 def _command(record: JobRecord) -> str | None:
-    """None for rows that came from no file."""
+    """The command that reproduces the job, or None if its rows did not come from a file."""
     if record.spec.dataset is None:
         return None
     test = " --test TEST_FILE" if record.spec.test_dataset else ""
@@ -73,7 +73,7 @@ def _command(record: JobRecord) -> str | None:
 
 
 def _key_by_key(result: Result) -> str:
-    """The spec as JSON, a key to a line."""
+    """The spec as JSON, with one top-level key on each line."""
     spec = result.spec.model_dump(mode="json", exclude_none=True)
     lines = (f'  "{key}": {json.dumps(value, ensure_ascii=False)}' for key, value in spec.items())
     return "{\n" + ",\n".join(lines) + "\n}"

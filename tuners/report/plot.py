@@ -12,7 +12,7 @@ Shape = Literal["line", "area", "dots", "marker"]
 
 @dataclass(frozen=True)
 class Mark:
-    """`style` is a class of the style sheet. With a `label`, the mark is in the legend."""
+    """A drawn shape. `style` is a CSS class. With a `label`, the mark is in the legend."""
 
     shape: Shape
     style: str
@@ -44,7 +44,7 @@ class Plot:
         self.marks.append(Mark(shape, style, path, label))
 
     def draw_steps(self, style: str, xs: Any, ys: Any, label: str | None = None) -> None:
-        """Each height holds until the next x."""
+        """Draw a step function, in which each y holds until the next x."""
         self.draw("line", style, np.repeat(xs, 2)[1:], np.repeat(ys, 2)[:-1], label)
 
     def across(self, values: Any) -> np.ndarray:
@@ -55,5 +55,5 @@ class Plot:
 
     @property
     def legend(self) -> list[Mark]:
-        """What is drawn last, and so on top, comes first."""
+        """One mark for each label. The mark drawn last, and so on top, comes first."""
         return list({mark.label: mark for mark in reversed(self.marks) if mark.label}.values())

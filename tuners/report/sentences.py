@@ -12,7 +12,11 @@ _FINDINGS = {
 
 
 def main_comparison(result: Result) -> Comparison | None:
-    """With CSLR, that of the form of ROLL that is best on validation, or of the best method."""
+    """The comparison to headline, if there is any.
+
+    In order, it prefers one against CSLR, one of a ROLL method, one of the best method, and then
+    the best validation score.
+    """
 
     def rank(comparison: Comparison) -> tuple[bool, bool, bool, float]:
         method = comparison.method
@@ -54,7 +58,7 @@ def in_brief(result: Result) -> str:
 
 
 def caveat(result: Result) -> str | None:
-    """What the main comparison does not show."""
+    """A warning against over-reading the main comparison, if one applies."""
     if (main := main_comparison(result)) is None:
         return None
     if main.verdict == "no_detectable_difference":

@@ -1,7 +1,8 @@
 """The Bayesian bootstrap of a metric: Dirichlet weights on the rows, or on their groups.
 
-Every metric is a mean, over the positives, of a credit that depends on the negatives above each.
-So the threshold is found again in each draw. A TPR target is an FPR target mirrored.
+Every metric is a mean over the positives of a credit, which depends on the weight of the negatives
+that outscore that positive. So each draw finds its own threshold. A TPR target becomes an FPR
+target by swapping the classes and negating the scores.
 """
 
 from collections.abc import Callable
@@ -18,7 +19,7 @@ _WEIGHTS_AT_ONCE = 1 << 20
 
 @dataclass(frozen=True)
 class Sample:
-    """scores: (scorers, rows). positive and groups: (rows,)."""
+    """Scored test rows. scores: (scorers, rows). positive and groups: (rows,)."""
 
     scores: np.ndarray
     positive: np.ndarray
@@ -28,12 +29,15 @@ class Sample:
         return Sample(-self.scores, ~self.positive, self.groups)
 
     def scarcer_as_positives(self) -> "Sample":
-        """Mirroring leaves an AUC as it is, and the scarcer class decides how sure one can be."""
+        """The sample, mirrored if the negatives are the scarcer class.
+
+        Mirroring does not change the AUC, and the scarcer class determines its uncertainty.
+        """
         return min(self, self.mirrored(), key=lambda sample: sample.positive_units)
 
     @property
     def positive_units(self) -> float:
-        """How many independent positives these are worth, if a group's all fare alike."""
+        """The positives' effective sample size, if the rows of a group are perfectly correlated."""
         if self.groups is None:
             return self.positive.sum()
         return effective_count(self.groups[self.positive])
@@ -41,7 +45,11 @@ class Sample:
 
 @dataclass(frozen=True)
 class Draws:
-    """values: (scorers, draws). weight: (draws,), the positives' in all, in independent rows."""
+    """Bootstrap draws of a metric.
+
+    values: (scorers, draws). weight: (draws,), the positives' total weight in each draw, in units
+    of independent rows.
+    """
 
     values: np.ndarray
     weight: np.ndarray
@@ -50,7 +58,7 @@ class Draws:
 def draw_metric(
     sample: Sample, metric: str, tail: float, draws: int, rng: np.random.Generator
 ) -> Draws:
-    """metric: `tpr_at_fpr`, `pauc` or `auc`. All the scorers get the same weights."""
+    """Bootstrap draws of `tpr_at_fpr`, `pauc` or `auc`. All the scorers get the same weights."""
     scores = _lump_low_negatives(sample, 1 if metric == "auc" else tail)
     negatives, negative_cells = _distinct(scores[:, ~sample.positive])
     orders = np.argsort(-negatives, axis=1)
@@ -59,7 +67,7 @@ def draw_metric(
         for low, order, high in zip(negatives, orders, scores[:, sample.positive], strict=True)
         for side in ("left", "right")
     ]
-    # Rows that every scorer ranks alike share a cell, whose weight is one draw.
+    # Rows that every scorer ranks alike are merged into a cell, which needs one random weight.
     ranked, positive_cells = _distinct(np.array(ranks))
     cells = np.empty(len(sample.positive), int)
     cells[~sample.positive], cells[sample.positive] = (
@@ -83,7 +91,10 @@ def draw_metric(
 
 
 def draw_auc(sample: Sample, draws: int, rng: np.random.Generator) -> Draws:
-    """For one scorer, from DeLong's variance: weighing every row of a large test is slow."""
+    """Draws of one scorer's AUC, from a beta distribution with DeLong's variance.
+
+    This avoids weighting every row, which is slow for a large test set.
+    """
     low, high = sample.scores[0, ~sample.positive], sample.scores[0, sample.positive]
     beaten = doubled_ranks(high, low) / (2 * len(low))
     beating = 1 - doubled_ranks(low, high) / (2 * len(high))
@@ -99,7 +110,7 @@ def draw_auc(sample: Sample, draws: int, rng: np.random.Generator) -> Draws:
 
 
 def _lump_low_negatives(sample: Sample, tail: float) -> np.ndarray:
-    """Give one score to the negatives far below any threshold that a draw can set."""
+    """The scores, with -inf for those far below any threshold that a draw can set."""
     negatives = np.sort(sample.scores[:, ~sample.positive], axis=1)
     rows = negatives.shape[1]
     largest = 1 if sample.groups is None else np.unique(sample.groups, return_counts=True)[1].max()
@@ -108,7 +119,7 @@ def _lump_low_negatives(sample: Sample, tail: float) -> np.ndarray:
 
 
 def _distinct(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The distinct columns, and each one's place among them."""
+    """The distinct columns, and each original column's index among them."""
     order = np.lexsort(columns)
     ordered = columns[:, order]
     is_new = np.append(True, (ordered[:, 1:] != ordered[:, :-1]).any(axis=0))
@@ -120,7 +131,7 @@ def _distinct(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _weigher(
     cells: np.ndarray, groups: np.ndarray | None, rng: np.random.Generator
 ) -> tuple[Callable[[int], np.ndarray], int]:
-    """A function from a number of draws to the cells' weights, and the weights in a draw."""
+    """A function that draws the cells' weights, (draws, cells), and the array size per draw."""
     if groups is None:
         counts = np.bincount(cells)
         return lambda draws: rng.standard_gamma(counts, (draws, len(counts))), len(counts)
@@ -134,7 +145,11 @@ def _weigher(
 def _credit(
     weights: np.ndarray, above: np.ndarray, not_below: np.ndarray, metric: str, tail: float
 ) -> np.ndarray:
-    """weights: (draws, negatives), the highest first. The result: (draws, positives)."""
+    """Each cell of positives' contribution to the metric, (draws, positives).
+
+    weights: (draws, negatives), ordered by falling score. `above` counts the negatives that
+    outscore each positive, and `not_below` includes the ties.
+    """
     mass = np.zeros((len(weights), weights.shape[1] + 1))
     np.cumsum(weights, axis=1, out=mass[:, 1:])
     fpr_to_catch = mass[:, not_below]

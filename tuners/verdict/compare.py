@@ -27,7 +27,7 @@ def compare_all(
     groups: np.ndarray | None = None,
     can_compare: bool = True,
 ) -> list[Comparison]:
-    """The intervals all hold together, by Bonferroni's correction."""
+    """Compare each method with its baselines. Bonferroni's correction gives joint 95% intervals."""
     pairs, comparisons = _pairs(scores), []
     for method, baseline in pairs:
         sample = Sample(np.array([scores[method], scores[baseline]]), positive, groups)
@@ -53,7 +53,7 @@ def compare_all(
 
 
 def difference_draws(sample: Sample, objective: Objective, count: int, seed: int) -> np.ndarray:
-    """The first scorer's metric less the second's."""
+    """`count` bootstrap draws of the first scorer's metric minus the second's."""
     if objective.metric == "fpr_at_tpr":
         mirrored = Objective(fpr=objective.target.tail)
         return -difference_draws(sample.mirrored(), mirrored, count, seed)
@@ -67,7 +67,10 @@ def difference_draws(sample: Sample, objective: Objective, count: int, seed: int
 
 
 def _pairs(scored: Collection[str]) -> list[tuple[str, str]]:
-    """Each method with CSLR, with its twin, and with the user's own model, where those are."""
+    """The (method, baseline) pairs to compare, among those that were scored.
+
+    The baselines are CSLR, the method's cross-entropy twin, and the user's current model.
+    """
     methods = [name for name in scored if name != CURRENT_MODEL]
     pairs = [(method, BASELINE) for method in methods if method != BASELINE]
     pairs += [(method, twin) for method in methods if (twin := METHODS[method].twin)]

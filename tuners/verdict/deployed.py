@@ -23,7 +23,7 @@ class EvaluationSpec(Reading):
 
 
 class RecalibrationSpec(Reading):
-    """What is left out stays as the model has it."""
+    """The target and confidence for a new threshold. Omitted fields keep the model's values."""
 
     fpr: Share | None = None
     tpr: Share | None = None

@@ -37,7 +37,7 @@ def model_figures(
 
 
 def ranking_figures(scores: np.ndarray, rows: Rows, target: Target, seed: int) -> RankingFigures:
-    """The metrics, which need no threshold."""
+    """The ranking metrics and their intervals. These do not depend on the model's threshold."""
     sample, rng = Sample(scores[None], rows.positive, rows.groups), np.random.default_rng(seed)
     values, intervals = {}, {}
     for name, metric in METRICS.items():
@@ -52,7 +52,10 @@ def ranking_figures(scores: np.ndarray, rows: Rows, target: Target, seed: int) -
 
 
 def flagged_rate(flags: np.ndarray, rows: Rows, members: np.ndarray) -> Rate:
-    """Clopper and Pearson's interval, for as many independent rows as the members are worth."""
+    """How many of the rows in the mask `members` are flagged, with a Clopper-Pearson interval.
+
+    With groups, the interval uses the effective sample size.
+    """
     flags = flags[members]
     if not len(flags):
         return Rate(flagged=0, rows=0, low=0, high=1)
@@ -67,7 +70,11 @@ def flagged_rate(flags: np.ndarray, rows: Rows, members: np.ndarray) -> Rate:
 
 
 def _bounds(sample: Sample, metric: str, tail: float, rng: np.random.Generator) -> list[float]:
-    """As exact intervals do, add a missed positive to the lower, and a caught one to the upper."""
+    """A metric's 95% bootstrap interval.
+
+    As in exact binomial intervals, the lower end gets one extra missed positive, and the upper end
+    one extra caught positive.
+    """
     if metric == "fpr_at_tpr":
         low, high = _bounds(sample.mirrored(), "tpr_at_fpr", tail, rng)
         return [1 - high, 1 - low]
@@ -81,10 +88,10 @@ def _bounds(sample: Sample, metric: str, tail: float, rng: np.random.Generator) 
 
 
 def _worth(flags: np.ndarray, groups: np.ndarray) -> float:
-    """The effective sample size of Korn and Graubard (1998). With no variation, the groups'."""
+    """Korn and Graubard's (1998) effective sample size, or `effective_count` if no flags differ."""
     _, groups = np.unique(groups, return_inverse=True)
     share, least = flags.mean(), effective_count(groups)
-    # One more group, all of the rarer outcome, stands for those that the sample has missed.
+    # Add one group with only the rarer outcome, to stand for groups that the sample missed.
     squares = np.square(np.bincount(groups, flags - share)).sum() + (len(flags) / least) ** 2
     return float(np.clip(share * (1 - share) * len(flags) ** 2 / squares, least, len(flags)))
 
@@ -126,5 +133,5 @@ def _slices(flags: np.ndarray, rows: Rows) -> list[Slice] | None:
 
 
 def _natural_order(text: str) -> str:
-    """Month 2 comes before month 10."""
+    """A sort key that orders digits as numbers, so that month 2 comes before month 10."""
     return re.sub(r"\d+", lambda digits: digits.group().zfill(20), text)
