@@ -40,7 +40,7 @@ def cross_validated_factor(scores: Tensor, negatives: int) -> Tensor:
     """
     distances = _distances(scores, negatives)
     likelihoods = [
-        _held_out(distances, scores.new_full((len(scores),), f))[0] for f in _LOG_FACTORS
+        _leave_one_out(distances, scores.new_full((len(scores),), f))[0] for f in _LOG_FACTORS
     ]
     best = torch.stack(likelihoods).argmax(dim=0).to(scores)
     return (_LOG_FACTORS[0] + best * (_LOG_FACTORS[1] - _LOG_FACTORS[0])).exp()
@@ -62,7 +62,7 @@ class LearntFactor:
             self._log_factor = scores.new_zeros(len(scores))
         self._log_factor = self._log_factor.to(scores)
         if self.is_learning:
-            _, slope = _held_out(_distances(scores, negatives), self._log_factor)
+            _, slope = _leave_one_out(_distances(scores, negatives), self._log_factor)
             moved = self._log_factor + _LEARNING_RATE * slope.nan_to_num().clamp(-1, 1)
             self._log_factor = moved.clamp(_LOG_FACTORS[0], _LOG_FACTORS[-1])
         return self._log_factor.exp()
@@ -85,7 +85,7 @@ def _distances(scores: Tensor, negatives: int) -> list[Tensor]:
     return found
 
 
-def _held_out(distances: list[Tensor], log_factor: Tensor) -> tuple[Tensor, Tensor]:
+def _leave_one_out(distances: list[Tensor], log_factor: Tensor) -> tuple[Tensor, Tensor]:
     """The leave-one-out log-likelihood, up to a constant, and its derivative in `log_factor`.
 
     It always uses the logistic kernel, whose heavy tails keep one outlier from deciding the

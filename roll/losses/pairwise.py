@@ -9,12 +9,12 @@ from torch.nn.functional import softplus
 from rolltune.roll.losses import PackLoss, by_class
 
 _PARTNERS = 8
-_STEEPEST = 10.0
+_LARGEST_EXPONENT = 10.0
 
 
 def _exponential(margins: Tensor) -> Tensor:
-    """exp(-margin), continued as a straight line past `_STEEPEST` so that it cannot overflow."""
-    capped = (-margins).clamp(max=_STEEPEST)
+    """exp(-margin), continued as a straight line past `_LARGEST_EXPONENT` to avoid overflow."""
+    capped = (-margins).clamp(max=_LARGEST_EXPONENT)
     return capped.exp() * (1 + (-margins - capped))
 
 

@@ -6,7 +6,7 @@ from torch import Tensor
 from rolltune.roll.losses import Step, by_class
 from rolltune.roll.losses.pointwise import balanced_cross_entropy, cross_entropy
 
-_NUDGE = 1e-2
+_FINITE_DIFFERENCE_STEP = 1e-2
 
 
 class Reweighting:
@@ -45,7 +45,7 @@ class Reweighting:
         devices = [step.features.device] * step.features.is_cuda
         with torch.no_grad(), torch.random.fork_rng(devices):
             length = torch.cat([part.reshape(len(part), -1) for part in parts], dim=1).norm(dim=1)
-            stride = _NUDGE / length.clamp(min=1e-30)
+            stride = _FINITE_DIFFERENCE_STEP / length.clamp(min=1e-30)
             nudged = {
                 name: weight + part * stride.view(-1, *[1] * (part.ndim - 1))
                 for (name, weight), part in zip(step.weights.items(), parts, strict=True)

@@ -12,7 +12,7 @@ _Curve = Callable[[Tensor], Tensor]
 
 # Outside its support, a kernel gets an exponential tail from e^-60, too small to change a sum.
 # When the threshold falls in a gap between scores, that tail still identifies the nearest rows.
-_FAINT = -60.0
+_LOG_TAIL_FLOOR = -60.0
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def _parabolic_quantile(share: Tensor) -> Tensor:
 
 
 def _with_faint_tail(curve: _Curve) -> _Curve:
-    return lambda distance: torch.maximum(curve(distance).log(), _FAINT - distance)
+    return lambda distance: torch.maximum(curve(distance).log(), _LOG_TAIL_FLOOR - distance)
 
 
 def _normal_cdf(units: Tensor) -> Tensor:

@@ -48,13 +48,13 @@ def calibrate(
     rank = safe_rank or len(scores) - errors_allowed(len(scores), target.tail)
     value = np.sort(independent if safe_rank else scores)[rank - 1]
     if safe_rank and groups is not None:
-        value = max(value, _by_rows(scores, groups, target.tail, confidence))
+        value = max(value, _over_all_rows(scores, groups, target.tail, confidence))
     # For a TPR target the calibration row itself must be flagged, so step just below it.
     value = value if target.kind == "fpr" else np.nextafter(-value, -np.inf)
     return Threshold(float(value), guaranteed=safe_rank is not None)
 
 
-def _by_rows(scores: np.ndarray, groups: np.ndarray, tail: float, confidence: float) -> float:
+def _over_all_rows(scores: np.ndarray, groups: np.ndarray, tail: float, confidence: float) -> float:
     """The threshold rule applied to all the rows, at their effective sample size.
 
     One row of each group is not enough: large groups with high scores could still push the error

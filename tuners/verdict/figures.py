@@ -59,7 +59,7 @@ def flagged_rate(flags: np.ndarray, rows: Rows, members: np.ndarray) -> Rate:
     flags = flags[members]
     if not len(flags):
         return Rate(flagged=0, rows=0, low=0, high=1)
-    worth = len(flags) if rows.groups is None else _worth(flags, rows.groups[members])
+    worth = len(flags) if rows.groups is None else _effective_size(flags, rows.groups[members])
     flagged, passed = worth * flags.mean(), worth * (1 - flags.mean())
     return Rate(
         flagged=int(flags.sum()),
@@ -87,7 +87,7 @@ def _bounds(sample: Sample, metric: str, tail: float, rng: np.random.Generator) 
     return [np.quantile(credit / total, _TAIL), np.quantile((credit + extra) / total, 1 - _TAIL)]
 
 
-def _worth(flags: np.ndarray, groups: np.ndarray) -> float:
+def _effective_size(flags: np.ndarray, groups: np.ndarray) -> float:
     """Korn and Graubard's (1998) effective sample size, or `effective_count` if no flags differ."""
     _, groups = np.unique(groups, return_inverse=True)
     share, least = flags.mean(), effective_count(groups)

@@ -16,7 +16,7 @@ _INDEX_NAME = re.compile(
     r"unnamed: 0(\.\d+)?|index|level_0|row ?(names?|number)?|__index_level_\d+__"
 )
 _IDENTIFIER_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*)|.*[a-z](Id|ID)")
-_HINT_OF_ONE = re.compile(
+_IDENTIFIER_HINT = re.compile(
     r"(?i:(.*[\W_])?(number|no|nr|key|mrn|ssn)\.?|.*(?<![aouclpb])id)|.*[a-z](Number|No|Key)"
 )
 
@@ -51,7 +51,7 @@ def reason_to_leave_out(
 def _is_identifier(table: Table, name: str, values: np.ndarray) -> bool:
     """Whether a column holds whole numbers that are named like an id, or just count the rows."""
     is_first, is_index = name == table.columns[0], _INDEX_NAME.fullmatch(name.lower())
-    is_named, is_hinted = _IDENTIFIER_NAME.fullmatch(name), _HINT_OF_ONE.fullmatch(name)
+    is_named, is_hinted = _IDENTIFIER_NAME.fullmatch(name), _IDENTIFIER_HINT.fullmatch(name)
     if not (is_index or is_named or is_hinted or is_first):
         return False
     if (values[:100] % 1 > 0).any() or ((values := values[~np.isnan(values)]) % 1).any():

@@ -22,7 +22,7 @@ from rolltune.roll.data.tables.table import ReadOptions, loose_name
 from rolltune.roll.errors import InputError, quoted, suggest
 
 _PIECE, _HEAD = 1 << 20, 512
-_DEEPEST = 3
+_MOST_COMPRESSION_LAYERS = 3
 _COMPRESSIONS: dict[str, tuple[bytes, Callable[[IO[bytes]], Any]]] = {
     "gzip": (rb"\x1f\x8b", gzip.open),
     "bzip2": (rb"BZh[1-9](1AY&SY|\x17rE8P)", bz2.open),
@@ -151,7 +151,7 @@ def open_source(
             source.file_hash = stack.enter_context(ThreadPoolExecutor(1)).submit(
                 _hash, os.dup(stored.fileno())
             )
-        for _ in range(_DEEPEST):
+        for _ in range(_MOST_COMPRESSION_LAYERS):
             if not _unpack(source):
                 break
             if whole:

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 from scipy.spatial.distance import cdist
 
-_FREE_PLANE = 100.0
+_LINEAR_VARIANCE = 100.0
 _REMAINDER = 0.1
 
 
@@ -31,7 +31,7 @@ def most_informative(options: np.ndarray, known: np.ndarray, count: int) -> list
 
     def covariance(these: np.ndarray, those: np.ndarray) -> np.ndarray:
         products = these @ those.T
-        return _FREE_PLANE * (1 + products) + products**2
+        return _LINEAR_VARIANCE * (1 + products) + products**2
 
     remainder = _REMAINDER * (known**2).sum(axis=1) ** 3 + 1e-6
     factor = np.linalg.cholesky(covariance(known, known) + np.diag(remainder))

@@ -10,7 +10,7 @@ _LEADERS, _OTHERS = 24, 40
 _FIRST_REACH, _LAST_REACH = 0.5, 0.06
 _OPTIONS_A_POINT, _MOST_OPTIONS = 12, 72
 # The screening Gaussian process: length scale, noise variance, and standard deviations in its UCB.
-_LENGTH, _NOISE, _OPTIMISM = 0.1, 0.3, 3.0
+_LENGTH, _NOISE, _UCB_DEVIATIONS = 0.1, 0.3, 3.0
 _GOOD_SHARE = 0.2
 
 
@@ -51,7 +51,7 @@ def most_promising(
     left = _covariance(options, options) - explained.T @ explained
     chosen: list[int] = []
     for _ in range(count):
-        hopes = means + _OPTIMISM * np.sqrt(left.diagonal().clip(0))
+        hopes = means + _UCB_DEVIATIONS * np.sqrt(left.diagonal().clip(0))
         hopes[chosen] = -np.inf
         chosen.append(best := int(hopes.argmax()))
         left -= np.outer(left[best], left[best]) / (left[best, best] + _NOISE)

@@ -22,9 +22,9 @@ _LEADERS = 24
 # A region has settled when its last few points gained less than this share of the total decrease.
 _SETTLED = 1e-4
 # A region that is behind is dropped when its recent gain is less than this share of its lag.
-_HOPE = 0.1
+_LEAST_CATCH_UP = 0.1
 _LAST_SHARE = 0.1
-_APART = 0.1
+_REGION_SPACING = 0.1
 _SHARE_OF_GAP = 0.3
 
 
@@ -191,7 +191,7 @@ class TrustRegionSearch:
         if self._scouts_due > 0 or self.history.is_flat:
             return False
         for loss, point in self._scouts:
-            if self._gap(point) >= _APART:
+            if self._gap(point) >= _REGION_SPACING:
                 self._open_at(point, loss)
                 return True
         return False
@@ -225,7 +225,7 @@ class TrustRegionSearch:
         for region in list(self.regions):
             ahead = [other.centre for other in self.regions if other.loss < region.loss]
             is_behind = bool(ahead) or (region.loss > self._best and not self._noisy)
-            trails = any(region.holds(centre, _APART / 2) for centre in ahead)
+            trails = any(region.holds(centre, _REGION_SPACING / 2) for centre in ahead)
             if region.is_spent or trails or (is_behind and self._is_hopeless(region)):
                 self.regions.remove(region)
                 self._visited = [*self._visited[-_LEADERS:], region.centre]
@@ -239,8 +239,8 @@ class TrustRegionSearch:
         return region.recent_gain <= _SETTLED * (self._first_loss - self._best)
 
     def _is_hopeless(self, region: Region) -> bool:
-        return region.recent_gain <= _HOPE * (region.loss - self._best) and (
-            region.radius < _APART / 2 or self._noisy
+        return region.recent_gain <= _LEAST_CATCH_UP * (region.loss - self._best) and (
+            region.radius < _REGION_SPACING / 2 or self._noisy
         )
 
     def _scout(self, count: int) -> list[Proposal]:

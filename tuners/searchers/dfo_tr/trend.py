@@ -9,7 +9,7 @@ from rolltune.tuners.searchers.dfo_tr.subproblem import minimise_in_region
 
 SPACING = 0.03
 _MOST_POINTS = 100
-_ROUNDNESS = 10.0
+_ISOTROPIC_VARIANCE = 10.0
 
 
 def trend_minimum(cube: Cube, history: History, radius: float) -> np.ndarray:
@@ -27,7 +27,7 @@ def trend_minimum(cube: Cube, history: History, radius: float) -> np.ndarray:
     samples = Samples(
         (history.points[kept] - point)[:, ordered] / radius,
         history.losses[kept] - history.losses[kept[0]],
-        isotropic=_ROUNDNESS,
+        isotropic=_ISOTROPIC_VARIANCE,
     )
     model = samples.fit(samples.likeliest_misfit(Misfit(), noisy=True)).model
     low, high = ((bound - point)[ordered] / radius for bound in (cube.low, cube.high))
