@@ -43,7 +43,7 @@ def create_app(context: ServiceContext) -> FastAPI:
     )
     app.state.context, app.state.metrics = context, Metrics(context)
     token = context.settings.token
-    # This only tells the schema. The guard refuses a stranger's upload before it is read.
+    # This only documents the token in OpenAPI. TokenOnly checks it, before an upload is read.
     secured: list[Any] = [Depends(HTTPBearer(auto_error=False))] if token else []
     app.include_router(health.router)
     for resource in (datasets, jobs, pages, events, models, studies, catalogue, cluster):

@@ -1,4 +1,4 @@
-"""What the routes work with."""
+"""The server's shared objects, which FastAPI injects into the routes."""
 
 import threading
 from dataclasses import dataclass, field
@@ -18,7 +18,10 @@ from rolltune.service.work.studies import StudySearches
 
 @dataclass(frozen=True)
 class ServiceContext:
-    """`mlflow_ui` is the UI's address, or the socket of one that only this server can reach."""
+    """The stores, processes and job queue of one running server.
+
+    `mlflow_ui` is the MLflow UI's URL, or its Unix socket if only this server may reach it.
+    """
 
     stores: Stores
     forks: Forks
@@ -36,13 +39,13 @@ class ServiceContext:
         return Waits(self.stores, self.pools, self.runner)
 
     def mlflow_url(self, own_url: str) -> str | None:
-        """Where a browser finds the UI. With a token, that is behind this server's login."""
+        """The MLflow UI's URL for a browser. With a token, that is this server's reverse proxy."""
         if self.mlflow_ui and self.settings.token:
             return own_url.rstrip("/") + "/mlflow"
         return str(self.mlflow_ui) if self.mlflow_ui else None
 
     def mlflow_url_for(self, job: Any, own_url: str) -> str | None:
-        """None for a job that was sent to another store."""
+        """The MLflow UI's URL, or None if the job was logged to another MLflow store."""
         is_here = job.mlflow_destination == self.settings.mlflow_destination
         return self.mlflow_url(own_url) if is_here else None
 

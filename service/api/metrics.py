@@ -1,4 +1,4 @@
-"""What Prometheus is told."""
+"""The Prometheus metrics."""
 
 import time
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ from rolltune.service.store.schema import JobState
 
 
 class Metrics(Collector):
-    """The gauges come from the database and from Ray, so every replica gives the same."""
+    """The server's metrics. Gauges are read from the database and Ray, so replicas agree."""
 
     def __init__(self, context: ServiceContext) -> None:
         self._context = context
@@ -62,6 +62,8 @@ def _gauge(name: str, meaning: str, value: float) -> GaugeMetricFamily:
 
 
 class Timed:
+    """Middleware that records each request's time until its response starts."""
+
     def __init__(self, app: ASGIApp, metrics: Metrics) -> None:
         self._app, self._requests = app, metrics.requests
 
@@ -70,7 +72,7 @@ class Timed:
 
         async def timed(message: Message) -> None:
             if message["type"] == "http.response.start":
-                # Nothing that a caller makes up becomes a label, so their number stays small.
+                # Unknown methods and paths share one label, which bounds the number of series.
                 method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
                 route = getattr(scope.get("route"), "path", "other")
                 series = self._requests.labels(method, route, message["status"])

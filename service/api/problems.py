@@ -34,7 +34,7 @@ _STATUSES = {
 
 
 class Problem(BaseModel):
-    """`detail` names the field and the cause."""
+    """An error, as an RFC 9457 problem document. `detail` names the field and the cause."""
 
     type: str
     title: str
@@ -84,7 +84,7 @@ def answer_errors_with_problems(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Response:
-        # FastAPI blames the body for whatever goes wrong while it is received.
+        # FastAPI reports any error while receiving the body, even a full disk, as a bad body.
         if isinstance(error.__cause__, OSError):
             return await of_the_system(request, error.__cause__)
         if error.status_code == HTTPStatus.NO_CONTENT:

@@ -40,7 +40,10 @@ class RunningService:
     api: threading.Thread
 
     def supervise(self) -> None:
-        """Restart MLflow's processes if they have died. The runner sees to Ray's."""
+        """Restart MLflow's processes if they have died, and raise if the API has stopped.
+
+        Ray's processes are restarted by the `Runner`.
+        """
         for child in filter(None, (self.mirror, self.ui)):
             child.revive()
         if not self.api.is_alive():
@@ -51,7 +54,10 @@ class RunningService:
 def running_service(
     settings: Settings, host: str, port: int, mlflow_port: int | None
 ) -> Iterator[RunningService]:
-    """With no `mlflow_port`, or with an MLflow server elsewhere, no MLflow UI is started."""
+    """Start the service, and stop it on exit.
+
+    No MLflow UI is started if `mlflow_port` is None, or if runs go to a remote MLflow server.
+    """
     if not is_loopback(host) and settings.token is None:
         raise InputError(f"--host: To listen on {host}, beyond loopback, set ROLLTUNE_API_TOKEN.")
     with ExitStack() as stack:
@@ -79,14 +85,14 @@ def running_service(
             stack.enter_context(Runner(stores, pools)),
             mlflow_ui or settings.remote_mlflow_ui,
         )
-        api = stack.enter_context(_answering(context, listener))
+        api = stack.enter_context(_serving_api(context, listener))
         yield RunningService(http_url(host, listener.getsockname()[1]), context, mirror, ui, api)
 
 
 def _place_for_ui(settings: Settings, port: int | None, sockets: Path) -> int | Path | None:
     if settings.remote_mlflow_ui or port is None:
         return None
-    # Even on loopback, a port would let the machine's other users round the token.
+    # With a token, use a Unix socket: other local users could reach a port without the token.
     return sockets / "mlflow" if settings.token else free_port(port, "--mlflow-port")
 
 
@@ -106,10 +112,10 @@ def _warn_of_an_open_ray(settings: Settings, pools: Pools) -> None:
 
 
 @contextmanager
-def _answering(context: ServiceContext, listener: socket.socket) -> Iterator[threading.Thread]:
+def _serving_api(context: ServiceContext, listener: socket.socket) -> Iterator[threading.Thread]:
     config = uvicorn.Config(create_app(context), log_level="warning", timeout_graceful_shutdown=3)
     server = uvicorn.Server(config)
-    # A full collection would otherwise walk all that has been imported, and stall a reader.
+    # Otherwise each full garbage collection scans every imported object, and stalls requests.
     gc.freeze()
     # Off the main thread uvicorn leaves signals alone, so Ctrl-C unwinds the caller's stack.
     api = threading.Thread(target=server.run, args=([listener],), name="api", daemon=True)

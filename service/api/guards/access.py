@@ -1,4 +1,4 @@
-"""Who may ask: whoever has the token, or with no token, only programs on this machine."""
+"""Access control: require the API token or, if none is set, serve only this machine."""
 
 import secrets
 from hashlib import sha256
@@ -19,14 +19,17 @@ _OPEN_PATHS = ("/healthz", "/readyz", LOGIN_PATH)
 
 
 class Token:
-    """A cookie is signed with it, and so never reveals it, and ends when it is changed."""
+    """Checks the API token, and signs and checks login cookies.
+
+    The token is the signing key, so a cookie never reveals it, and changing it logs everyone out.
+    """
 
     def __init__(self, token: str) -> None:
         self._digest = sha256(token.encode()).digest()
         self._signer = TimestampSigner(token, salt=COOKIE, digest_method=sha256)
 
     def matches(self, given: bytes) -> bool:
-        # Digests have one length, so not even the token's can be timed.
+        # Comparing digests of equal length keeps even the token's length from leaking by timing.
         return secrets.compare_digest(sha256(given).digest(), self._digest)
 
     def new_cookie(self) -> str:
@@ -51,7 +54,10 @@ class _Guard:
 
 
 class LocalOnly(_Guard):
-    """A web page can make a browser call loopback, but cannot hide its own name."""
+    """Refuses a request whose `Host` is not loopback, or whose `Origin` is another site.
+
+    Any web page can make a browser call loopback, but one of these headers then names its site.
+    """
 
     def _refusal(self, request: Request) -> Response | None:
         host = request.headers.get("Host", "localhost")
@@ -62,6 +68,8 @@ class LocalOnly(_Guard):
 
 
 class TokenOnly(_Guard):
+    """Requires the bearer token or a login cookie, except on the health and login routes."""
+
     def __init__(self, app: ASGIApp, token: str) -> None:
         super().__init__(app)
         self._token = Token(token)
@@ -72,7 +80,7 @@ class TokenOnly(_Guard):
             return None
         path = request.scope["path"]
         if path in _OPEN_PATHS or self._token.signed(request.cookies.get(COOKIE, "")):
-            # To SameSite, another port of this host is the same site.
+            # SameSite cookies are also sent by pages on this host's other ports, so check Origin.
             return _foreign_origin(request)
         if request.method == "GET" and "text/html" in request.headers.get("Accept", ""):
             return RedirectResponse(f"{LOGIN_PATH}?{urlencode({'next': path})}", 303)

@@ -1,4 +1,4 @@
-"""Limits on a request's body, and on text that no database would take."""
+"""Refuses a request body that is too large, too deeply nested, or holds unstorable text."""
 
 import json
 import re
@@ -16,7 +16,7 @@ MOST_NESTING = 32
 
 _ALL_BUT_BRACKETS = re.compile(r'(?:"(?:[^"\\]++|\\.?)*+"?|[^"\[\]{}]++)++', re.DOTALL)
 _SUSPECT_ESCAPE = re.compile(r"\\u(0000|[dD][89a-fA-F])")
-_NO_TEXT = re.compile(r"(?<!\\)(\\\\)*+\\u0000|[\ud800-\udfff]")
+_NUL_OR_SURROGATE = re.compile(r"(?<!\\)(\\\\)*+\\u0000|[\ud800-\udfff]")
 
 
 class SizeLimits:
@@ -80,6 +80,6 @@ def _check_json(body: bytes) -> None:
         try:
             plain = json.dumps(json.loads(text), ensure_ascii=False)
         except ValueError:
-            return  # The route says where.
-        if _NO_TEXT.search(plain):
+            return  # The route reports the syntax error.
+        if _NUL_OR_SURROGATE.search(plain):
             raise HTTPException(422, "The body holds a NUL, or half of a surrogate pair.")

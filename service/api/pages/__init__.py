@@ -1,4 +1,4 @@
-"""The server's own pages. They share the report's frame, and load nothing."""
+"""The server's HTML pages. They extend the report's base template, and load no other file."""
 
 from base64 import b64encode
 from hashlib import sha256

@@ -1,4 +1,4 @@
-// Fetches this page again and again, and shows what has changed.
+// Polls this page, and swaps in the new content when it has changed.
 const live = document.querySelector("[data-live]");
 const offline = document.querySelector("#offline");
 let shown = live.innerHTML;
@@ -8,7 +8,7 @@ async function refresh() {
   if (answer.status >= 500) throw new Error(answer.statusText);
   const page = new DOMParser().parseFromString(await answer.text(), "text/html");
   const fresh = page.querySelector("[data-live]");
-  // It has become another page: the report, or the login.
+  // The URL now serves another page: the report, or the login form.
   if (!fresh) return location.reload();
   if (fresh.innerHTML !== shown) {
     shown = fresh.innerHTML;

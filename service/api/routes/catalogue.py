@@ -1,4 +1,4 @@
-"""What a spec can ask for."""
+"""The methods and searchers that a spec can name."""
 
 from typing import Annotated
 
@@ -17,7 +17,10 @@ _Rate = Annotated[float | None, Query(gt=0, lt=1)]
 
 
 class Method(BaseModel):
-    """`sets` are the names in a spec's `methods` that stand for it, among others."""
+    """A method that a job can tune, with its default search space.
+
+    `sets` are the method sets, such as `best` and `all`, that include it.
+    """
 
     name: str
     scorer: str
@@ -35,7 +38,7 @@ class Searcher(BaseModel):
 async def list_methods(
     paging: Paging, fpr: _Rate = None, tpr: _Rate = None, metric: str | None = None
 ) -> Page[Method]:
-    """Each with its default space, which follows from the objective."""
+    """List the methods, each with its default search space for the given objective."""
     given = {"fpr": fpr, "tpr": tpr, "metric": metric}
     objective = Objective.parse({key: value for key, value in given.items() if value is not None})
     return paging.page_of_list(
@@ -54,5 +57,6 @@ async def list_methods(
 
 @router.get("/searchers")
 async def list_searchers(paging: Paging) -> Page[Searcher]:
+    """List the searchers that a job or a study can use, and mark the default one."""
     default = Spec.model_fields["searcher"].default
     return paging.page_of_list([Searcher(name=n, default=n == default) for n in SEARCHER_NAMES])

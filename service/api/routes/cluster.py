@@ -11,7 +11,7 @@ router = APIRouter(tags=["cluster"])
 
 
 class ClusterNode(BaseModel):
-    """`name` is a trial's `node`. `problem` says why the node is not used, if it is not."""
+    """A Ray node. Trials give its `name` as their `node`. If it is unused, `problem` says why."""
 
     name: str
     address: str
@@ -21,7 +21,10 @@ class ClusterNode(BaseModel):
 
 
 class Cluster(BaseModel):
-    """`problem` says why Ray cannot be used, if it cannot. Busy are those that train a pack."""
+    """The Ray cluster's nodes and resources. If Ray cannot be used, `problem` says why.
+
+    `cpus_busy` and `gpus_busy` count those that are training models now.
+    """
 
     embedded: bool
     problem: str | None = None
@@ -46,13 +49,13 @@ def describe_cluster(context: ServiceContext) -> Cluster:
 
 @router.get("/v1/cluster")
 async def get_cluster(context: Context) -> Cluster:
-    """The Ray nodes that have CPUs."""
+    """Describe the Ray cluster: the nodes that have CPUs, and how many CPUs and GPUs are busy."""
     return describe_cluster(context)
 
 
 @router.get("/metrics", response_class=PlainTextResponse)
 def get_metrics(request: Request) -> Response:
-    """In Prometheus's text format."""
+    """Return the server's metrics in Prometheus's text format."""
     return Response(
         generate_latest(request.app.state.metrics.registry), media_type=CONTENT_TYPE_LATEST
     )

@@ -39,13 +39,14 @@ async def upload_dataset(file: UploadFile, context: Context) -> Dataset:
 
 @router.get("")
 def list_datasets(paging: Paging, context: Context) -> Page[Dataset]:
-    """Newest first."""
+    """List the uploaded data sets, newest first."""
     rows = context.stores.datasets.newest(paging.rows_to_fetch, before=paging.cursor)
     return paging.page(rows, Dataset.model_validate, key=lambda row: row.serial)
 
 
 @router.get("/{dataset_id}")
 def get_dataset(dataset_id: str, context: Context) -> Dataset:
+    """Return a data set's name, number of rows and column names."""
     if (row := context.stores.datasets.get(dataset_id)) is None:
         raise NotFound(f"There is no data set with the id {dataset_id!r}.")
     return Dataset.model_validate(row)
@@ -53,7 +54,10 @@ def get_dataset(dataset_id: str, context: Context) -> Dataset:
 
 @router.delete("/{dataset_id}", status_code=204)
 def delete_dataset(dataset_id: str, context: Context) -> None:
-    """Jobs that have ended keep their results and models. One that has not gives a 409."""
+    """Delete a data set. The answer is 409 while a queued or running job needs it.
+
+    Jobs that have ended keep their results and models.
+    """
     context.stores.datasets.delete(get_dataset(dataset_id, context).id)
 
 

@@ -1,4 +1,4 @@
-"""A job's server-sent events. They follow from its record, so any replica can resume them."""
+"""A job's server-sent events. They are derived from the database, so any replica can resume."""
 
 from collections.abc import AsyncIterator
 from typing import Annotated, Any
@@ -15,15 +15,15 @@ from rolltune.service.store.schema import UNFINISHED, JobState
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
 
-# The ids of the first two events. A trial's is its serial above them, and the ending's comes last.
+# Event ids: these two, then _RUNNING + each trial's serial, then one more for the final state.
 _QUEUED, _RUNNING = 1, 2
-_AT_ONCE, _POLL_S = 200, 0.25
+_TRIALS_AT_ONCE, _POLL_S = 200, 0.25
 _LastId = Annotated[int, Header(alias="Last-Event-ID", ge=0, lt=2**31)]
 
 
 def _resumed_after(job: SubmittedJob, context: Context, last_id: _LastId = 0) -> int:
     if job.state not in UNFINISHED and last_id >= _ending_id(job, context):
-        # This is what stops a browser from connecting again and again.
+        # A 204 stops a browser's EventSource from reconnecting.
         raise HTTPException(204)
     return last_id
 
@@ -36,7 +36,11 @@ def _resumed_after(job: SubmittedJob, context: Context, last_id: _LastId = 0) ->
 async def follow_job(
     job_id: str, after: Annotated[int, Depends(_resumed_after)], context: Context
 ) -> AsyncIterator[ServerSentEvent]:
-    """A `state` event for each state, and a `trial` event for each trial. It ends with the job."""
+    """Stream a job's server-sent events until the job ends.
+
+    There is a `state` event for each change of state, and a `trial` event for each finished trial.
+    Send `Last-Event-ID` to resume after that event.
+    """
     while not context.stopping.is_set():
         try:
             events, is_over = await run_in_threadpool(_events_after, after, job_id, context)
@@ -47,25 +51,25 @@ async def follow_job(
             after = int(event.id or after)
         if is_over:
             return
-        await anyio.sleep(0 if len(events) >= _AT_ONCE else _POLL_S)
+        await anyio.sleep(0 if len(events) >= _TRIALS_AT_ONCE else _POLL_S)
 
 
 def _events_after(
     after: int, job_id: str, context: ServiceContext
 ) -> tuple[list[ServerSentEvent], bool]:
-    # The job is read before its trials, so that one seen to have ended has them all.
+    # Read the job before its trials: if it had ended by then, no trial can be missed.
     if (job := context.stores.jobs.summary(job_id)) is None:
         return [], True
     events = [_state(_QUEUED, job, JobState.QUEUED)]
     trials: Any = []
     if job.started_at:
         events.append(_state(_RUNNING, job, JobState.RUNNING))
-        trials = context.stores.jobs.trials_since(job_id, after - _RUNNING, _AT_ONCE)
+        trials = context.stores.jobs.trials_since(job_id, after - _RUNNING, _TRIALS_AT_ONCE)
     events += (
         ServerSentEvent(id=str(_RUNNING + t.serial), event="trial", raw_data=t.record)
         for t in trials
     )
-    if is_over := job.state not in UNFINISHED and len(trials) < _AT_ONCE:
+    if is_over := job.state not in UNFINISHED and len(trials) < _TRIALS_AT_ONCE:
         events.append(_state(_ending_id(job, context), job, job.state, job.error))
     return [event for event in events if int(event.id or 0) > after], is_over
 

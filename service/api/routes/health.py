@@ -10,12 +10,13 @@ router = APIRouter(tags=["health"])
 
 @router.get("/healthz")
 async def liveness() -> dict[str, str]:
+    """Answer 200 while the API is running, whatever the state of the database and Ray."""
     return {"status": "alive"}
 
 
 @router.get("/readyz")
 def readiness(context: Context) -> dict[str, str]:
-    """200 once the database and Ray answer. MLflow is not needed."""
+    """Answer 200 if the database and Ray are up, and otherwise 503. MLflow is not checked."""
     try:
         context.stores.leases.any_is_held()
     except StoreUnavailable as error:

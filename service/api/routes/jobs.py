@@ -32,7 +32,11 @@ _EXAMPLE = {"dataset": "DATASET", "label": "fraud", "objective": {"fpr": 0.05}, 
 
 
 class Job(BaseModel):
-    """`waiting` says why it makes no progress. `warnings` are those known before training."""
+    """A job's state and progress.
+
+    `waiting` says why the job is making no progress, if it is not. `warnings` are those known
+    before training; the result has them all.
+    """
 
     id: str
     name: str | None
@@ -66,7 +70,7 @@ async def submit_job(
     response: Response,
     key: IdempotencyKey = None,
 ) -> Job:
-    """Queue a job. A spec that cannot run on its data set is refused at once."""
+    """Queue a job. A spec that cannot run on its data set is refused at once, with 422."""
     job_id = await submit(context.stores, context.forks, context.pools, spec, key)
     context.runner.wake()
     response.headers["Location"] = f"{router.prefix}/{job_id}"
@@ -75,7 +79,7 @@ async def submit_job(
 
 @router.get("")
 def list_jobs(paging: Paging, context: Context, state: JobState | None = None) -> Page[Job]:
-    """Newest first."""
+    """List the jobs, newest first, or only those in the given `state`."""
     rows = context.stores.jobs.summaries(paging.rows_to_fetch, paging.cursor, state)
     waits = context.waits()
     return paging.page(rows, lambda job: describe(job, waits), key=lambda job: job.serial)
@@ -83,18 +87,19 @@ def list_jobs(paging: Paging, context: Context, state: JobState | None = None) -
 
 @router.get("/{job_id}")
 def get_job(job_id: str, context: Context) -> Job:
+    """Return a job's state, its progress, and its best validation value so far."""
     return describe(find_job(job_id, context), context.waits())
 
 
 @router.delete("/{job_id}", status_code=204)
 def delete_job(job: SubmittedJob, context: Context) -> None:
-    """With its trials, models and MLflow runs. A job that has not ended gives a 409."""
+    """Delete a job with its trials, models and MLflow runs. The answer is 409 until it ends."""
     context.stores.jobs.delete(job.id)
 
 
 @router.post("/{job_id}/cancel")
 def cancel_job(job: SubmittedJob, context: Context) -> Job:
-    """Stop the job. Its finished trials stay, and a job that has ended stays as it is."""
+    """Cancel a job, and return it. Finished trials are kept. An ended job is not changed."""
     context.stores.jobs.cancel(job.id)
     context.runner.wake()
     return get_job(job.id, context)
@@ -102,21 +107,28 @@ def cancel_job(job: SubmittedJob, context: Context) -> Job:
 
 @router.get("/{job_id}/trials", response_model=Page[Trial])
 def list_trials(job: SubmittedJob, paging: Paging, context: Context) -> Response:
-    """The finished trials, by method and number."""
+    """List a job's finished trials, ordered by method and number."""
     rows = context.stores.jobs.trials(job.id, paging.rows_to_fetch, after=paging.cursor)
     return paging.page_of_records(rows, key=lambda row: row.position)
 
 
 @router.get("/{job_id}/result")
 def get_result(job: SucceededJob, context: Context, request: Request) -> Result:
-    # The link is made now: MLflow may have caught up since, or moved to another port.
+    """Return a job's result: each method's test figures, and the comparisons between methods.
+
+    The answer is 409 unless the job has succeeded.
+    """
+    # Build the link afresh: since the job ended, MLflow may have caught up or changed its port.
     link = mlflow_link(job, context.mlflow_url_for(job, str(request.base_url)))
     return stored_result(job.id, context).model_copy(update={"mlflow": link})
 
 
 @router.get("/{job_id}/output", response_class=Response, **ZIP)
 def download_output(job: SucceededJob, context: Context) -> Response:
-    """All that `rolltune tune` would have written, as a zip."""
+    """Download a job's output folder as a zip, with the files that `rolltune tune` writes.
+
+    The answer is 409 unless the job has succeeded.
+    """
     return attachment(zipped(context.stores.jobs.folder(job.id)), job.id)
 
 

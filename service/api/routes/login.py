@@ -17,6 +17,7 @@ _OWN_PATH = re.compile(r"(/[\w.-]+)+/?", re.ASCII)
 
 @router.get(LOGIN_PATH)
 async def login_page() -> Response:
+    """Show the form that asks for the token."""
     return _page(was_refused=False)
 
 
@@ -27,6 +28,7 @@ async def log_in(
     token: Annotated[str, Form()] = "",
     following: Annotated[str, Query(alias="next")] = "",
 ) -> Response:
+    """Check the token, set the login cookie, and redirect to `next` if it is a local path."""
     expected = Token(context.settings.token or "")
     if not expected.matches(token.strip().encode(errors="replace")):
         return _page(was_refused=True)

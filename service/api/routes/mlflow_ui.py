@@ -1,6 +1,6 @@
-"""The MLflow UI behind this server's login, for reading only.
+"""A read-only reverse proxy to the MLflow UI, behind this server's login.
 
-MLflow's other routes take paths and URLs, or run programs, so none of them is passed on.
+Only listed routes are forwarded: MLflow's others take file paths and URLs, or run programs.
 """
 
 import os
@@ -27,21 +27,28 @@ _ALLOWED = {
     "POST": re.compile(rf"graphql|{_API}/({_TOPICS})/search(-datasets)?"),
 }
 _PLAIN_PATH = re.compile(r"([\w-][\w.~@-]*/?)*+", re.ASCII)
-_PASSED_ON = ("accept", "accept-encoding", "content-type", "if-none-match", "if-modified-since")
-_PASSED_BACK = (
+_REQUEST_HEADERS = (
+    "accept",
+    "accept-encoding",
+    "content-type",
+    "if-none-match",
+    "if-modified-since",
+)
+_RESPONSE_HEADERS = (
     *("content-type", "content-encoding", "content-disposition", "cache-control"),
     *("etag", "last-modified", "x-content-type-options", "x-frame-options"),
 )
 
 
 @router.get("")
-async def to_the_folder() -> Response:
-    """The UI's own links are relative."""
+async def add_trailing_slash() -> Response:
+    """Redirect to /mlflow/, since the UI's relative links need the trailing slash."""
     return RedirectResponse("/mlflow/")
 
 
 @router.api_route("/{path:path}", methods=["GET", "POST", "PUT", "PATCH", "DELETE"])
-async def pass_on(path: str, request: Request, context: Context) -> Response:
+async def forward(path: str, request: Request, context: Context) -> Response:
+    """Forward a read request to MLflow, and stream its response. Any other request gets 403."""
     if context.mlflow_ui is None:
         raise HTTPException(404, "This server has no MLflow UI.")
     allowed = _ALLOWED.get(request.method)
@@ -49,8 +56,8 @@ async def pass_on(path: str, request: Request, context: Context) -> Response:
         raise HTTPException(403, "Through rolltune, MLflow's runs and models can only be read.")
     mlflow = _client(context.mlflow_ui)
     headers = {"accept-encoding": "identity"}
-    headers |= {name: request.headers[name] for name in _PASSED_ON if name in request.headers}
-    question = mlflow.build_request(
+    headers |= {name: request.headers[name] for name in _REQUEST_HEADERS if name in request.headers}
+    upstream_request = mlflow.build_request(
         request.method,
         path,
         params=tuple(request.query_params.multi_items()),
@@ -58,13 +65,13 @@ async def pass_on(path: str, request: Request, context: Context) -> Response:
         content=await request.body(),
     )
     try:
-        answer = await mlflow.send(question, stream=True)
+        answer = await mlflow.send(upstream_request, stream=True)
     except httpx.TransportError as error:
         raise HTTPException(503, "MLflow does not answer. It may still be starting.") from error
     return StreamingResponse(
         answer.aiter_raw(),
         answer.status_code,
-        {name: answer.headers[name] for name in _PASSED_BACK if name in answer.headers},
+        {name: answer.headers[name] for name in _RESPONSE_HEADERS if name in answer.headers},
         background=BackgroundTask(answer.aclose),
     )
 

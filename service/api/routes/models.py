@@ -1,4 +1,4 @@
-"""A job's models: fetching one, scoring rows, checking it on new rows, and a new threshold."""
+"""A job's models: downloading, predicting, evaluating and recalibrating."""
 
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -24,7 +24,10 @@ router = APIRouter(prefix="/v1/jobs/{job_id}", tags=["models"])
 
 
 class PredictionRequest(Reading):
-    """Give `rows`, each an object by column, or a `dataset`. `method` is by default the best."""
+    """The rows to score: either `rows`, as objects keyed by column name, or a `dataset` id.
+
+    `method` chooses the model, and defaults to the job's best method.
+    """
 
     rows: list[dict[str, Any]] | None = Field(default=None, min_length=1)
     dataset: Text | None = None
@@ -65,16 +68,16 @@ async def predict(
     job: SucceededJob,
     context: Context,
 ) -> Response:
-    """Score rows as `rolltune predict` does."""
+    """Score rows with one of a job's models, as `rolltune predict` does."""
     folder = await run_in_threadpool(_folder, job.id, request.method, context)
-    rows, reading = request.rows or request.dataset, _as(Reading, request)
+    rows, reading = request.rows or request.dataset, _as_base(Reading, request)
     content = await context.forks.call(table_work.predict, folder, rows, reading)
     return Response(content, media_type="application/json")
 
 
 @router.get("/models/{method}", response_class=Response, **ZIP)
 def download_model(folder: ModelFolder) -> Response:
-    """The model's folder as a zip. Unpacked, it is what `rolltune predict` takes."""
+    """Download a model's folder as a zip. Unpack it to use it with `rolltune predict`."""
     return attachment(zipped(folder), folder.name)
 
 
@@ -84,8 +87,8 @@ async def evaluate(
     folder: ModelFolder,
     context: Context,
 ) -> Evaluation:
-    """What the model does on an uploaded table of new labelled rows."""
-    spec = _as(EvaluationSpec, request)
+    """Evaluate a model on an uploaded data set of new labelled rows."""
+    spec = _as_base(EvaluationSpec, request)
     return await context.forks.call(table_work.evaluate, folder, request.dataset, spec)
 
 
@@ -97,12 +100,15 @@ async def recalibrate(
     folder: ModelFolder,
     context: Context,
 ) -> Response:
-    """A copy of the model with a threshold from new rows, as a zip. The job keeps its own."""
-    spec = _as(RecalibrationSpec, request)
+    """Download a zip of the model with a new threshold, set on an uploaded data set.
+
+    The job's own model is not changed. Any warnings are in the zip's `warnings.txt`.
+    """
+    spec = _as_base(RecalibrationSpec, request)
     content = await context.forks.call(table_work.recalibrate, folder, request.dataset, spec)
     return attachment(content, folder.name)
 
 
-def _as(base: type[StrictModel], request: StrictModel) -> StrictModel:
-    """A fork that was sent the request's own class would have to import FastAPI."""
+def _as_base(base: type[StrictModel], request: StrictModel) -> StrictModel:
+    """Convert a request to its base class, which a fork can unpickle without importing FastAPI."""
     return base.model_validate(request.model_dump(include=set(base.model_fields)))

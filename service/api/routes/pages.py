@@ -1,4 +1,4 @@
-"""What a browser is shown: the list of jobs, and each one's report."""
+"""The HTML pages: the list of jobs, and each job's report."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -37,6 +37,7 @@ class _Entry:
 def root_page(
     context: Context, request: Request, before: Annotated[int | None, Query(ge=0, lt=2**31)] = None
 ) -> Response:
+    """Show the cluster and one page of jobs, newest first."""
     rows, waits = context.stores.jobs.summaries(_JOBS_ON_A_PAGE + 1, before, None), context.waits()
     shown, address = rows[:_JOBS_ON_A_PAGE], str(request.base_url).rstrip("/")
     return pages.render(
@@ -51,7 +52,11 @@ def root_page(
 
 @router.get("/v1/jobs/{job_id}/report", response_class=HTMLResponse)
 def get_report(job: SubmittedJob, context: Context, request: Request) -> Response:
-    """report.html. Until the job has succeeded, a browser gets its state, and others a 409."""
+    """Return a job's report.html.
+
+    Unless the job has succeeded, a browser gets a page with the job's state, and other clients get
+    409.
+    """
     if job.state != JobState.SUCCEEDED and "text/html" in request.headers.get("Accept", ""):
         entry = _entry(job, context.waits(), context, str(request.base_url))
         return pages.render("no_report.html", entry=entry)
@@ -74,7 +79,7 @@ def _entry(job: Any, waits: Waits, context: ServiceContext, address: str) -> _En
 
 @lru_cache(maxsize=1024)
 def _answer(jobs: JobStore, job_id: str) -> str | None:
-    """A result never changes, and the page is fetched every few seconds."""
+    """Summarise a job's result. It is cached: results never change, and the page polls often."""
     if (job := jobs.find(job_id)) is None or job.result is None:
         return None
     result = Result.model_validate(job.result)

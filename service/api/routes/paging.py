@@ -1,4 +1,4 @@
-"""Lists are answered a page at a time."""
+"""Cursor pagination for the routes that return lists."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 Item = TypeVar("Item")
 
-# PostgreSQL would refuse to compare its integers with a larger one.
+# Cursors are capped, since PostgreSQL refuses to compare an integer column with a larger value.
 _LARGEST_KEY = 2**31 - 1
 
 
@@ -26,7 +26,7 @@ class PageRequest:
 
     @property
     def rows_to_fetch(self) -> int:
-        """One row more than the page holds shows whether another page follows."""
+        """One more than the page holds: the extra row shows whether another page follows."""
         return self.limit + 1
 
     def page(
@@ -39,7 +39,7 @@ class PageRequest:
         return self.page(rest, lambda row: row[1], key=lambda row: row[0])
 
     def page_of_records(self, rows: Sequence[Any], key: Callable[[Any], int]) -> Response:
-        """Each row's `record` is its item as JSON. Parsing a thousand would take too long."""
+        """Build a page from each row's `record`, its stored JSON. Parsing them would be slow."""
         items = ",".join(row.record for row in rows[: self.limit])
         content = f'{{"items":[{items}],"next":{json.dumps(self._next(rows, key))}}}'
         return Response(content, media_type="application/json")

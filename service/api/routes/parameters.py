@@ -1,4 +1,4 @@
-"""What several routes take."""
+"""Parameters and dependencies that several routes share."""
 
 from typing import Annotated, Any
 

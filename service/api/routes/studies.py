@@ -1,4 +1,4 @@
-"""The searchers as a service, for objectives that run elsewhere."""
+"""Studies: ask-and-tell access to the searchers, for objectives that the client evaluates."""
 
 import math
 from datetime import datetime
@@ -23,7 +23,7 @@ _EXAMPLE = {"space": {"x": {"low": -5, "high": 5}, "kind": {"choices": ["a", "b"
 
 
 class StudyTrial(BaseModel):
-    """`repeats` is the number of the expired trial whose configuration this one has."""
+    """A trial of a study. If it retries an expired trial, `repeats` is that trial's number."""
 
     number: int
     params: Params
@@ -35,7 +35,7 @@ class StudyTrial(BaseModel):
 
 
 class Study(BaseModel):
-    """`trials` counts them by state."""
+    """A study's spec and progress. `trials` is the number of trials in each state."""
 
     id: str
     spec: StudySpec
@@ -51,14 +51,18 @@ class Ask(StrictModel):
 
 
 class Asked(BaseModel):
-    """With no trial and not `finished`, the last ones are out, and may yet expire."""
+    """The trials to evaluate next.
+
+    If there are none and `finished` is false, the last trials are still pending. They may yet
+    expire and be handed out again.
+    """
 
     trials: list[StudyTrial]
     finished: bool
 
 
 class Tell(StrictModel):
-    """A `value` that is null or not finite says that the trial failed, and `error` says why."""
+    """A trial's outcome. A null or non-finite `value` means it failed, and `error` says why."""
 
     number: int = Field(ge=0, lt=2**31)
     value: Annotated[float, Field(allow_inf_nan=True)] | None
@@ -83,6 +87,7 @@ def create_study(
     response: Response,
     key: IdempotencyKey = None,
 ) -> Study:
+    """Create a study: a search that hands out trials for your own program to evaluate."""
     study_id = context.stores.studies.add(spec, key)
     response.headers["Location"] = f"{router.prefix}/{study_id}"
     return get_study(study_id, context)
@@ -90,13 +95,14 @@ def create_study(
 
 @router.get("")
 def list_studies(paging: Paging, context: Context) -> Page[Study]:
-    """Newest first."""
+    """List the studies, newest first."""
     rows = context.stores.studies.newest(paging.rows_to_fetch, before=paging.cursor)
     return paging.page(rows, lambda row: get_study(row.id, context), key=lambda row: row.serial)
 
 
 @router.get("/{study_id}")
 def get_study(study_id: str, context: Context) -> Study:
+    """Return a study's spec, its number of trials in each state, and its best trial so far."""
     with context.stores.studies.reading(study_id) as study:
         best = study.best()
         return Study(
@@ -112,7 +118,7 @@ def get_study(study_id: str, context: Context) -> Study:
 
 @router.get("/{study_id}/trials")
 def list_study_trials(study_id: str, paging: Paging, context: Context) -> Page[StudyTrial]:
-    """By number."""
+    """List a study's trials in every state, ordered by number."""
     with context.stores.studies.reading(study_id) as study:
         rows = study.trials(paging.rows_to_fetch, after=paging.cursor)
         return paging.page(rows, lambda row: _trial(study, row), key=lambda row: row.number)
@@ -120,7 +126,11 @@ def list_study_trials(study_id: str, paging: Paging, context: Context) -> Page[S
 
 @router.post("/{study_id}/ask")
 def ask(study_id: str, context: Context, request: Ask | None = None) -> Asked:
-    """Trials to evaluate. One that is not told in time expires, and is handed out once more."""
+    """Hand out up to `count` trials to evaluate.
+
+    If a trial's value is not told within `expire_after_s`, the trial expires, and its configuration
+    is handed out once more.
+    """
     rows = context.study_searches.of(study_id).ask((request or Ask()).count)
     with context.stores.studies.reading(study_id) as study:
         return Asked(trials=[_trial(study, row) for row in rows], finished=study.is_finished())
@@ -132,7 +142,10 @@ def tell(
     told: Annotated[Tell, example("A value", {"number": 0, "value": 1.5})],
     context: Context,
 ) -> StudyTrial:
-    """Record a trial's value, even a late one. Telling the same again changes nothing."""
+    """Record a trial's value, even if the trial has expired, and return the trial.
+
+    Telling the same value again changes nothing. Telling a different one gets 409.
+    """
     value = told.value if told.value is not None and math.isfinite(told.value) else None
     with context.stores.studies.changing(study_id) as study:
         row = study.trial(told.number)
