@@ -18,6 +18,7 @@ class Delivery:
         check_usable(self.folder, overwrite=self.overwrite)
 
     def announce(self, result: Result) -> None:
+        """Print the result, as JSON or as a summary with the next steps."""
         if self.as_json:
             print(result.model_dump_json(indent=2))
             return

@@ -36,12 +36,12 @@ def warn(warnings: Iterable[str]) -> None:
 
 
 def printable(text: str) -> str:
-    """Someone else's text, with nothing in it that a terminal would obey."""
+    """Escape unprintable characters, so that untrusted text cannot control the terminal."""
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
 def await_mlflow(store: "JobStore", job_id: str, mirror: ChildProcess) -> None:
-    """Wait for the mirror to finish an ended job, and say so if it cannot."""
+    """Wait until the mirror has copied an ended job to MLflow, and warn if it cannot."""
     from rolltune.service.tracking.links import wait_until_mirrored
 
     with notices.status("Logging to MLflow"):
@@ -73,7 +73,7 @@ def _dashboard_command(results: Path) -> str:
 
 
 def _program() -> str:
-    """The command as the user can type it: `make demo` runs one that is not on the path."""
+    """How the user can invoke rolltune. Under `make demo` it is not on the PATH."""
     on_path = shutil.which("rolltune")
     return (
         "rolltune" if on_path and Path(on_path).samefile(sys.argv[0]) else shlex.quote(sys.argv[0])

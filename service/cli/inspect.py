@@ -32,7 +32,7 @@ def inspect(
     date_order: DateOrder = None,
     as_json: AsJson = False,
 ) -> None:
-    """Show how a file is read, and whether it has rows enough.
+    """Show how a file is read, and whether it has enough rows.
 
     \b
     Example:

@@ -68,7 +68,7 @@ def watch(job: _JobId, server: _Server = _LOCAL, as_json: AsJson = False) -> Non
 
 @app.command()
 def cancel(job: _JobId, server: _Server = _LOCAL) -> None:
-    """Stop a job. Its finished trials stay."""
+    """Stop a job. Its finished trials are kept."""
     with _client(server) as api:
         print(f"Job {job}: {api.cancel(job)['state']}.")
 
@@ -82,7 +82,7 @@ def download(
     overwrite: Overwrite = False,
     server: _Server = _LOCAL,
 ) -> None:
-    """Fetch all that `rolltune tune` would have written."""
+    """Download a job's output, as `rolltune tune` writes it."""
     with _client(server) as api:
         print(api.download(job, out or Path("rolltune-results", job), overwrite=overwrite))
 

@@ -1,4 +1,4 @@
-"""Jobs on a server, as the terminal shows them."""
+"""Running, following and printing a server's jobs, for `rolltune jobs` and `tune --server`."""
 
 import json
 import shlex
@@ -22,7 +22,7 @@ from rolltune.tuners.spec import Spec
 def tune_on_server(url: str, spec: Spec, file: Path, test: Path | None, delivery: Delivery) -> None:
     with Client(url) as api:
         ids = {"dataset": api.upload(file)["id"], "test_dataset": test and api.upload(test)["id"]}
-        # What was not asked for is left to the server's defaults.
+        # Send only the keys that the user set, so that the server's defaults apply to the rest.
         job = api.submit(spec.model_dump(mode="json", exclude_unset=True), **ids)
         display.notices.print(f"Submitted job {job['id']}.")
         display.warn(job["warnings"])
@@ -39,7 +39,7 @@ def tune_on_server(url: str, spec: Spec, file: Path, test: Path | None, delivery
 
 
 def watch(api: Client, job_id: str, time_limit_s: float | None = None) -> None:
-    """It raises unless the job succeeds."""
+    """Show a job's progress until it ends. Raise `RolltuneError` unless it succeeds."""
     job, reasons = api.job(job_id), set[str]()
     with shown(Progress(job["trials_total"], job["trials_done"], time_limit_s)) as progress:
 
@@ -55,6 +55,7 @@ def watch(api: Client, job_id: str, time_limit_s: float | None = None) -> None:
 
 
 def report(api: Client, server: str, job_id: str, *, as_json: bool) -> None:
+    """Print a job's state, and its result if it has succeeded."""
     job = api.job(job_id)
     result = api.result(job_id) if job["state"] == "succeeded" else None
     if as_json:

@@ -31,9 +31,9 @@ app.add_typer(jobs.app, name="jobs")
 
 
 def main() -> None:
-    # At its usual pace, the garbage collector takes a fifth of the time of big imports.
+    # At its default threshold, garbage collection takes a fifth of the time of big imports.
     gc.set_threshold(100_000)
-    # SIGTERM unwinds as Ctrl-C does, which Typer ends with the status 130.
+    # Treat SIGTERM as Ctrl-C: clean up, and let Typer exit with status 130.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app()
@@ -41,5 +41,5 @@ def main() -> None:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
     finally:
-        # Python would spend most of a second collecting what the exit frees anyway.
+        # Skip the garbage collection at exit, which would take most of a second.
         gc.freeze()

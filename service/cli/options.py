@@ -41,7 +41,7 @@ DateOrder = Annotated[
 def reading(
     sheet: str | None, header: bool | None, decimal: str | None, date_order: str | None
 ) -> dict[str, Any]:
-    """Those four flags as keys of a spec."""
+    """The four flags on how to read a file, as keys of a spec."""
     return {"sheet": sheet, "header": header, "decimal": decimal, "date_order": date_order}
 
 

@@ -54,7 +54,7 @@ def predict(
     )
     tables = read_batches(file, options, expected=model.columns)
     try:
-        with _written_whole(out) as output:
+        with _atomic_output(out) as output:
             written = write_predictions(model, tables, listed_names(keep) or [], output)
     except OSError as error:
         raise InputError(f"--out: Cannot write {out}: {error.strerror}.") from error
@@ -64,8 +64,8 @@ def predict(
 
 
 @contextmanager
-def _written_whole(out: Path) -> Iterator[TextIO]:
-    """A fault late in the input leaves an earlier output as it was."""
+def _atomic_output(out: Path) -> Iterator[TextIO]:
+    """Open a file that replaces `out` only on success, so an error keeps the earlier output."""
     # A pipe or a device such as /dev/stdout must be written through, not replaced.
     if (out.exists() and not out.is_file()) or out.absolute().parent in (
         Path("/dev"),

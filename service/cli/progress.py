@@ -19,31 +19,34 @@ _BETWEEN_LINES_S = 30
 
 @dataclass
 class Progress:
-    """`time_limit_s` is what remains of the job's limit."""
+    """A job's finished trials, its best value, and an estimate of the time left.
+
+    `time_limit_s` is the part of the job's time limit that has not been used yet.
+    """
 
     total: int
     done: int = 0
     time_limit_s: float | None = None
     clock: Callable[[], float] = time.monotonic
     best: BestSoFar | None = None
-    _paces: list[tuple[float, int]] = field(default_factory=list)
+    _pace_samples: list[tuple[float, int]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self._started = self._last_line = self.clock()
 
     def reach(self, done: int, best: BestSoFar | None) -> None:
         if done > self.done:
-            # The pace counts from the first new trials, since starting up says nothing of it.
-            self._paces[1:] = [(self.clock(), done)]
+            # Keep the first sample and the latest, so that start-up time is not in the pace.
+            self._pace_samples[1:] = [(self.clock(), done)]
         self.done, self.best = min(done, self.total), best
         if not notices.is_terminal and self.clock() - self._last_line > _BETWEEN_LINES_S:
             self._last_line = self.clock()
             notices.print(self.line())
 
     def seconds_left(self) -> float | None:
-        if len(self._paces) < 2 or self.done == self.total:
+        if len(self._pace_samples) < 2 or self.done == self.total:
             return None
-        (first_at, first), (last_at, last) = self._paces
+        (first_at, first), (last_at, last) = self._pace_samples
         ends_at = last_at + (last_at - first_at) * (self.total - last) / (last - first)
         limit = math.inf if self.time_limit_s is None else self._started + self.time_limit_s
         return max(min(ends_at, limit) - self.clock(), 0)
@@ -53,9 +56,9 @@ class Progress:
         if self.best:
             parts.append(f"best {self.best.value:.3f} ({self.best.method})")
         if has_ended:
-            parts.append(f"in {_written(self.clock() - self._started)}")
+            parts.append(f"in {_duration(self.clock() - self._started)}")
         elif (left := self.seconds_left()) is not None:
-            parts.append(f"about {_written(left)} left")
+            parts.append(f"about {_duration(left)} left")
         return ", ".join(parts)
 
     def __rich__(self) -> Table:
@@ -76,5 +79,5 @@ def shown(progress: Progress) -> Iterator[Progress]:
         notices.print(progress.line(has_ended=True) + ".")
 
 
-def _written(seconds: float) -> str:
+def _duration(seconds: float) -> str:
     return f"{math.ceil(seconds)} s" if seconds < 100 else str(timedelta(seconds=round(seconds)))

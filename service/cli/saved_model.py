@@ -99,7 +99,7 @@ def recalibrate(
         out.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".writing-", dir=out) as stage:
             save_model(model, Path(stage))
-            # The description comes last, so a folder that has it is whole.
+            # Move model.json last, so that a folder that has it is complete.
             for path in sorted(Path(stage).iterdir(), key=lambda path: path.suffix == ".json"):
                 path.rename(out / path.name)
     except OSError as error:

@@ -17,7 +17,7 @@ def serve(
 ) -> None:
     """Run the REST API, Ray and the MLflow UI until stopped.
 
-    The API's address, in a browser, lists the jobs.
+    Open the API's address in a browser to see the jobs.
 
     \b
     Example:

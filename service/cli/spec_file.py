@@ -22,7 +22,11 @@ def build_spec(
     objective: dict[str, Any],
     own_label: Callable[[], str | None] = lambda: None,
 ) -> Spec:
-    """`flags` and `objective` hold None for what was not given."""
+    """Merge a spec file with the flags, which override it, and validate the result.
+
+    In `flags` and `objective`, None means "not given". `own_label` returns the label column that
+    the data file itself declares, and is called only if no label was given.
+    """
     spec = (_read(file) if file else {}) | _given(flags)
     spec["label"] = own_label() if spec.get("label") is None else spec["label"]
     if spec["label"] is None:
@@ -46,15 +50,19 @@ def _given(flags: dict[str, Any]) -> dict[str, Any]:
 
 
 def _override(stored: dict[str, Any], flags: dict[str, Any]) -> dict[str, Any]:
-    """A flag for the other kind of target replaces the file's objective whole."""
+    """Merge the flags into the file's objective, or replace it if they switch FPR and TPR."""
     stored_for_tpr = stored.get("tpr") is not None or stored.get("metric") == "fpr_at_tpr"
     switches = ("fpr" if stored_for_tpr else "tpr") in flags
     return flags if switches else stored | flags
 
 
 def _forget_default_ranges(space: Any, objective: dict[str, Any]) -> None:
-    """A stored spec spells out ranges that followed from its objective. They follow anew."""
-    # Whatever is malformed is left for the spec's own checks to name.
+    """Drop from `space` the ranges that are just the defaults for the file's `objective`.
+
+    The spec in a result spells out every default range. Once a flag changes the objective, those
+    defaults must be derived again.
+    """
+    # Malformed input is ignored here, and reported when the spec is validated.
     with suppress(InputError, LookupError, TypeError, AttributeError):
         earlier = Objective.parse(objective)
         for method, domains in space.items():
@@ -66,7 +74,10 @@ def _forget_default_ranges(space: Any, objective: dict[str, Any]) -> None:
 
 
 class _Loader(yaml.SafeLoader):
-    """Mends YAML 1.1, which reads `yes` as True, 2026-03-01 as a date, and 1e-3 as text."""
+    """A YAML loader that reads `yes` and 2026-03-01 as text, and 1e-3 as a number.
+
+    YAML 1.1 would read them as True, a date and text.
+    """
 
 
 for _kind in ("bool", "timestamp"):
@@ -86,5 +97,5 @@ def _read(file: Path) -> dict[str, Any]:
         raise InputError(f"{file} is not valid JSON or YAML: {error}") from error
     if not isinstance(spec, dict):
         raise InputError(f"{file} must hold keys and values, such as 'label: is_fraud'.")
-    # A result holds the spec that gives it again.
+    # The file may be a result.json, which holds its job's spec.
     return spec["spec"] if isinstance(spec.get("spec"), dict) and "best_method" in spec else spec

@@ -1,4 +1,4 @@
-"""The closing tables of a job, an evaluation and an inspection."""
+"""The summaries that `tune`, `evaluate` and `inspect` print at the end."""
 
 from typing import TYPE_CHECKING
 

@@ -106,7 +106,7 @@ def tune(
 ) -> None:
     """Tune ROLL and logistic regression, and compare them.
 
-    If it is interrupted, the same command goes on from where it stopped.
+    If it is interrupted, run the same command again to resume.
 
     \b
     Examples:
@@ -143,7 +143,7 @@ def tune(
         objective,
         own_label=lambda: _own_label(file, reading(sheet, header, decimal, date_order)),
     )
-    # Before the imports below, which take most of a second.
+    # Check this before the imports below, which take most of a second.
     for path in filter(None, (file, test)):
         if not os.path.lexists(path):
             raise InputError(f"Cannot read {path}: No such file or directory.")
@@ -171,11 +171,11 @@ def _new_folder(file: Path) -> Path:
 
 
 def _own_label(file: Path, flags: dict[str, Any]) -> str | None:
-    """LIBSVM, KEEL and ARFF say which column it is."""
+    """The label column that the file declares, as LIBSVM, KEEL and ARFF files do."""
     from rolltune.roll.data.readers import read_batches
     from rolltune.tuners.spec import Reading
 
     if file.is_fifo():
-        return None  # It can be read only once.
+        return None  # A pipe can be read only once.
     with closing(read_batches(file, Reading.parse(flags).read_options)) as batches:
         return next(batches).label

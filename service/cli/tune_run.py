@@ -36,13 +36,13 @@ def tune_here(executor: str, spec: Spec, file: Path, test: Path | None, delivery
         mirror = stack.enter_context(start_mirror(stores.settings, "command"))
         try:
             output = _run(stores, lease, job, executor)
-            # The mirror reads the home's copy, since the user may move or change theirs.
+            # The MLflow mirror reads a copy in the home, since the user may move or edit --out.
             with stores.files.stage() as folder:
                 output.save(folder)
                 copy_output(folder, delivery.folder, overwrite=delivery.overwrite)
                 stores.leases.succeed(lease, output, folder)
         except KeyboardInterrupt:
-            # The next mirror closes its runs.
+            # The next mirror process to start will close the job's MLflow runs.
             stores.jobs.cancel(lease.job_id)
             display.notices.print("Stopped. The same command will go on from here.")
             raise
@@ -64,11 +64,11 @@ def _run(stores: Stores, lease: Lease, job: PreparedJob, executor: str) -> JobOu
 
 
 def _interrupted(stores: Stores, job: PreparedJob) -> str | None:
-    """The id of an unfinished run of this very job, which is then locked."""
+    """Find and lock an interrupted run of the same job, and return its id, or None."""
     for job_id in stores.jobs.interrupted_commands(job.spec, stores.settings.mlflow_destination):
         row = stores.jobs.get(job_id)
         trials = (Trial.model_validate_json(t.record) for t in stores.jobs.trials(job_id))
-        # Its failed trials may be why it failed, and their cause may since have been mended.
+        # If no trial succeeded, start afresh: resuming would replay failures that may be fixed.
         if row.state == JobState.FAILED and not any(t.state == "succeeded" for t in trials):
             continue
         if stores.locks.take(f"job-{job_id}"):

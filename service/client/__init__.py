@@ -1,4 +1,4 @@
-"""The REST service from Python."""
+"""The Python client of the REST service."""
 
 import io
 import json
@@ -23,14 +23,18 @@ _FIRST_POLL_S, _LONGEST_POLL_S = 0.05, 0.5
 
 
 class Client:
-    """Answers are the routes' JSON. What the server refuses raises `InputError`, with its cause.
+    """A client of a rolltune server. Its methods return the routes' JSON, as dicts and lists.
 
-    A call waits out a restart of the server or its database, and never does anything twice.
+    A request that the server refuses (4xx, such as an unknown id) raises `InputError` with the
+    server's reason. Other failures raise `RolltuneError`.
+
+    While the server or its database is down, a call is retried for 90 s, or for 10 s if the server
+    has never answered. A retry never creates a second job, study or data set.
 
     Args:
         url: The server's address.
-        token: Its token, if it has one. By default `ROLLTUNE_API_TOKEN`.
-        timeout: The seconds to wait for an answer.
+        token: The server's API token, if it has one. By default `ROLLTUNE_API_TOKEN`.
+        timeout: The seconds to wait for each response.
     """
 
     def __init__(
@@ -45,27 +49,39 @@ class Client:
         self.close()
 
     def close(self) -> None:
+        """Close the connections to the server. Leaving a `with` block does this too."""
         self._api.close()
 
     def upload(self, file: Place) -> Json:
+        """Upload a table, and return the data set: its `id`, `name`, `rows` and `columns`.
+
+        The same bytes always give the same id. Raises `InputError` if the file cannot be opened, or
+        is not a table that rolltune can read.
+        """
         path = Path(file)
         try:
             opened = path.open("rb")
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}.") from error
         with opened:
-            # A pipe could not be sent a second time.
+            # Buffer a pipe, since a retry must send the content again.
             content = opened if opened.seekable() else io.BytesIO(opened.read())
             name = path.name.encode(errors="replace").decode()
             return self._api.json("POST", "/v1/datasets", files={"file": (name, content)})
 
     def datasets(self) -> Iterator[Json]:
+        """Iterate over the uploaded data sets, newest first."""
         return self._api.pages("/v1/datasets")
 
     def dataset(self, dataset_id: str) -> Json:
+        """Return a data set's `id`, `name`, number of `rows`, and the names of its `columns`."""
         return self._api.json("GET", _route("datasets", dataset_id))
 
     def delete_dataset(self, dataset_id: str) -> None:
+        """Delete a data set. Jobs that have ended keep their results and models.
+
+        Raises `InputError` while a queued or running job needs the data set.
+        """
         self._api.send("DELETE", _route("datasets", dataset_id))
 
     def submit(
@@ -76,14 +92,26 @@ class Client:
         idempotency_key: str | None = None,
         **keys: Any,
     ) -> Json:
-        """`keys` add to the spec. With a key of your own, even a new program gets the same job."""
+        """Queue a job, and return it without waiting. Its `id` is what the other methods take.
+
+        `keys` are added to `spec`, and override it. Submitting the same spec with the same
+        `idempotency_key` returns the first job, even from another process. Raises `InputError` if
+        the spec cannot run on its data set, or the queue is full.
+        """
         body = {**(spec or {}), **keys}
-        return self._api.json("POST", "/v1/jobs", json=body, headers=_once(idempotency_key))
+        return self._api.json(
+            "POST", "/v1/jobs", json=body, headers=_idempotency_header(idempotency_key)
+        )
 
     def jobs(self, state: str | None = None) -> Iterator[Json]:
+        """Iterate over the jobs, newest first, or over only those in `state`.
+
+        The states are `queued`, `running`, `succeeded`, `failed` and `cancelled`.
+        """
         return self._api.pages("/v1/jobs", state=state)
 
     def job(self, job_id: str) -> Json:
+        """Return a job's `state`, its progress, its `best` value so far, and any `error`."""
         return self._api.json("GET", _route("jobs", job_id))
 
     def wait(
@@ -93,7 +121,12 @@ class Client:
         timeout: float | None = None,
         on_progress: Callable[[Json], None] | None = None,
     ) -> Json:
-        """The job once it has ended, in whichever state. Past `timeout`, a `TimeoutError`."""
+        """Poll a job until it ends, and return it.
+
+        A failed or cancelled job is returned too, so check its `state`. `on_progress` is called
+        with the job after each poll. After `timeout` seconds, `TimeoutError` is raised, and the job
+        keeps running.
+        """
         started, pause = time.monotonic(), _FIRST_POLL_S
         while True:
             job = self.job(job_id)
@@ -107,90 +140,149 @@ class Client:
             pause = min(1.3 * pause, _LONGEST_POLL_S)
 
     def events(self, job_id: str, after: int = 0) -> Iterator[Json]:
-        """Each with its `id`, `event` and `data`, exactly once, until the job ends."""
+        """Yield a job's events after the one whose id is `after`, until the job ends.
+
+        Each has an `id`, an `event` (`state` or `trial`) and its `data`. Each is yielded exactly
+        once, even if the connection drops.
+        """
         for fields in self._api.events(_route("jobs", job_id, "events"), after):
             yield fields | {"id": int(fields["id"]), "data": json.loads(fields["data"])}
 
     def cancel(self, job_id: str) -> Json:
+        """Cancel a job, and return it. Finished trials are kept. An ended job is not changed."""
         return self._api.json("POST", _route("jobs", job_id, "cancel"))
 
     def delete_job(self, job_id: str) -> None:
+        """Delete a job with its trials, models and MLflow runs.
+
+        Raises `InputError` if the job has not ended.
+        """
         self._api.send("DELETE", _route("jobs", job_id))
 
     def trials(self, job_id: str) -> Iterator[Json]:
+        """Iterate over a job's finished trials, ordered by method and number."""
         return self._api.pages(_route("jobs", job_id, "trials"))
 
     def result(self, job_id: str) -> Json:
+        """Return a job's result, as in result.json.
+
+        Raises `InputError` unless the job has succeeded. It does not wait: call `wait` first.
+        """
         return self._api.json("GET", _route("jobs", job_id, "result"))
 
     def report(self, job_id: str) -> str:
-        """The text of report.html."""
+        """Return the text of a job's report.html. Raises `InputError` unless the job succeeded."""
         return self._api.send("GET", _route("jobs", job_id, "report")).text
 
     def download(self, job_id: str, folder: Place, *, overwrite: bool = False) -> Path:
-        """Write what `rolltune tune` writes."""
+        """Write a job's output into `folder`, as `rolltune tune` does, and return the folder.
+
+        Raises `InputError` if the job has not succeeded, or if the folder already holds a job's
+        output and `overwrite` is false.
+        """
         check_usable(Path(folder), overwrite=overwrite)
         content = self._api.send("GET", _route("jobs", job_id, "output")).content
         result = json.dumps(self.result(job_id), indent=2, ensure_ascii=False)
         with staged(Path(folder), overwrite=overwrite) as stage:
             unzip(content, stage)
-            # This one has today's link to MLflow.
+            # Replace the zip's result.json, whose link to MLflow may be out of date.
             (stage / RESULT).write_text(result + "\n", "utf-8")
         return Path(folder)
 
     def download_model(self, job_id: str, method: str, folder: Place) -> Path:
-        """Into a new folder, which `load_model` takes."""
+        """Write one method's model into `folder`, and return that path for `load_model`.
+
+        Raises `InputError` if the folder is neither new nor empty, or the job has no such model.
+        """
         return self._unpack(folder, "GET", _route("jobs", job_id, "models", method))
 
     def predict(self, job_id: str, rows: Any = None, **options: Any) -> Json:
-        """`rows` is a pandas data frame or a list of dicts. `options` are the other keys."""
+        """Score rows, and return their `scores` and `predictions` (1 or 0), in order.
+
+        `rows` is a pandas data frame or a list of dicts. `options` are the request's other keys:
+        `dataset`, an uploaded table's id, in place of `rows`; `method`, by default the job's best;
+        and `sheet`, `header`, `decimal` and `date_order`, for reading the rows.
+        """
         body = options | {"rows": _records(rows) if hasattr(rows, "notna") else rows}
         return self._api.json("POST", _route("jobs", job_id, "predict"), json=body)
 
     def evaluate(self, job_id: str, method: str, dataset: str, **options: Any) -> Json:
+        """Return a model's figures on new labelled rows, as `rolltune evaluate --json` does.
+
+        `dataset` is an uploaded table's id. `options` are `by`, `prevalence`, and the reading
+        options of `predict`.
+        """
         route = _route("jobs", job_id, "models", method, "evaluate")
         return self._api.json("POST", route, json=options | {"dataset": dataset})
 
     def recalibrate(
         self, job_id: str, method: str, dataset: str, folder: Place, **options: Any
     ) -> Path:
-        """Write a copy of the model, with a threshold from the data set, into a new folder."""
+        """Write a copy of a model with a new threshold into `folder`, and return that path.
+
+        The threshold is set on `dataset`, an uploaded table's id. `options` are `fpr` or `tpr`,
+        `confidence`, and the reading options of `predict`. Any warnings are written to
+        `warnings.txt`. Raises `InputError` unless the folder is new or empty.
+        """
         route = _route("jobs", job_id, "models", method, "recalibrate")
         return self._unpack(folder, "POST", route, json=options | {"dataset": dataset})
 
     def methods(self, **objective: Any) -> list[Json]:
-        """Their default spaces are for the `fpr` or `tpr`, and the `metric`, that are given."""
+        """List the methods, each with its default search `space` for the given objective.
+
+        `objective` may hold `fpr` or `tpr`, and `metric`.
+        """
         return list(self._api.pages("/v1/methods", **objective))
 
     def searchers(self) -> list[Json]:
+        """List the searchers, each with its `name` and whether it is the `default`."""
         return list(self._api.pages("/v1/searchers"))
 
     def cluster(self) -> Json:
+        """Return the Ray cluster's `nodes`, total and busy CPUs and GPUs, and any `problem`."""
         return self._api.json("GET", "/v1/cluster")
 
     def create_study(self, space: Json, **spec: Any) -> Json:
-        """`spec` holds the study's other keys, such as `direction`, `searcher` and `trials`."""
-        return self._api.json("POST", "/v1/studies", json=spec | {"space": space}, headers=_once())
+        """Create a study, which hands out trials for you to evaluate, and return it.
+
+        `space` maps each parameter to its range, choices or fixed value. `spec` holds the other
+        keys, such as `direction`, `searcher` and `trials`. Pass the study's `id` to `ask` and
+        `tell`.
+        """
+        return self._api.json(
+            "POST", "/v1/studies", json=spec | {"space": space}, headers=_idempotency_header()
+        )
 
     def study(self, study_id: str) -> Json:
+        """Return a study's `spec`, `trials` counted by state, `best` trial and `finished` flag."""
         return self._api.json("GET", _route("studies", study_id))
 
     def studies(self) -> Iterator[Json]:
+        """Iterate over the studies, newest first."""
         return self._api.pages("/v1/studies")
 
     def study_trials(self, study_id: str) -> Iterator[Json]:
+        """Iterate over a study's trials in every state, ordered by number."""
         return self._api.pages(_route("studies", study_id, "trials"))
 
     def ask(self, study_id: str, count: int = 1) -> list[Json]:
-        """Trials, each with its `number` and `params`. It is empty once the budget is out."""
-        # The trials of an answer that is lost expire, and are handed out again.
+        """Return up to `count` trials to evaluate, each with its `number` and `params`.
+
+        The list is empty once the whole budget has been handed out, even if some trials are still
+        pending. If one of those expires, a later call returns its configuration once more.
+        """
+        # Retrying is safe: trials in a lost response expire, and are handed out again.
         route = _route("studies", study_id, "ask")
         return self._api.json("POST", route, json={"count": count})["trials"]
 
     def tell(
         self, study_id: str, number: int, value: float | None, *, error: str | None = None
     ) -> Json:
-        """A value of None, NaN or an infinity says that the trial failed."""
+        """Record the value of trial `number`, and return the trial.
+
+        None, NaN or an infinity means that the trial failed, and `error` may say why. Telling the
+        same value again changes nothing; telling another raises `InputError`.
+        """
         value = float(value) if value is not None and math.isfinite(value) else None
         told = {"number": int(number), "value": value, "error": error and str(error)[:1000]}
         return self._api.json("POST", _route("studies", study_id, "tell"), json=told)
@@ -208,11 +300,11 @@ def _route(*names: str) -> str:
     return "/v1/" + "/".join(quote(name, safe="") for name in names)
 
 
-def _once(key: str | None = None) -> dict[str, str]:
+def _idempotency_header(key: str | None = None) -> dict[str, str]:
     return {"Idempotency-Key": key or uuid.uuid4().hex}
 
 
 def _records(frame: Any) -> list[Json]:
-    """pandas' own JSON rounds numbers, and shifts times to UTC."""
+    """Convert a data frame to JSON rows. `to_json` would round numbers and shift times to UTC."""
     plain = frame.astype(object).where(frame.notna(), None).to_dict("records")
     return json.loads(json.dumps(plain, default=str), parse_constant=lambda _infinity: None)

@@ -1,4 +1,4 @@
-"""The client's requests. Each can safely be sent again, and is, while the server is away."""
+"""The client's HTTP requests. All are safe to repeat, and are retried while the server is down."""
 
 import os
 import time
@@ -10,7 +10,7 @@ import httpx
 from rolltune.roll.errors import InputError, RolltuneError
 from rolltune.service.network import is_loopback
 
-# A restart is waited out. A server that has never answered is more likely a wrong address.
+# Retry long enough for a restart, but less if the server never answered: the URL may be wrong.
 _PATIENCE_S, _FIRST_PATIENCE_S = 90, 10
 _FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.1, 2
 _WORTH_RETRYING = (502, 503, 504)
@@ -51,7 +51,7 @@ class Transport:
         try:
             return answer.json()
         except ValueError:
-            raise _of_a_stranger(answer) from None
+            raise _not_a_rolltune_server(answer) from None
 
     def pages(self, route: str, **query: Any) -> Iterator[dict[str, Any]]:
         query = {key: value for key, value in query.items() if value is not None}
@@ -63,7 +63,7 @@ class Transport:
             query["cursor"] = page["next"]
 
     def events(self, route: str, after: int) -> Iterator[dict[str, str]]:
-        """The fields of each server-sent event, across lost connections, until none is left."""
+        """Yield the fields of each server-sent event, reconnecting until the server sends 204."""
         while True:
             request = self._http.build_request("GET", route, headers={"Last-Event-ID": str(after)})
             answer, fields = self._exchange(request, stream=True), {}
@@ -90,7 +90,7 @@ class Transport:
             try:
                 answer = self._http.send(request, stream=stream)
                 self._has_answered = True
-                # The first try may have done it, and only its answer was lost.
+                # On a retried DELETE, 404 may mean that the first try worked.
                 was_deleted = first_fault_at and request.method == "DELETE"
                 if answer.is_success or (was_deleted and answer.status_code == 404):
                     return answer
@@ -110,7 +110,7 @@ class Transport:
 
 
 def _lines(answer: httpx.Response) -> Iterator[str]:
-    """httpx would also split at separators that a job's name may hold, such as U+2028."""
+    """Split at newlines only. httpx also splits at U+2028, which a job's name may contain."""
     rest = b""
     for chunk in answer.iter_bytes():
         *lines, rest = (rest + chunk).split(b"\n")
@@ -121,11 +121,11 @@ def _refusal(answer: httpx.Response) -> RolltuneError:
     try:
         detail = answer.json()["detail"]
     except (ValueError, LookupError, TypeError):
-        return _of_a_stranger(answer)
+        return _not_a_rolltune_server(answer)
     if answer.status_code == httpx.codes.UNAUTHORIZED:
         detail = "The server wants its token. Set ROLLTUNE_API_TOKEN."
     return (InputError if answer.is_client_error else RolltuneError)(detail)
 
 
-def _of_a_stranger(answer: httpx.Response) -> RolltuneError:
+def _not_a_rolltune_server(answer: httpx.Response) -> RolltuneError:
     return RolltuneError(f"The answer (status {answer.status_code}) is not a rolltune server's.")
