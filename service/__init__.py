@@ -1,4 +1,4 @@
-"""The outside world: the REST service and its client, the job store, MLflow, the command line."""
+"""The REST service and its client, the job store, MLflow tracking, and the command line."""
 
 from typing import TYPE_CHECKING, Any
 

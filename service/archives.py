@@ -1,4 +1,4 @@
-"""Folders travel as zips."""
+"""Zipping and unzipping folders, for downloads over HTTP."""
 
 import io
 import zipfile

@@ -1,6 +1,6 @@
-"""What MLflow calls to load one of our logged models.
+"""The pyfunc loader that MLflow calls to load a logged rolltune model.
 
-Every such model names this module, so it must keep its place.
+Every logged model stores this module's name, so it must not be moved or renamed.
 """
 
 from dataclasses import dataclass

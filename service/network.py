@@ -1,4 +1,4 @@
-"""Listening sockets, taken before anything slow starts so that a busy port is said at once."""
+"""Listening sockets. They are opened before anything slow starts, so a busy port fails at once."""
 
 import ipaddress
 import socket
@@ -16,7 +16,10 @@ def is_loopback(host: str) -> bool:
 
 
 def listen(host: str, port: int, option: str) -> socket.socket:
-    """Port 0 takes any free port. `option` is the flag that chooses another."""
+    """Open a listening socket. Port 0 takes any free port.
+
+    `option` is the command-line flag that the error suggests if the port cannot be used.
+    """
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)
@@ -25,13 +28,13 @@ def listen(host: str, port: int, option: str) -> socket.socket:
             f"Cannot listen on port {port} of {host}: {error.strerror}. "
             f"Choose another with {option}."
         ) from error
-    # Connections inherit this. Without it, an answer's body waits 40 ms behind its headers.
+    # Accepted connections inherit this. Without it, a response's body lags its headers by 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
 
 def free_port(port: int, option: str) -> int:
-    """Check that a loopback port is free for another process to take."""
+    """Check that a loopback port is free, and return it. For 0, return any free port."""
     with listen(LOOPBACK, port, option) as listener:
         return listener.getsockname()[1]
 

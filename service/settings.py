@@ -59,7 +59,7 @@ class Settings(BaseSettings):
         return self.home / "logs" / f"{name}.log"
 
     def lock(self, name: str) -> FileLock:
-        """A lock among the processes that share this home. A process that dies lets go of it."""
+        """A file lock among the processes that share this home. It is freed if its holder dies."""
         return FileLock(self.home / "locks" / f"{name}.lock")
 
     @property
@@ -72,7 +72,11 @@ class Settings(BaseSettings):
 
     @property
     def mlflow_destination(self) -> str:
-        """Names the MLflow store with no password, and the home's own wherever the home moves."""
+        """A name for the MLflow store, without any password. Each job records it.
+
+        The home's own store is called "home", so that the folder can be moved. If the job database
+        is shared with other machines, that store's full URI is used instead.
+        """
         if self.tracking_uri is None:
             return self.mlflow_uri if self.shares_database else "home"
         parts = urlsplit(self.tracking_uri)
@@ -80,6 +84,6 @@ class Settings(BaseSettings):
 
     @property
     def remote_mlflow_ui(self) -> str | None:
-        """The address of the MLflow server that runs are sent to, if they are."""
+        """The URL of the remote MLflow server, or None if runs are not sent to one."""
         destination = self.mlflow_destination
         return destination if destination.startswith(("http://", "https://")) else None

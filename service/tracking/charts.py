@@ -1,4 +1,4 @@
-"""Charts as MLflow's UI stores them. The format is its own, and undocumented."""
+"""Chart definitions in the MLflow UI's own, undocumented format."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +10,10 @@ _MOST_RUNS = 100_000
 
 @dataclass(frozen=True)
 class Section:
-    """Some 40 characters of its title show. A folded one is not drawn until it is opened."""
+    """A titled group of charts. The UI shows about 40 characters of the title.
+
+    A folded section is not drawn until the user opens it.
+    """
 
     title: str
     charts: list[Chart]
@@ -36,7 +39,10 @@ def lines(metric: str) -> Chart:
 
 
 def lines_against(metric: str, other: str, up_to: float) -> Chart:
-    """Against the other metric's value at the same step. Such an axis has no log scale."""
+    """A line chart of `metric` against `other`, paired by step, with x from 0 to `up_to`.
+
+    MLflow offers no log scale for such an x axis.
+    """
     x_axis = {"xAxisKey": "metric", "selectedXAxisMetricKey": other}
     return lines(metric) | x_axis | {"range": {"xMin": 0, "xMax": up_to}}
 

@@ -1,4 +1,4 @@
-"""What each kind of run holds."""
+"""The parameters, metrics and description to log for each kind of MLflow run."""
 
 import json
 from collections.abc import Mapping
@@ -17,7 +17,7 @@ _MOST_VERDICTS = 20
 
 @dataclass(frozen=True)
 class Contents:
-    """A curve is a metric's value by step."""
+    """What to log to one run. Each of `curves` is a metric's values by step."""
 
     params: Mapping[str, Any] = field(default_factory=dict)
     metrics: Mapping[str, float | None] = field(default_factory=dict)
@@ -62,7 +62,10 @@ def of_method(result: Result, method: str, test: ScoredRows) -> Contents:
 
 
 def of_result(result: Result) -> Contents:
-    """The description is Markdown, and so holds none of the user's text."""
+    """The contents of a succeeded job's run.
+
+    MLflow renders the description as Markdown, so it includes no text from the user.
+    """
     main = sentences.main_comparison(result)
     ordered = sorted(result.comparisons, key=lambda comparison: comparison != main)
     paragraphs = [

@@ -8,7 +8,7 @@ from mlflow.exceptions import MlflowException
 from rolltune.service.store.schema import JobRow
 from rolltune.service.tracking.views import jobs_view
 
-# Without it, the UI takes the experiment for one on language models.
+# Without this tag, the UI treats the experiment as one on language models.
 _KIND = {"mlflow.experimentKind": "custom_model_development"}
 
 
@@ -23,9 +23,9 @@ def experiment_for(client: MlflowClient, job: JobRow, artifact_location: str | N
             try:
                 return client.create_experiment(name, artifact_location, tags)
             except MlflowException:
-                # A replica's mirror may just have made it.
+                # Another replica's mirror may just have created it.
                 if (found := client.get_experiment_by_name(name)) is None:
                     raise
-        # A deleted experiment keeps its name.
+        # A deleted experiment still holds its name, so try the next name.
         if found.lifecycle_stage == "active":
             return found.experiment_id

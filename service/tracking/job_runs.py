@@ -22,7 +22,7 @@ from rolltune.tuners.results.record import ScoredRows
 from rolltune.tuners.spec import Spec
 
 _JOB = "job"
-# MLflow picks colours by chance, and may pick two alike.
+# MLflow picks run colours at random, and may pick two similar ones.
 _COLOURS = {"roll": "#0b5cad", "cslr": "#e08a2e", "roll-linear": "#4fb39a"}
 _STATUSES: dict[str, str] = {
     JobState.SUCCEEDED: "FINISHED",
@@ -33,7 +33,7 @@ _STATUSES: dict[str, str] = {
 
 
 class JobRuns:
-    """Any of its writes may be repeated, and doubles nothing."""
+    """Writes one job to MLflow. Every write is idempotent, so it can be retried."""
 
     def __init__(self, client: MlflowClient, job: JobRow, artifact_location: str | None) -> None:
         self._client = client
@@ -62,7 +62,10 @@ class JobRuns:
         self._runs.close(key, _STATUSES[trial.state], row.created_at)
 
     def add_outcome(self, job: JobRow, trials: Iterable[Trial], folder: Path | None) -> None:
-        """All that the job's link shows, and then its models. `folder` is its output, if any."""
+        """Log an ended job's figures and views, and then its models.
+
+        `folder` is the job's output, or None if the job did not succeed.
+        """
         assert job.finished_at is not None
         self._add_progress(job, trials)
         if folder is None:
@@ -118,7 +121,10 @@ class JobRuns:
 
 
 def delete_some_runs(client: MlflowClient, job: JobRow, most: int) -> bool:
-    """Whether there were any. After the last, its models and views go."""
+    """Delete up to `most` of a job's runs, and return whether there were any.
+
+    Once no run is left, delete the job's models and views.
+    """
     if (experiment_id := job.mlflow_experiment_id) is None:
         return False
     runs = client.search_runs([experiment_id], of_job(job.id), max_results=most)
@@ -134,5 +140,5 @@ def delete_some_runs(client: MlflowClient, job: JobRow, most: int) -> bool:
 
 
 def _as_code(text: str) -> str:
-    """A description is Markdown, and an error may quote the user's text."""
+    """Indent text as a Markdown code block, since an error may quote the user's text."""
     return "\n".join(f"    {line}" for line in text.splitlines())

@@ -1,4 +1,4 @@
-"""Where a job is in MLflow, as the job store knows it."""
+"""Links to a job in MLflow, built from the ids in the job store."""
 
 import time
 from collections.abc import Callable
@@ -15,12 +15,15 @@ _PATIENCE_S = 45
 
 
 def known_ui(settings: Settings) -> str | None:
-    """The address of a UI on this store that someone else runs."""
+    """The URL of the remote MLflow server, or of a local UI already running on this store."""
     return settings.remote_mlflow_ui or announced_address(settings)
 
 
 def mlflow_link(job: Any, ui: str | None) -> MlflowLink | None:
-    """The job's run, and with a UI at `ui`, the address of its methods side by side."""
+    """The job's MLflow ids, or None if it has no run yet.
+
+    Given a UI's URL, the link also has the URL of the view that compares the job's methods.
+    """
     if job.mlflow_experiment_id is None or job.mlflow_run_id is None:
         return None
     url = ui and ui + page(job.mlflow_experiment_id, job.id)
@@ -28,14 +31,14 @@ def mlflow_link(job: Any, ui: str | None) -> MlflowLink | None:
 
 
 def wait_for_link(store: JobStore, job_id: str, ui: str | None) -> MlflowLink | None:
-    """Wait until the job has its run, unless MLflow fails or takes too long."""
+    """Wait for the job's MLflow run, and return its link: None if MLflow fails or is too slow."""
     deadline = time.monotonic() + _PATIENCE_S
     job = _wait(store, job_id, lambda job: bool(job.mlflow_run_id) or time.monotonic() > deadline)
     return mlflow_link(job, ui)
 
 
 def wait_until_mirrored(store: JobStore, job_id: str, gave_up: Callable[[], bool]) -> JobRow:
-    """Wait until MLflow holds every run of an ended job, unless it fails."""
+    """Wait until all of an ended job is in MLflow, the mirror fails, or `gave_up()` is true."""
     return _wait(store, job_id, lambda job: job.mirrored or gave_up())
 
 

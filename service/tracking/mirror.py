@@ -20,10 +20,10 @@ from rolltune.tuners.results import Trial
 
 _POLL_S = 0.1
 _RETRY_S = 5
-# Between slices of a long job, the other jobs get their turn.
+# A long job is copied this many trials at a time, so that other jobs get a turn.
 _TRIALS_AT_ONCE = 16
-# A run may cost MLflow more time than its training took. While a server's job needs the cores, the
-# mirror works only this share of the time, though a new job still gets its link at once.
+# Logging a run can take longer than training it. So while a server has a job running, the mirror
+# works only this share of the time. A new job still gets its link at once.
 _SHARE_WHILE_BUSY = 0.1
 
 logger = logging.getLogger(__name__)
@@ -31,7 +31,11 @@ logger = logging.getLogger(__name__)
 
 @dataclass
 class _Progress:
-    """`outcome_of` is the ending whose outcome has been written. A command's job may resume."""
+    """How far the mirror has got with one job.
+
+    `outcome_of` is the job's `finished_at` when its outcome was last logged. It is not a flag,
+    since a `rolltune tune` job can resume and end again.
+    """
 
     runs: JobRuns | None = None
     last_trial: int = 0
@@ -40,9 +44,10 @@ class _Progress:
 
 
 class Mirror:
-    """Several mirrors may share a database. A job is followed by the one that holds its lock.
+    """Copies jobs from the job store to MLflow.
 
-    One that `yields` leaves most of its time to the server's jobs, while there are any.
+    Several mirrors may share a database: each job is copied by the one that holds its lock. With
+    `yields`, the mirror throttles itself while a server's job is running.
     """
 
     def __init__(self, stores: Stores, *, yields: bool = False) -> None:
@@ -50,10 +55,10 @@ class Mirror:
         self._stores, self._settings, self._locks = stores, stores.settings, stores.locks
         self._record = stores.mirroring
         self._following: dict[str, _Progress] = {}
-        self._rests_until = 0.0
+        self._throttled_until = 0.0
 
     def step(self) -> bool:
-        """Copy some of what is new, and say whether there was any."""
+        """Copy a batch of pending changes, and return whether there were any."""
         try:
             due = self._record.due()
             for job_id in self._following.keys() - due:
@@ -75,12 +80,12 @@ class Mirror:
             return False
         progress = self._following.setdefault(job_id, _Progress())
         started = time.monotonic()
-        if started < progress.retry_at or (progress.runs and self._rests()):
+        if started < progress.retry_at or (progress.runs and self._is_throttled()):
             return False
-        # The job is read before its trials, so that one seen to have ended has them all.
+        # Read the job before its trials: if it had ended by then, no trial can be missed.
         if (job := self._stores.jobs.find(job_id)) is None or job.mirrored:
             return False
-        if (job.mlflow_run_id or job.state not in UNFINISHED) and self._rests():
+        if (job.mlflow_run_id or job.state not in UNFINISHED) and self._is_throttled():
             return False
         try:
             copied = self._delete(job) if job.deleted else self._copy(job, progress)
@@ -89,15 +94,15 @@ class Mirror:
         except Exception as error:  # noqa: BLE001 (MLflow lets the errors of every backend through)
             logger.warning("Job %s is not yet in MLflow: %s", job_id, error)
             self._record.note_error(job_id, f"{type(error).__name__}: {error}")
-            # A write that failed may still have landed, so look again at what is there.
+            # A failed write may still have been applied, so the retry rereads MLflow's state.
             self._following[job_id] = _Progress(retry_at=time.monotonic() + _RETRY_S)
             return False
         if copied:
-            self._rests_until = started + (time.monotonic() - started) / _SHARE_WHILE_BUSY
+            self._throttled_until = started + (time.monotonic() - started) / _SHARE_WHILE_BUSY
         return copied
 
-    def _rests(self) -> bool:
-        is_early = self._yields and time.monotonic() < self._rests_until
+    def _is_throttled(self) -> bool:
+        is_early = self._yields and time.monotonic() < self._throttled_until
         return is_early and self._stores.leases.any_is_held()
 
     def _copy(self, job: JobRow, progress: _Progress) -> bool:
@@ -105,14 +110,14 @@ class Mirror:
             self._fail_if_abandoned(job.id)
         if progress.runs is None:
             self._locks.confirm()
-            # A server keeps artifacts itself. A bare database would put them in the working folder.
+            # An MLflow server stores artifacts itself. A bare database uses the working folder.
             remote = self._settings.remote_mlflow_ui
             artifacts = None if remote else self._settings.mlflow_artifacts.as_uri()
             progress.runs = JobRuns(self._client, job, artifacts)
             self._record.link(job.id, progress.runs.experiment_id, progress.runs.run_id)
             return False
         if job.state not in UNFINISHED and progress.outcome_of != job.finished_at:
-            # The answer comes before the configurations, which may take minutes.
+            # Log the outcome before the remaining trials, which may take minutes.
             self._add_outcome(job, progress.runs)
             progress.outcome_of = job.finished_at
         trials = self._stores.jobs.trials_since(job.id, progress.last_trial, _TRIALS_AT_ONCE)
@@ -140,7 +145,7 @@ class Mirror:
         return True
 
     def _fail_if_abandoned(self, job_id: str) -> None:
-        """A killed `rolltune tune` cannot say so, and its runs would stay open for ever."""
+        """Mark a job failed if its `rolltune tune` was killed, so that its runs get closed."""
         if self._locks.take(f"job-{job_id}"):
             self._stores.jobs.fail(job_id, "The command that ran this job was killed.")
             self._locks.release(f"job-{job_id}")

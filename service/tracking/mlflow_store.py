@@ -16,7 +16,7 @@ _FILE, _STAGE = "mlflow.db", ".mlflow-new"
 
 
 def open_mlflow(settings: Settings) -> MlflowClient:
-    # Two processes that create its tables at once would wreck them.
+    # Two processes that created its tables at once would corrupt the store.
     with settings.lock("mlflow-store"):
         if settings.tracking_uri is None:
             _create_once(settings)
@@ -24,9 +24,9 @@ def open_mlflow(settings: Settings) -> MlflowClient:
 
 
 def defer_syncs(settings: Settings) -> None:
-    """Have this process wait for the disk only in `make_durable`, if the store is the home's own.
+    """Make this process's commits to the home's MLflow store skip fsync until `make_durable`.
 
-    MLflow commits five times a run, and the waits would take longer than all the rest.
+    MLflow commits five times a run, and syncing each commit would take longer than all the rest.
     """
     home = settings.home.resolve()
     pragmas = {
@@ -43,7 +43,7 @@ def defer_syncs(settings: Settings) -> None:
 
 
 def make_durable(settings: Settings) -> None:
-    """What has been written to the home's store then survives a loss of power."""
+    """Sync the home's MLflow store to disk, so that its writes survive a loss of power."""
     if settings.tracking_uri is None:
         with suppress(FileNotFoundError):
             _sync(settings.home / f"{_FILE}-wal")
@@ -52,7 +52,7 @@ def make_durable(settings: Settings) -> None:
 
 
 def _create_once(settings: Settings) -> None:
-    """Build the home's store aside, since one that was stopped half way never opens again."""
+    """Create the home's MLflow store in a staging folder: a half-created one never opens."""
     database, stage = settings.home / _FILE, settings.home / _STAGE
     if database.exists():
         return

@@ -28,7 +28,7 @@ class JobModels:
         self._models = {model.tags[METHOD_TAG]: model for model in found}
 
     def log(self, method: str, run_id: str, folder: Path, params: Mapping[str, object]) -> str:
-        """The model's id."""
+        """Log a method's model, unless it is logged already, and return its MLflow id."""
         model = self._models.get(method) or self._client.create_logged_model(
             self._experiment_id,
             method,
@@ -46,19 +46,19 @@ class JobModels:
         return model.model_id
 
     def register(self, method: str, name: str) -> None:
-        """As the next version under that name."""
+        """Register a method's model as the next version of `name`, unless it is registered."""
         if self._is_registered(model := self._models[method]):
             return
-        # The name may be taken already. Any other fault shows again in the next call.
+        # The name may exist already. Any other error will be raised again by the next call.
         with suppress(MlflowException):
             self._client.create_registered_model(name)
-        # MLflow would look the model's own URI up in the default store, and not the client's.
+        # Pass the artifact location: MLflow resolves a model's URI in the default store, not ours.
         self._client.create_model_version(
             name, model.artifact_location, model.source_run_id, model_id=model.model_id
         )
 
     def delete(self) -> None:
-        """A registered model may be in use, and stays."""
+        """Delete the job's logged models, except registered ones, which may be in use."""
         for model in self._models.values():
             if not self._is_registered(model):
                 self._client.delete_logged_model(model.model_id)
@@ -80,7 +80,10 @@ class JobModels:
 
 
 def _signature(folder: Path) -> ModelSignature:
-    """The model reads "12,50 €" as well as 12.5, which a typed column would refuse."""
+    """The model's MLflow signature, whose input columns accept any type.
+
+    The model reads "12,50 €" as well as 12.5, and a typed column would refuse such text.
+    """
     inputs = load_model(folder).inputs
     # MLflow would check sparse columns one by one, and make them dense.
     columns = None if inputs.sparse else Schema([ColSpec(AnyType(), n) for n in inputs.names])

@@ -1,4 +1,4 @@
-"""How a running UI tells the home's other commands where it is."""
+"""How a running MLflow UI publishes its address to other commands that use the same home."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -12,7 +12,10 @@ from rolltune.service.settings import Settings
 
 @contextmanager
 def announcing(settings: Settings, address: str) -> Iterator[None]:
-    """Unless another UI already does. The lock is what shows the address to be alive."""
+    """Publish the UI's address within this block, unless another UI has published its own.
+
+    The address counts only while its lock is held, so a dead UI's address is never used.
+    """
     lock, file = _lock_and_file(settings)
     with ExitStack() as stack:
         with suppress(Timeout):

@@ -9,13 +9,13 @@ from rolltune.tuners.child_process import ChildProcess
 _ENVIRONMENT = {
     "MLFLOW_DISABLE_TELEMETRY": "true",
     "MLFLOW_MODEL_CATALOG_URI": "",
-    # With its job workers, the server takes 16 processes and over 3 GB.
+    # With its job workers, MLflow's server takes 16 processes and over 3 GB.
     "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
     # The mirror retries by itself. The client's retries would take minutes, and may double a run.
     "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "0",
     "MLFLOW_HTTP_REQUEST_TIMEOUT": "20",
     "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
-    # A logged model would take along whatever uv project lies in the working folder.
+    # Otherwise a logged model includes the files of any uv project in the working folder.
     "MLFLOW_UV_AUTO_DETECT": "false",
 }
 
@@ -30,7 +30,7 @@ def start_mirror(settings: Settings, role: Literal["server", "command"]) -> Chil
 
 
 def start_ui(settings: Settings, place: int | Path) -> ChildProcess:
-    """On a port of loopback, or on a Unix socket."""
+    """Start the MLflow UI. `place` is a loopback port, or the path of a Unix socket."""
     return ChildProcess(
         "rolltune.service.tracking.ui",
         str(place),

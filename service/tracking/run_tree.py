@@ -1,4 +1,4 @@
-"""A job's nested runs. Each has a key, by which it is found again, so none is made twice."""
+"""A job's nested MLflow runs. Each is tagged with a key, so that none is created twice."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -11,9 +11,10 @@ from rolltune.service.tracking.tags import JOB_TAG, KEY_TAG, LEVEL_TAG, of_job
 
 
 class RunTree:
-    """The runs of the job and of its methods are opened again, since it may have resumed.
+    """Creates, writes and closes one job's runs, by key.
 
-    A run that has ended, or that someone has deleted, is `closed`, and takes no more writing.
+    Existing runs of the job and of its methods are reopened, since the job may have resumed.
+    `closed` holds the keys of runs that have ended or been deleted. Writes to those are skipped.
     """
 
     def __init__(self, client: MlflowClient, experiment_id: str, job_id: str) -> None:
@@ -30,7 +31,7 @@ class RunTree:
         return self.ids[key]
 
     def write(self, key: str, contents: Contents, at: datetime) -> None:
-        """MLflow takes the same values at the same time only once."""
+        """Log to a run. Repeating this is safe: MLflow ignores a repeated value and timestamp."""
         if key in self.closed:
             return
         curves = {name: {0: v} for name, v in contents.metrics.items() if v is not None}

@@ -1,4 +1,4 @@
-"""The process of the MLflow UI. It has no login, so it always stays on this machine."""
+"""The MLflow UI's process. The UI has no login, so it never listens beyond this machine."""
 
 import os
 import signal
@@ -36,7 +36,7 @@ def _serve(settings: Settings, place: dict[str, str]) -> None:
     try:
         cli(["server", *(f"--{name}={value}" for name, value in options.items())])
     finally:
-        # MLflow serves from a process of its own, in this one's group.
+        # MLflow serves from a subprocess, so stop the whole process group.
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         os.killpg(os.getpid(), signal.SIGTERM)
 

@@ -8,7 +8,7 @@ from importlib.resources import files
 from starlette.responses import HTMLResponse, JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-_AS_IF_SEEN = 'localStorage.setItem("mlflow.assistant.fab.autoOpenedOnFirstLoad_v1", "true")'
+_SKIP_AUTO_OPEN = 'localStorage.setItem("mlflow.assistant.fab.autoOpenedOnFirstLoad_v1", "true")'
 _NO_BUTTON = "[data-assistant-ui] { display: none !important }"
 
 
@@ -16,7 +16,7 @@ def create_app() -> ASGIApp:
     from mlflow.server.fastapi_app import app
 
     page = files("mlflow.server").joinpath("js/build/index.html").read_text("utf-8")
-    added = f"<script>{_AS_IF_SEEN}</script><style>{_NO_BUTTON}</style>"
+    added = f"<script>{_SKIP_AUTO_OPEN}</script><style>{_NO_BUTTON}</style>"
     page = page.replace("</head>", f"{added}</head>")
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:

@@ -1,4 +1,4 @@
-"""The saved views of MLflow's UI, each an experiment's tag, and the links that open them."""
+"""Saved views of MLflow's UI, which are stored as experiment tags, and the links to them."""
 
 import json
 from datetime import datetime
@@ -20,10 +20,10 @@ from rolltune.tuners.space import Space
 from rolltune.tuners.spec import Spec
 
 JOBS_VIEW = "jobs"
-# The ROC chart ends at this multiple of the budget.
+# The ROC chart's FPR axis ends at this multiple of the false-alarm budget.
 _ROC_REACH = 5
 _TAG = "mlflow.sharedViewState.{}"
-# MLflow charts every other metric by itself, in the section of this name.
+# MLflow adds a chart of every remaining metric to the section with this name.
 _THE_REST = Section("Model metrics", [], columns=3, is_folded=True)
 
 
@@ -49,7 +49,7 @@ def page(experiment_id: str, view_key: str) -> str:
 def comparison_view(
     job_id: str, name: str, at: datetime, spec: Spec, result: Result | None, state: str
 ) -> View:
-    """The job's methods side by side, under the verdict."""
+    """The view of a job's methods side by side, with the verdict as its heading."""
     test, progress = f"test_{spec.objective.metric}", lines("best_validation")
     if result is None:
         sections = [Section(f"No verdict. State: {state}", [progress])]
@@ -70,7 +70,11 @@ def comparison_view(
 
 
 def configurations_view(job_id: str, name: str, at: datetime, spec: Spec) -> View:
-    """Parallel coordinates show only the runs that have every axis, so each method has its own."""
+    """The view of a job's configurations, as parallel coordinates.
+
+    Such a chart shows only the runs that have all of its axes, so there is one chart for each set
+    of tuned parameters.
+    """
     methods_by_axes: dict[tuple[str, ...], list[str]] = {}
     for method in spec.methods:
         if names := tuple(Space(spec.domains(method)).free):
@@ -87,7 +91,7 @@ def configurations_view(job_id: str, name: str, at: datetime, spec: Spec) -> Vie
 
 
 def jobs_view(at: datetime) -> View:
-    """By figures that mean the same whatever a job's objective."""
+    """The view that compares a data set's jobs, by metrics that suit every objective."""
     charts = [bars("test_tpr"), bars("test_fpr"), bars("test_auc")]
     sections = [Section("Each job's chosen model", charts, 3), _THE_REST]
     shown = {
@@ -104,7 +108,7 @@ def jobs_view(at: datetime) -> View:
 def _state(chosen: str, spec: Spec, metrics: list[str], sections: list[Section]) -> dict[str, Any]:
     return {
         "searchFilter": chosen,
-        # In the order of creation, the runs would be folded away under their parents.
+        # Sorted by creation time, the runs would be collapsed under their parent runs.
         "orderByKey": "metrics.`validation`",
         "orderByAsc": spec.objective.as_loss(1) > 0,
         "selectedColumns": [f"metrics.`{name}`" for name in metrics],

@@ -1,4 +1,4 @@
-"""Warnings of what makes a job's figures untrustworthy."""
+"""Warnings about data and results that make a job's figures unreliable."""
 
 from collections.abc import Iterator
 
@@ -23,13 +23,14 @@ _COSTLY_MARGIN = 0.25
 
 
 def class_name(positive: bool, rows: Rows) -> str:
-    """What `Rows.units` counts."""
+    """The name of what `Rows.units` counts, such as "positives" or "groups with positives"."""
     name = "positives" if positive else "negatives"
     return name if rows.groups is None else f"groups with {name}"
 
 
 def interval_shortfall(target: Target, test: Rows) -> str | None:
-    # With fewer rows, none at all may lie beyond the true threshold, more than 2.5% of the time.
+    """A warning if the test set is too small for a valid interval at the target, or None."""
+    # With fewer rows, the chance that none lies beyond the true threshold exceeds 2.5%.
     limited = target.limits_positives
     needed, count = calibration_minimum(target.tail, 0.975), test.units(limited)
     if count >= needed:
@@ -58,7 +59,7 @@ def repeated_rows(tuning: Rows, test: Rows) -> Iterator[str]:
             "record, the test figures are too good: remove them, or join them with --group."
         )
     if tuning.groups is not None and test.groups is not None:
-        # The small numbers stand for rows with no group.
+        # A row with no group has its row index as its group id. Real groups have large hashes.
         shared = np.isin(test.groups, tuning.groups) & (test.groups > tuning.numbers.max())
         if shared.any():
             yield f"{shared.sum():,} test rows belong to a group that training rows have too."
@@ -74,12 +75,13 @@ def early_test_rows(rows: Rows, test: Rows) -> Iterator[str]:
 
 
 def giveaway_columns(tuning: Rows) -> Iterator[str]:
+    """Warn of likely label leakage: columns that predict the label almost perfectly alone."""
     classes = [np.flatnonzero(members) for members in (~tuning.positive, tuning.positive)]
     sample = tuning.take(np.concatenate([c[:: -(-len(c) // _ROWS_SAMPLED)] for c in classes]))
     names = [
         n
         for n, c in sample.features.frame.items()
-        if _lone_auc(c, sample.positive) >= _GIVEAWAY_AUC
+        if _single_column_auc(c, sample.positive) >= _GIVEAWAY_AUC
     ]
     if names:
         yield (
@@ -88,9 +90,9 @@ def giveaway_columns(tuning: Rows) -> Iterator[str]:
         )
 
 
-def _lone_auc(column: pd.Series, positive: np.ndarray) -> float:
+def _single_column_auc(column: pd.Series, positive: np.ndarray) -> float:
     if isinstance(column.dtype, pd.CategoricalDtype):
-        # Levels are rated on every other row and judged on the rest, or rare ones look perfect.
+        # Target-encode on the even rows and score the odd rows, or rare levels would look perfect.
         codes, levels = column.cat.codes.to_numpy(), len(column.cat.categories)
         rates = (np.bincount(codes[::2], positive[::2], levels) + positive.mean()) / (
             np.bincount(codes[::2], minlength=levels) + 1
@@ -103,7 +105,10 @@ def _lone_auc(column: pd.Series, positive: np.ndarray) -> float:
 
 
 def best_on_an_edge(spec: Spec, best: Trial, trials: list[Trial]) -> Iterator[str]:
-    """Only where no trial well inside the range did as well: on a plateau an edge means nothing."""
+    """Warn of each parameter whose best value is at the edge of its range.
+
+    There is no warning if a trial well inside the range did as well: that indicates a plateau.
+    """
     assert best.value is not None
     loss = spec.objective.as_loss
     as_good = [t for t in trials if t.value is not None and loss(t.value) <= loss(best.value)]
@@ -122,7 +127,10 @@ def best_on_an_edge(spec: Spec, best: Trial, trials: list[Trial]) -> Iterator[st
 
 
 def costly_margin(method: str, found: Figures, target: Target, calibration: Rows) -> Iterator[str]:
-    """With few calibration rows, one outlier among them can set a threshold of little use."""
+    """Warn if the guaranteed threshold does much worse on the test rows than the best one.
+
+    With few calibration rows, a single outlier among them can set the threshold.
+    """
     rate = "tpr" if target.kind == "fpr" else "fpr"
     delivered, possible = found.test[rate], found.test[f"{rate}_at_{target.kind}"]
     lost = possible - delivered if rate == "tpr" else delivered - possible

@@ -12,7 +12,10 @@ from rolltune.tuners.spec import Spec
 
 
 def read_result(path: Path, field: str = "start_from") -> Result:
-    """`path` is a job's output folder, or its result file. `field` is what named it."""
+    """Read a job's result from its output folder or its result.json.
+
+    `field` is the key or argument that gave the path, for error messages.
+    """
     file = path / RESULT if path.is_dir() else path
     try:
         return Result.model_validate_json(file.read_bytes())
@@ -23,7 +26,10 @@ def read_result(path: Path, field: str = "start_from") -> Result:
 
 
 def starting_from(spec: Spec, earlier: Result) -> Spec:
-    """The spec with those configurations in `start`, each moved into its new space."""
+    """The spec with the earlier job's best configurations added to `start`.
+
+    Each is moved to the nearest point of this spec's search space.
+    """
     shared = [method for method in spec.methods if method in earlier.methods]
     if not shared:
         raise InputError(

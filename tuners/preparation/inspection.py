@@ -1,4 +1,4 @@
-"""What a job would make of a table, and whether it has rows enough."""
+"""How a job would read a table, and whether the table has enough rows."""
 
 from typing import Literal
 
@@ -20,7 +20,7 @@ from rolltune.tuners.spec import Spec
 
 
 class ColumnSummary(BaseModel):
-    """`reason` says why a column is ignored."""
+    """A column's inferred kind and count of missing cells. If it is ignored, `reason` says why."""
 
     name: str
     kind: Literal["numeric", "categorical", "datetime", "ignored"]
@@ -29,7 +29,7 @@ class ColumnSummary(BaseModel):
 
 
 class Enough(BaseModel):
-    """Whether there are rows enough for each purpose, and what is lacking."""
+    """Whether there are enough rows for each purpose. `shortfalls` say what is lacking."""
 
     target: Target
     to_train: bool
@@ -39,7 +39,11 @@ class Enough(BaseModel):
 
 
 class Inspection(BaseModel):
-    """`rows` have a label. What cannot be told, with no clear positive or no feature, is null."""
+    """What `rolltune inspect` reports. `rows` counts the labelled rows.
+
+    If the positive label is unclear, `positive_label`, `positives` and `enough` are null. `enough`
+    is also null if no column can be a feature.
+    """
 
     format_version: Literal[1] = 1
     rows: int

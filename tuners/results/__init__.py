@@ -10,7 +10,7 @@ from rolltune.tuners.spec import StoredSpec
 
 Verdict = Literal["better", "worse", "no_detectable_difference"]
 
-# The name, among the methods, of the scores that the user's present model gave.
+# The method name under which the scores of the user's current model are compared.
 CURRENT_MODEL = "baseline-score"
 
 
@@ -19,13 +19,13 @@ class _Record(BaseModel):
 
 
 class Trial(_Record):
-    """One configuration. `value` (the objective), `auc` and `nearby` are means over all the folds.
+    """One configuration and its cross-validation scores.
 
-    `nearby` is the area under the ROC curve around the target.
+    `value` (the objective), `auc` and `nearby` (a partial AUC around the target rate) are means
+    over all the folds. A trial that was stopped early has none of these, only the `fold_values` of
+    the folds that it completed.
 
-    One that early stopping has stopped has none of them, but the `fold_values` that it got to.
-
-    `node` and `device` say where it ran, and are no part of what makes two trials equal.
+    `node` and `device` say where the trial ran, and are ignored when trials are compared.
     """
 
     method: str
@@ -63,7 +63,7 @@ class DataSummary(_Record):
 
 
 class Rate(_Record):
-    """`flagged` of a class's test `rows`, with the exact 95% binomial interval of that rate."""
+    """How many of a class's test `rows` were `flagged`, with the exact binomial 95% interval."""
 
     flagged: int
     rows: int
@@ -77,7 +77,7 @@ class Interval(_Record):
 
 
 class Slice(_Record):
-    """The rows with one value of the `by` column. A rate is null with no row of its class."""
+    """TPR and FPR for one value of the `by` column. A rate is null if its class has no rows."""
 
     value: str
     tpr: float | None
@@ -87,7 +87,11 @@ class Slice(_Record):
 
 
 class AtPrevalence(_Record):
-    """`precision` is null if no row was flagged. The intervals span those of the two rates."""
+    """Precision and alerts per 1,000 rows at a given prevalence.
+
+    `precision` is null if no row was flagged. The intervals are computed from the ends of the TPR
+    and FPR intervals.
+    """
 
     prevalence: float
     precision: float | None
@@ -102,7 +106,7 @@ class RankingFigures(_Record):
 
 
 class Figures(RankingFigures):
-    """The metrics, and what the threshold does."""
+    """A model's test metrics, and the positives and negatives that its threshold flags."""
 
     threshold: float
     guaranteed: bool
@@ -113,7 +117,7 @@ class Figures(RankingFigures):
 
 
 class MethodResult(Figures):
-    """`members` are the methods that a blend combines."""
+    """One method's best model and its figures. For a blend, `members` are the methods in it."""
 
     trials: int
     failed_trials: int
@@ -124,7 +128,11 @@ class MethodResult(Figures):
 
 
 class Evaluation(Figures):
-    """A saved model on new rows. `keeps_target` goes by the interval of the limited rate."""
+    """A saved model's figures on new labelled rows.
+
+    `keeps_target` is `yes` or `no` if the interval of the target's rate (FPR or TPR) lies wholly on
+    one side of the target, and otherwise `unclear`.
+    """
 
     format_version: Literal[1] = 1
     method: str
@@ -136,7 +144,7 @@ class Evaluation(Figures):
 
 
 class Comparison(_Record):
-    """The method's test metric less the baseline's, with its interval."""
+    """The method's test metric minus the baseline's, with its interval."""
 
     method: str
     baseline: str

@@ -11,9 +11,9 @@ from rolltune.tuners.spec import Objective
 def roc_curve(
     negatives: np.ndarray, positives: np.ndarray, points: int, through: Iterable[float] = ()
 ) -> tuple[np.ndarray, np.ndarray]:
-    """FPRs spread evenly in the logarithm from one false alarm to all, and the best TPR at each.
+    """Return log-spaced FPRs, from one false alarm up to 1, and the best TPR at each.
 
-    The FPRs `through` are among them, unless they are below one false alarm.
+    The FPRs in `through` are included too, unless they amount to less than one false alarm.
     """
     rows = len(negatives)
     spread = np.geomspace(1, rows, points).round() / rows
@@ -24,9 +24,9 @@ def roc_curve(
 
 
 def best_by_trial(trials: Iterable[Trial], objective: Objective) -> dict[int, float]:
-    """For one method's trials in order: the best value so far, by the count of trials.
+    """Map the number of trials to the best value so far, given one method's trials in order.
 
-    Only the two ends of each level stretch are kept.
+    Only the two ends of each flat stretch are kept.
     """
     points: dict[int, float] = {}
     best, count = None, 0

@@ -32,12 +32,12 @@ def check_usable(folder: Path, *, overwrite: bool = False) -> None:
 
 @contextmanager
 def staged(folder: Path, *, overwrite: bool = False) -> Iterator[Path]:
-    """A place to write the entries, which move into `folder` only if all were written."""
+    """Yield a temporary folder for the output, which moves into `folder` only on success."""
     check_usable(folder, overwrite=overwrite)
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as stage:
         yield Path(stage)
-        # Another run may have got there meanwhile.
+        # Another run may have written to the folder meanwhile.
         check_usable(folder, overwrite=overwrite)
         for entry in reversed(_ENTRIES):
             if os.path.lexists(folder / entry):

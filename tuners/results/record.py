@@ -37,7 +37,7 @@ class ScoredRows:
         _write_csv(file, ["row", "label", *self.scores], rows)
 
     def classes(self, method: str) -> tuple[np.ndarray, np.ndarray]:
-        """The method's scores of the negatives, and of the positives."""
+        """The method's scores, split into (negatives, positives)."""
         return self.scores[method][~self.positive], self.scores[method][self.positive]
 
 

@@ -34,7 +34,7 @@ _STORED = "stored"
 
 
 def _as_text(value: Any) -> Any:
-    """JSON and YAML turn a label such as 1 or true into a number or a boolean."""
+    """Turn a label such as 1 or true, parsed as a number or a boolean, back into text."""
     if isinstance(value, bool):
         return str(value).lower()
     return str(value) if isinstance(value, int | float) else value
@@ -82,7 +82,7 @@ Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
 
 class Reading(StrictModel):
-    """What settles a file that could be read in several ways."""
+    """Options for a file that could be read in more than one way."""
 
     sheet: Text | None = None
     header: bool | None = None
@@ -105,7 +105,11 @@ class Split(StrictModel):
 
 
 class Objective(StrictModel):
-    """The metric follows from the rate that is given, and the rate's default from the metric."""
+    """The metric to tune, and the target FPR or TPR.
+
+    If `metric` is left out, it is the one that fits the given rate. If both rates are left out, the
+    metric's default rate is used.
+    """
 
     metric: Annotated[str, _one_of(METRICS, "metric")] = "tpr_at_fpr"
     fpr: Share | None = None
@@ -158,7 +162,10 @@ class ThresholdRule(StrictModel):
 
 
 class LabelNoise(StrictModel):
-    """With `asymmetric`, `rate` is that of the positives, and `negative_rate` the others'."""
+    """Labels to flip on purpose, for experiments.
+
+    With the kind `asymmetric`, positives flip at `rate` and negatives at `negative_rate`.
+    """
 
     kind: Annotated[str, _one_of(("symmetric", "asymmetric", "instance"), "kind of noise")]
     rate: float = Field(ge=0, lt=0.5)
@@ -172,12 +179,12 @@ class LabelNoise(StrictModel):
 
     @property
     def rates(self) -> tuple[float, float]:
-        """Those of the positives and of the negatives."""
+        """The flip rates of (positives, negatives)."""
         return self.rate, (self.negative_rate or 0) if self.kind == "asymmetric" else self.rate
 
 
 class Resources(StrictModel):
-    """What each pack is given."""
+    """The CPUs and GPU share for each pack: a set of configurations that train together."""
 
     cpus: int = Field(default=1, ge=1, le=1024)
     gpus: Gpus = 0
@@ -267,7 +274,7 @@ class Spec(Reading):
         return cls.model_validate(given, context=_STORED)
 
     def domains(self, method: str) -> dict[str, Domain]:
-        """The method's own ranges, with this spec's overrides."""
+        """The method's search space: its default ranges, with this spec's overrides."""
         overrides = self.space.get(method, {})
         if method not in METHODS:
             return overrides

@@ -37,7 +37,7 @@ class StudySpec(StrictModel):
 
     @property
     def budget(self) -> float:
-        """The configurations to try: `trials`, or all of a smaller space."""
+        """How many configurations to try: `trials`, or the size of the space if that is less."""
         return min(self.trials or math.inf, Space(self.space).size)
 
     def as_loss(self, value: float) -> float:
