@@ -10,7 +10,7 @@ from benchmarks.record import AtLeast, Figure, Record, Unavailable
 from benchmarks.tables import made_up_rows
 from rolltune.roll.fitting.roll import roll
 from rolltune.roll.roc.target import Target
-from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.inputs import Context, TrainingRows
 
 _PACK, _LOOPED = 256, 16
 _USUAL = {"kernel": "logistic", "bandwidth_rule": "silverman", "cross_entropy": 0, "pull": 15}
@@ -32,7 +32,7 @@ def run(record: Record) -> Iterator[Figure]:
 def pack_and_loop(fit_name: str, device: str) -> dict[str, float]:
     """The loop's pace is taken from its first few. A fit ends by waiting for its weights."""
     fit = getattr(roll, fit_name)
-    fold = Fold(*made_up_rows(100_000), target=Target("fpr", 0.01), seed=0, device=device)
+    inputs = TrainingRows(*made_up_rows(100_000)), Context(Target("fpr", 0.01), device=device)
     ranges = np.log([[0.05, 0.0025, 1e-4], [10, 0.16, 0.3]])
     configurations = [
         _USUAL | {"bandwidth_scale": scale, "train_fpr": fpr, "lr": rate}
@@ -40,10 +40,10 @@ def pack_and_loop(fit_name: str, device: str) -> dict[str, float]:
     ]
 
     def timed(packs: list[list[dict]]) -> float:
-        fit(fold, packs[0])
+        fit(*inputs, packs[0])
         started = time.perf_counter()
         for pack in packs:
-            fit(fold, pack)
+            fit(*inputs, pack)
         return (time.perf_counter() - started) / sum(map(len, packs)) * _PACK
 
     return {"pack": timed([configurations]), "loop": timed([[c] for c in configurations[:_LOOPED]])}

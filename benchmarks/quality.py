@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.held_out import OTHER_LOSSES, job_of, mean_and_margin, points_of
 from benchmarks.record import AtLeast, Figure, Record
 from rolltune.roll.roc.metrics import tpr_at_fpr
-from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.inputs import TrainingRows
 from rolltune.tuners.worker.folds import Folds
 
 # By size. Defaults are chosen on every other one, from the first.
@@ -95,16 +95,16 @@ def the_peers(fpr: float, table: Path, seed: int) -> dict[str, float]:
             sampler=optuna.samplers.TPESampler(seed=seed), direction="maximize"
         )
         study.optimize(validate, _TRIALS)
-        model = _fitted(peer(study.best_trial), folds.whole)
+        model = _fitted(peer(study.best_trial), folds.whole.training)
         scores, positive = model.decision_function(test), job.test.positive
         return 100 * tpr_at_fpr(scores[~positive], scores[positive], fpr)
 
     return {"HistGradientBoosting": tuned(_boosting), "LogisticRegression": tuned(_logistic)}
 
 
-def _fitted(model: Any, fold: Fold) -> Any:
+def _fitted(model: Any, rows: TrainingRows) -> Any:
     """In float32, scikit-learn's Newton solver gives up on one-hot columns."""
-    return model.fit(fold.features.astype(np.float64), fold.positive)
+    return model.fit(rows.features.astype(np.float64), rows.positive)
 
 
 def _boosting(trial: optuna.Trial) -> HistGradientBoostingClassifier:

@@ -12,6 +12,7 @@ from benchmarks.pictures import picture
 from benchmarks.record import AtLeast, Figure, Record
 from rolltune.roll.data.tables.frames import table_from_data
 from rolltune.roll.roc.metrics import auc
+from rolltune.roll.training.inputs import Context
 from rolltune.tuners.executors.local import run_locally
 from rolltune.tuners.jobs.conclude import conclude
 from rolltune.tuners.methods.auc_dfo import Ascent
@@ -119,9 +120,13 @@ def held_out_areas(table: Path, fold: int, methods: tuple[str, ...]) -> list[flo
 def ascent(table: Path, fold: int, sampling: str) -> list[list[float]]:
     """After each of 254 evaluations: the passes over the rows so far, and the test AUC."""
     job = _job(table, fold, ("auc-dfo",))
-    training = Folds(job.problem).whole
+    training = Folds(job.problem).whole.training
     features, positive = job.problem.preprocessor.transform(job.test.features), job.test.positive
-    climb, passes, areas = Ascent(training, _SEARCH | {"sampling": sampling}), [], []
+    climb, passes, areas = (
+        Ascent(training, Context(seed=job.spec.seed), _SEARCH | {"sampling": sampling}),
+        [],
+        [],
+    )
     for weights in islice(climb, 254):
         passes.append(climb.rows_scored / len(training.positive))
         areas.append(auc(features[~positive] @ weights, features[positive] @ weights))

@@ -16,6 +16,10 @@ from benchmarks.by_hand_objective import HandFold, Search
 from benchmarks.product import environment, timed_command, warm_server
 from benchmarks.record import AtLeast, Figure, Record
 from rolltune.roll.data.readers import read_table
+from rolltune.roll.training.batches import training_batches
+from rolltune.roll.training.inputs import Context
+from rolltune.roll.training.linear_start import linear_start
+from rolltune.roll.training.network_start import network_start
 from rolltune.tuners.preparation.prepare import Problem, prepare_job
 from rolltune.tuners.space import Range
 from rolltune.tuners.spec import Spec
@@ -101,25 +105,25 @@ def _by_hand(table: Path, method: str, way: str, trials: int) -> dict[str, Any]:
 
 
 def same_search(problem: Problem, method: str, trials: int) -> Search:
-    folds = []
+    spec, folds = problem.spec, []
+    context = Context(spec.objective.target, spec.objective.metric, spec.seed)
     for validation in map(Folds(problem).validation, range(problem.spec.split.folds)):
         fold, checked = validation.training, validation.features
-        start = fold.starts.linear
+        start = linear_start(fold, context)
         if method == "roll":
-            network = fold.starts.network
+            network = network_start(fold, context)
             assert network.embedding is not None
-            fold, start, checked = network.fold, network.start, network.embedding.widen(checked)
+            fold, start, checked = network.rows, network.start, network.embedding.widen(checked)
         folds.append(
             HandFold(
                 fold.features,
                 fold.positive,
                 checked,
                 validation.negatives,
-                fold.batches.rows,
+                training_batches(fold, context).rows,
                 {name: weights[0].astype("float32") for name, weights in start.weights.items()},
                 problem.spec.domains(method).get("pull", 0) / fold.rarer,
             )
         )
-    spec = problem.spec
     ranges = {n: (d.low, d.high) for n, d in spec.domains(method).items() if isinstance(d, Range)}
     return Search(method, folds, spec.objective.target.rate, ranges, trials, spec.seed)

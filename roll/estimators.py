@@ -17,7 +17,8 @@ from rolltune.roll.data.splits.plan import SplitPlan
 from rolltune.roll.errors import InputError, RolltuneError, quoted
 from rolltune.roll.roc.target import Target
 from rolltune.roll.roc.thresholds import calibrate
-from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.cslr import fit_cslr
+from rolltune.roll.training.inputs import Context, TrainingRows
 
 _CALIBRATION_FRACTION, _PULL = 0.2, 15
 # With fewer rows of the limited class, none can be spared from training.
@@ -102,12 +103,11 @@ class CostSensitiveLR(_BinaryClassifier):
         features, positive = self._read(X, y)
         # Newton's method is ill-conditioned far from the origin, and the bias has no penalty.
         centre = features.mean(axis=0)
-        fold = Fold(features - centre, positive, target=Target("fpr", 0.5), seed=0)
-        balanced = self.c_neg * fold.negatives / fold.positives
-        c_pos = balanced if self.c_pos == "balanced" else self.c_pos
-        found = fold.cslr(
-            c_pos=np.array([c_pos]), c_neg=np.array([self.c_neg]), l2=np.array([self.l2])
-        )
+        rows = TrainingRows(features - centre, positive)
+        balanced = self.c_neg * rows.negatives / rows.positives
+        c_pos: Any = balanced if self.c_pos == "balanced" else self.c_pos
+        c_pos, c_neg, l2 = np.array([[c_pos], [self.c_neg], [self.l2]], float)
+        found = fit_cslr(rows, Context(), c_pos=c_pos, c_neg=c_neg, l2=l2)
         self._weights = found.weights["linear"][0]
         self._bias = found.weights["bias"][0] - self._weights @ centre
         if not math.isfinite(self._bias):
@@ -175,8 +175,9 @@ class ROLLClassifier(_BinaryClassifier):
         self._centre, spread = features[training].mean(axis=0), features[training].std(axis=0)
         self._scale = np.where(np.ptp(features[training], axis=0) > 0, spread, 1)
         standard = self._standardised(features)
-        fold = Fold(standard[training], positive[training], target=target, seed=seed)
-        self._pack = getattr(roll, self.scorer)(fold, [self._configuration(target)])
+        rows = TrainingRows(standard[training], positive[training])
+        context = Context(target, "tpr_at_fpr" if target.kind == "fpr" else "fpr_at_tpr", seed)
+        self._pack = getattr(roll, self.scorer)(rows, context, [self._configuration(target)])
 
         scores = self._pack.scores(standard[calibration])[0]
         if not np.isfinite(scores).all():

@@ -10,6 +10,7 @@ from typing import Any
 _MOVED = {
     "roll.bandwidth": "roll.losses.bandwidth",
     "roll.blend": "roll.model.blend",
+    "roll.blend.BlendPack": "roll.scorers.ScorerPack",
     "roll.data.encodings": "roll.data.encoding.encodings",
     "roll.data.preprocessing": "roll.data.encoding.preprocessing",
     "roll.data.schema": "roll.data.columns.schema",

@@ -12,7 +12,9 @@ from rolltune.roll.losses.roll import roll_loss
 from rolltune.roll.roc.metrics import auc
 from rolltune.roll.roc.target import Target
 from rolltune.roll.scorers import network_scores
-from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.batches import training_batches
+from rolltune.roll.training.inputs import Context, TrainingRows, device_features
+from rolltune.roll.training.network_start import network_start
 from rolltune.roll.training.trainer import Adam, Recipe, on_scores, train_weights
 
 USUAL = {"kernel": "logistic", "bandwidth_rule": "silverman", "cross_entropy": 0, "pull": 15}
@@ -27,7 +29,7 @@ def make_fold(device, dtype):
     rng = np.random.default_rng(0)
     positive = rng.random(3000) < 0.1
     features = rng.normal(positive[:, None], 1 + positive[:, None], (3000, 4)).astype(dtype)
-    return Fold(features, positive, target=Target("fpr", 0.05), seed=0, device=device)
+    return TrainingRows(features, positive), Context(Target("fpr", 0.05), device=device)
 
 
 @unittest.skipUnless(torch.cuda.is_available(), "There is no CUDA device.")
@@ -36,7 +38,7 @@ class TestCuda(unittest.TestCase):
 
     def both(self, fit, configurations, dtype):
         folds = [make_fold(device, dtype) for device in (self.device, "cpu")]
-        return [fit(fold, configurations).scores(fold.features) for fold in folds]
+        return [fit(*fold, configurations).scores(fold[0].features) for fold in folds]
 
     def test_the_loss_and_its_gradient_agree(self):
         rng = np.random.default_rng(0)
@@ -60,7 +62,7 @@ class TestCuda(unittest.TestCase):
             np.testing.assert_allclose(*self.both(fit, ROLL, np.float64), rtol=1e-3, atol=1e-3)
 
     def test_roll_ranks_as_well_in_float32(self):
-        positive = make_fold("cpu", np.float32).positive
+        positive = make_fold("cpu", np.float32)[0].positive
         for fit in (roll.linear, roll.network):
             packs = self.both(fit, ROLL, np.float32)
             areas = [[auc(s[~positive], s[positive]) for s in pack] for pack in packs]
@@ -68,8 +70,9 @@ class TestCuda(unittest.TestCase):
 
     def test_no_step_waits_for_the_device(self):
         fold = make_fold(self.device, np.float32)
-        start, fold, ones = fold.starts.network.start, fold.starts.network.fold, np.ones(1)
-        rows, adam = fold.batches.rows.shape[1], Adam(ones / 100)
+        network, ones = network_start(*fold), np.ones(1)
+        start, fold = network.start, (network.rows, fold[1])
+        rows, adam = training_batches(*fold).rows.shape[1], Adam(ones / 100)
         loss = on_scores(roll_loss("fpr", rows, tail=ones / 20, scale=ones, metric="tpr_at_fpr"))
 
         def strict_loss(step):
@@ -78,7 +81,10 @@ class TestCuda(unittest.TestCase):
             return loss(step)
 
         try:
-            recipe, task = Recipe(strict_loss, adam), (fold.device_features, fold.batches)
+            recipe, task = (
+                Recipe(strict_loss, adam),
+                (device_features(*fold), training_batches(*fold)),
+            )
             weights = train_weights(start.weights, network_scores, recipe, *task)
         finally:
             torch.cuda.set_sync_debug_mode("default")

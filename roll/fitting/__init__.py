@@ -1,4 +1,4 @@
-"""Each method's training: from a fold and a list of configurations to a fitted pack."""
+"""Each method's training: from training rows, a context and configurations to a fitted pack."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -6,41 +6,52 @@ import numpy as np
 
 from rolltune.roll.fitting import Configurations, column
 from rolltune.roll.scorers import ScorerPack, joined
-from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.cslr import balanced_cslr, fit_cslr
+from rolltune.roll.training.inputs import Context, TrainingRows
 
-# From the rows of the rarer class, those of the other, and the ratio wanted, to the rows to use.
+# Maps the rarer class's rows, the other class's rows and the wanted ratio to the rows to train on.
 Resampling = Callable[[np.ndarray, np.ndarray, float], list[np.ndarray]]
 
 
-def cslr(fold: Fold, configurations: Configurations) -> ScorerPack:
-    return fold.cslr(**{name: column(configurations, name) for name in ("c_pos", "c_neg", "l2")})
+def cslr(rows: TrainingRows, context: Context, configurations: Configurations) -> ScorerPack:
+    return fit_cslr(
+        rows, context, **{name: column(configurations, name) for name in ("c_pos", "c_neg", "l2")}
+    )
 
 
-def cslr_ratio(fold: Fold, configurations: Configurations) -> ScorerPack:
-    return fold.balanced_cslr(column(configurations, "l2"))
+def cslr_ratio(rows: TrainingRows, context: Context, configurations: Configurations) -> ScorerPack:
+    return balanced_cslr(rows, context, column(configurations, "l2"))
 
 
-def lr_undersample(fold: Fold, configurations: Configurations) -> ScorerPack:
+def lr_undersample(
+    rows: TrainingRows, context: Context, configurations: Configurations
+) -> ScorerPack:
     def fewer(rare: np.ndarray, common: np.ndarray, ratio: float) -> list[np.ndarray]:
         return [rare, common[: max(round(len(rare) / ratio), 1)]]
 
-    return _resampled(fold, configurations, fewer)
+    return _resampled(rows, context, configurations, fewer)
 
 
-def lr_oversample(fold: Fold, configurations: Configurations) -> ScorerPack:
+def lr_oversample(
+    rows: TrainingRows, context: Context, configurations: Configurations
+) -> ScorerPack:
     def more(rare: np.ndarray, common: np.ndarray, ratio: float) -> list[np.ndarray]:
         return [np.resize(rare, max(round(len(common) * ratio), len(rare))), common]
 
-    return _resampled(fold, configurations, more)
+    return _resampled(rows, context, configurations, more)
 
 
-def _resampled(fold: Fold, configurations: Configurations, resample: Resampling) -> ScorerPack:
-    """Every ratio draws from one shuffle, so that near ratios give near models."""
-    rng = np.random.default_rng(fold.seed)
-    classes = [rng.permutation(np.flatnonzero(rows)) for rows in (fold.positive, ~fold.positive)]
+def _resampled(
+    rows: TrainingRows, context: Context, configurations: Configurations, resample: Resampling
+) -> ScorerPack:
+    """Every ratio draws from one shuffle, so that similar ratios give similar models."""
+    rng = np.random.default_rng(context.seed)
+    classes = [rng.permutation(np.flatnonzero(c)) for c in (rows.positive, ~rows.positive)]
     rare, common = sorted(classes, key=len)
     unit, models = np.ones(1), []
     for configuration in configurations:
-        rows = np.concatenate(resample(rare, common, configuration["ratio"]))
-        models.append(fold.take(rows).cslr(c_pos=unit, c_neg=unit, l2=unit * configuration["l2"]))
+        sample = rows.take(np.concatenate(resample(rare, common, configuration["ratio"])))
+        models.append(
+            fit_cslr(sample, context, c_pos=unit, c_neg=unit, l2=unit * configuration["l2"])
+        )
     return joined(models)

@@ -9,38 +9,52 @@ from rolltune.roll.fitting import Configurations, column
 from rolltune.roll.losses import PackLoss
 from rolltune.roll.scorers import ScorerPack, joined
 from rolltune.roll.scorers.own_scorer import ModulePack
-from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.batches import training_batches
+from rolltune.roll.training.inputs import Context, TrainingRows, device_features
+from rolltune.roll.training.linear_start import linear_start
+from rolltune.roll.training.network_start import network_start
 from rolltune.roll.training.trainer import Adam, Recipe, on_scores, train_module, train_pack
 
 
 @dataclass(frozen=True)
 class ByGradient:
-    """A method for either scorer. `recipe` is given the fold, the warm start and the settings."""
+    """A method that trains by gradient from a warm start, with the network or a linear scorer.
 
-    recipe: Callable[[Fold, ScorerPack, Configurations], Recipe]
+    `recipe` gives the loss and the optimiser. Its third argument is the warm start.
+    """
 
-    def network(self, fold: Fold, configurations: Configurations) -> ScorerPack:
-        network = fold.starts.network
-        return network.as_scorer(self._train(network.fold, network.start, configurations))
+    recipe: Callable[[TrainingRows, Context, ScorerPack, Configurations], Recipe]
 
-    def linear(self, fold: Fold, configurations: Configurations) -> ScorerPack:
-        return self._train(fold, fold.starts.linear, configurations)
+    def network(
+        self, rows: TrainingRows, context: Context, configurations: Configurations
+    ) -> ScorerPack:
+        network = network_start(rows, context)
+        return network.as_scorer(self.train(network.rows, context, network.start, configurations))
 
-    def _train(self, fold: Fold, start: ScorerPack, configurations: Configurations) -> ScorerPack:
-        rows = fold.device_features, fold.batches
+    def linear(
+        self, rows: TrainingRows, context: Context, configurations: Configurations
+    ) -> ScorerPack:
+        return self.train(rows, context, linear_start(rows, context), configurations)
+
+    def train(
+        self,
+        rows: TrainingRows,
+        context: Context,
+        start: ScorerPack,
+        configurations: Configurations,
+    ) -> ScorerPack:
+        def recipe(some: Configurations) -> Recipe:
+            return replace(self.recipe(rows, context, start, some), pull=pulls(rows, some))
+
+        data = device_features(rows, context), training_batches(rows, context)
         if isinstance(start, ModulePack):
-            recipes = (self._recipe(fold, start, [c]) for c in configurations)
-            return joined([train_module(start, recipe, *rows) for recipe in recipes])
-        recipe = self._recipe(fold, start, configurations)
-        return train_pack(start.repeated(len(configurations)), recipe, *rows)
-
-    def _recipe(self, fold: Fold, start: ScorerPack, configurations: Configurations) -> Recipe:
-        return replace(self.recipe(fold, start, configurations), pull=pulls(fold, configurations))
+            return joined([train_module(start, recipe([c]), *data) for c in configurations])
+        return train_pack(start.repeated(len(configurations)), recipe(configurations), *data)
 
 
-def pulls(fold: Fold, configurations: Configurations) -> np.ndarray:
-    """Left free, any loss soon fits the noise of a few positives. With many, the pull fades."""
-    return column(configurations, "pull") / fold.rarer
+def pulls(rows: TrainingRows, configurations: Configurations) -> np.ndarray:
+    """The L2 penalty toward the starting weights. It shrinks as the rarer class grows."""
+    return column(configurations, "pull") / rows.rarer
 
 
 def by_adam(loss: PackLoss, configurations: Configurations) -> Recipe:

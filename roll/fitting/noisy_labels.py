@@ -13,7 +13,9 @@ from rolltune.roll.losses import Step, pointwise
 from rolltune.roll.losses.peers import CoTeaching, DivideMix
 from rolltune.roll.losses.reweighting import Reweighting
 from rolltune.roll.scorers import ScorerPack, joined
-from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.batches import training_batches
+from rolltune.roll.training.inputs import Context, TrainingRows, device_features
+from rolltune.roll.training.network_start import network_start, peer_start
 from rolltune.roll.training.trainer import Adam, Recipe, train_pack
 
 _ANCHOR_QUANTILE = 0.97
@@ -23,9 +25,11 @@ _TRUSTED_ROWS = 32
 
 
 def _corrected(row_loss: pointwise.RowLoss) -> ByGradient:
-    def recipe(fold: Fold, start: ScorerPack, configurations: Configurations) -> Recipe:
-        anchored = anchored_flip_rates(fold, start)
-        rates = np.array([_flip_rates(fold, c, anchored) for c in configurations])
+    def recipe(
+        rows: TrainingRows, context: Context, start: ScorerPack, configurations: Configurations
+    ) -> Recipe:
+        anchored = anchored_flip_rates(rows, context, start)
+        rates = np.array([_flip_rates(rows, c, anchored) for c in configurations])
         rates /= np.maximum(1, rates.sum(axis=1, keepdims=True) / _MOST_FLIPPED)
         loss = pointwise.class_weighted(
             row_loss, np.ones(len(rates)), to_positive=rates[:, 0], to_negative=rates[:, 1]
@@ -40,48 +44,55 @@ backward = _corrected(pointwise.backward_corrected)
 
 
 @ByGradient
-def reweight(fold: Fold, start: ScorerPack, configurations: Configurations) -> Recipe:
-    low, high = trusted_rows(fold, start)
-    objective = Reweighting(fold.device_features[np.concatenate([low, high])], len(low))
+def reweight(
+    rows: TrainingRows, context: Context, start: ScorerPack, configurations: Configurations
+) -> Recipe:
+    low, high = trusted_rows(rows, context, start)
+    objective = Reweighting(device_features(rows, context)[np.concatenate([low, high])], len(low))
     return Recipe(objective, Adam(column(configurations, "lr")))
 
 
-def coteaching(fold: Fold, configurations: Configurations) -> ScorerPack:
-    return _in_pairs(fold, configurations, CoTeaching(column(configurations, "forget_rate")))
+def coteaching(rows: TrainingRows, context: Context, configurations: Configurations) -> ScorerPack:
+    return _in_pairs(
+        rows, context, configurations, CoTeaching(column(configurations, "forget_rate"))
+    )
 
 
-def dividemix(fold: Fold, configurations: Configurations) -> ScorerPack:
-    cutoff, (steps, rows) = column(configurations, "clean_cutoff"), fold.batches.rows.shape
-    objective = DivideMix(cutoff, steps, rows, fold.batches.negatives, fold.seed)
-    return _in_pairs(fold, configurations, objective)
+def dividemix(rows: TrainingRows, context: Context, configurations: Configurations) -> ScorerPack:
+    cutoff, batches = column(configurations, "clean_cutoff"), training_batches(rows, context)
+    steps, size = batches.rows.shape
+    objective = DivideMix(cutoff, steps, size, batches.negatives, context.seed)
+    return _in_pairs(rows, context, configurations, objective)
 
 
-def anchored_flip_rates(fold: Fold, start: ScorerPack) -> tuple[float, float]:
+def anchored_flip_rates(
+    rows: TrainingRows, context: Context, start: ScorerPack
+) -> tuple[float, float]:
     """The rates of flips to positive and to negative, with each given class at half the weight.
 
     A class's surest rows are taken to be truly of it, so their remaining doubt is the noise. They
     are sought within the class: among all rows, even the 97th percentile may be a negative.
     """
-    probabilities = expit(start.quick_scores(fold.features, fold.threads)[0])
-    to_positive = np.quantile(probabilities[~fold.positive], 1 - _ANCHOR_QUANTILE)
-    return to_positive, 1 - np.quantile(probabilities[fold.positive], _ANCHOR_QUANTILE)
+    probabilities = expit(start.quick_scores(rows.features, context.threads)[0])
+    to_positive = np.quantile(probabilities[~rows.positive], 1 - _ANCHOR_QUANTILE)
+    return to_positive, 1 - np.quantile(probabilities[rows.positive], _ANCHOR_QUANTILE)
 
 
-def trusted_rows(fold: Fold, start: ScorerPack) -> list[np.ndarray]:
+def trusted_rows(rows: TrainingRows, context: Context, start: ScorerPack) -> list[np.ndarray]:
     """No label is known to be clean, so these come from the half of each class that fits best."""
-    scores, found = start.quick_scores(fold.features, fold.threads)[0], []
-    for sign, members in ((-1, ~fold.positive), (1, fold.positive)):
-        rows = np.flatnonzero(members)
-        surest = rows[np.argsort(-sign * scores[rows], kind="stable")][: (len(rows) + 1) // 2]
+    scores, found = start.quick_scores(rows.features, context.threads)[0], []
+    for sign, members in ((-1, ~rows.positive), (1, rows.positive)):
+        own = np.flatnonzero(members)
+        surest = own[np.argsort(-sign * scores[own], kind="stable")][: (len(own) + 1) // 2]
         found.append(surest[:: -(-len(surest) // _TRUSTED_ROWS)])
     return found
 
 
 def _flip_rates(
-    fold: Fold, configuration: Mapping[str, Any], anchored: tuple[float, float]
+    rows: TrainingRows, configuration: Mapping[str, Any], anchored: tuple[float, float]
 ) -> list[float]:
     """Weighting the given classes equally also weights the flips, so given rates are converted."""
-    odds = fold.negatives / fold.positives
+    odds = rows.negatives / rows.positives
     given = configuration["negative_flips"], configuration["positive_flips"]
     return [
         estimate if rate == "anchors" else rate * weight / (rate * weight + 1 - rate)
@@ -90,12 +101,16 @@ def _flip_rates(
 
 
 def _in_pairs(
-    fold: Fold, configurations: Configurations, objective: Callable[[Step], Tensor]
+    rows: TrainingRows,
+    context: Context,
+    configurations: Configurations,
+    objective: Callable[[Step], Tensor],
 ) -> ScorerPack:
     """Only the first of each pair is kept, so that the scorer is that of the other methods."""
-    models, network = len(configurations), fold.starts.network
-    starts = joined([network.start.repeated(models), fold.starts.peer.repeated(models)])
-    rates, pull = column(configurations, "lr"), pulls(fold, configurations)
+    models, network = len(configurations), network_start(rows, context)
+    starts = joined([network.start.repeated(models), peer_start(rows, context).repeated(models)])
+    rates, pull = column(configurations, "lr"), pulls(rows, configurations)
     recipe = Recipe(objective, Adam(np.tile(rates, 2)), pull=np.tile(pull, 2))
-    pairs = train_pack(starts, recipe, network.fold.device_features, fold.batches)
+    features = device_features(network.rows, context)
+    pairs = train_pack(starts, recipe, features, training_batches(rows, context))
     return network.as_scorer(pairs.first(models))

@@ -6,12 +6,14 @@ from rolltune.roll.fitting import Configurations, column
 from rolltune.roll.fitting.gradient import ByGradient, by_adam
 from rolltune.roll.losses import pointwise
 from rolltune.roll.scorers import ScorerPack
-from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.inputs import Context, TrainingRows
 from rolltune.roll.training.trainer import Recipe
 
 
 def _method(row_loss: pointwise.RowLoss, *settings: str) -> ByGradient:
-    def recipe(_fold: Fold, _start: ScorerPack, configurations: Configurations) -> Recipe:
+    def recipe(
+        _rows: TrainingRows, _context: Context, _start: ScorerPack, configurations: Configurations
+    ) -> Recipe:
         columns: dict[str, np.ndarray] = {
             n: column(configurations, n) for n in ("weight", *settings)
         }

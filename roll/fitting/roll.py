@@ -1,4 +1,4 @@
-"""The methods `roll` and `roll-gaussian`."""
+"""The methods `roll`, `roll-gaussian` and `roll-blend`."""
 
 import numpy as np
 import torch
@@ -10,53 +10,66 @@ from rolltune.roll.losses import OnDevice, PackLoss, by_form
 from rolltune.roll.losses.pointwise import balanced_cross_entropy
 from rolltune.roll.losses.roll import gaussian_fit_loss, roll_loss
 from rolltune.roll.scorers import ScorerPack
-from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.batches import training_batches
+from rolltune.roll.training.inputs import Context, TrainingRows
+from rolltune.roll.training.stacking import stack
 from rolltune.roll.training.trainer import Recipe
+
+# With few positives, a plain average of the members is hard to beat.
+_PRIOR_OF_EQUAL_WEIGHTS = 1.0
 
 
 @ByGradient
-def roll(fold: Fold, _start: ScorerPack, configurations: Configurations) -> Recipe:
-    rows, device = fold.batches.rows.shape[1], fold.device_features.device
-    loss = configured_roll(fold, configurations, rows, device)
+def roll(
+    rows: TrainingRows, context: Context, _start: ScorerPack, configurations: Configurations
+) -> Recipe:
+    loss = configured_roll(context, configurations, training_batches(rows, context).rows.shape[1])
     if (weights := column(configurations, "cross_entropy")).any():
         loss = _with_cross_entropy(loss, OnDevice(weights))
     return by_adam(loss, configurations)
 
 
 @ByGradient
-def roll_gaussian(fold: Fold, _start: ScorerPack, configurations: Configurations) -> Recipe:
-    tail = _tails(fold, configurations)
+def roll_gaussian(
+    _rows: TrainingRows, context: Context, _start: ScorerPack, configurations: Configurations
+) -> Recipe:
+    tail = _tails(context, configurations)
     return by_adam(
-        gaussian_fit_loss(fold.target.kind, tail=tail, metric=fold.metric), configurations
+        gaussian_fit_loss(context.target.kind, tail=tail, metric=context.metric), configurations
     )
 
 
-def configured_roll(
-    fold: Fold, configurations: Configurations, rows: int, device: torch.device
-) -> PackLoss:
+def roll_blend(rows: TrainingRows, context: Context, configurations: Configurations) -> ScorerPack:
+    """Linear ROLL on the members' scores, starting from their stacking weights."""
+    shares, _ = stack(rows.features.T, rows.positive, context.target, _PRIOR_OF_EQUAL_WEIGHTS)
+    start = ScorerPack("linear", {"linear": shares[None, :-1], "bias": shares[-1:]})
+    return roll.train(rows, context, start, configurations)
+
+
+def configured_roll(context: Context, configurations: Configurations, batch_size: int) -> PackLoss:
     forms = [(c["kernel"], c["bandwidth_rule"]) for c in configurations]
-    tails, scales = _tails(fold, configurations), column(configurations, "bandwidth_scale")
+    tails, scales = _tails(context, configurations), column(configurations, "bandwidth_scale")
 
     def loss_of(models: np.ndarray) -> PackLoss:
         kernel, rule = forms[models[0]]
         return roll_loss(
-            fold.target.kind,
-            rows,
+            context.target.kind,
+            batch_size,
             tail=tails[models],
             scale=scales[models],
-            metric=fold.metric,
+            metric=context.metric,
             kernel=kernel,
             rule=rule,
         )
 
-    return by_form(forms, loss_of, device)
+    return by_form(forms, loss_of, torch.device(context.device))
 
 
-def _tails(fold: Fold, configurations: Configurations) -> np.ndarray:
-    if fold.metric == "auc":
+def _tails(context: Context, configurations: Configurations) -> np.ndarray:
+    if context.metric == "auc":
         return np.ones(len(configurations))
-    rates = column(configurations, f"train_{fold.target.kind}")
-    return rates if fold.target.kind == "fpr" else 1 - rates
+    rates = column(configurations, f"train_{context.target.kind}")
+    return rates if context.target.kind == "fpr" else 1 - rates
 
 
 def _with_cross_entropy(loss: PackLoss, weights: OnDevice) -> PackLoss:

@@ -1,4 +1,4 @@
-"""A model ready to deploy: preprocessing, a scorer and a threshold."""
+"""A model ready to deploy: a schema, a predictor and a threshold."""
 
 import warnings
 from collections.abc import Iterable, Iterator
@@ -9,40 +9,24 @@ from typing import Any
 
 import numpy as np
 
-from rolltune.roll.data.columns.features import Features
 from rolltune.roll.data.columns.labels import read_later_labels
 from rolltune.roll.data.columns.schema import FeatureReader, Schema
-from rolltune.roll.data.encoding.preprocessing import Preprocessor, Surprises
+from rolltune.roll.data.encoding.preprocessing import Surprises
 from rolltune.roll.data.readers import read_batches
 from rolltune.roll.data.tables.frames import table_from_data
 from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError
+from rolltune.roll.model.predictor import Parts, Predictor
+from rolltune.roll.model.restore import restore
 from rolltune.roll.roc.target import Target
-from rolltune.roll.scorers import ScorerPack
-
-# Indicators make a row much wider than it is in its file.
-_CELLS_AT_ONCE = 1 << 24
-
-
-def score_features(
-    preprocessor: Preprocessor, scorer: ScorerPack, features: Features
-) -> np.ndarray:
-    """A single model's scores, (rows,)."""
-    parts = -(-len(features) * preprocessor.dense_width // _CELLS_AT_ONCE)
-    pieces = (
-        map(features.take, np.array_split(np.arange(len(features)), parts))
-        if parts > 1
-        else [features]
-    )
-    scores = [scorer.scores(preprocessor.transform(piece))[0] for piece in pieces]
-    return np.concatenate(scores, dtype=np.float64)
 
 
 @dataclass(frozen=True)
 class Model:
-    """Rows are a data frame or a file's path, with the training table's columns in any order.
+    """A trained model, as `load_model` returns it.
 
-    Where they have no names, they must be `columns` in order, with or without the label.
+    Its methods take a data frame or a file's path, with the training table's columns in any order.
+    Columns with no names must be in the order of `columns`, with or without the label.
     """
 
     method: str
@@ -58,8 +42,7 @@ class Model:
     target: Target
     confidence: float
     inputs: Schema
-    preprocessor: Preprocessor
-    scorer: ScorerPack
+    predictor: Predictor
     recalibrated_on: str | None = None
 
     def decision_function(self, rows: Any) -> np.ndarray:
@@ -80,20 +63,32 @@ class Model:
         return self.flags(self.decision_function(rows))
 
     def flags(self, scores: np.ndarray) -> np.ndarray:
+        """As `predict`, from scores that are already computed."""
         return (scores > self.threshold).astype(int)
 
     def scored(
         self, tables: Iterable[Table], notices: list[str]
     ) -> Iterator[tuple[Table, np.ndarray]]:
         """Each batch of a file with its scores. What deserves a warning is added to `notices`."""
-        reader, surprises = FeatureReader(self.inputs), Surprises(self.preprocessor)
+        reader, surprises = FeatureReader(self.inputs), self.surprises()
         for table in tables:
             table = table if table.has_names else self._by_position(table)
             features = reader.read(table)
             surprises.add(features)
             notices += table.notices
-            yield table, score_features(self.preprocessor, self.scorer, features)
+            yield table, self.predictor.scores(features)
         notices += reader.notices() + surprises.notices()
+
+    def surprises(self) -> Surprises:
+        """A new counter of the categories that training never saw."""
+        return Surprises(self.predictor.parts().preprocessor)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Version 0.1.0 pickled a preprocessor and a scorer in place of the predictor.
+        if (scorer := state.pop("scorer", None)) is not None:
+            parts = Parts(scorer.kind, scorer.weights, state.pop("preprocessor"))
+            state["predictor"] = restore(parts, getattr(scorer, "own", None))
+        vars(self).update(state)
 
     def _by_position(self, table: Table) -> Table:
         table = table.named_like(self.columns, self.label)

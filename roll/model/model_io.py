@@ -13,11 +13,13 @@ from rolltune.roll.data.columns.schema import Schema
 from rolltune.roll.data.encoding.preprocessing import Preprocessor
 from rolltune.roll.errors import InputError
 from rolltune.roll.model import Model
-from rolltune.roll.model.blend import restore_pack
+from rolltune.roll.model.predictor import Parts, Predictor
+from rolltune.roll.model.restore import restore
 from rolltune.roll.roc.target import Target
-from rolltune.roll.scorers import OWN_SCORER, ScorerPack
+from rolltune.roll.scorers import OWN_SCORER
 
-FORMAT_VERSION = 1
+# Format 2 adds category codes and `member_preprocessors`. A model with neither is saved as 1.
+FORMAT_VERSION = 2
 _DESCRIPTION, _WEIGHTS = "model.json", "weights.safetensors"
 
 
@@ -39,19 +41,26 @@ class _Description(BaseModel):
     scorer: str
     inputs: Schema
     preprocessor: Preprocessor
-    # For a user's own scorer: its seed, and its scores of `_probe_rows`, to know it again by.
+    member_preprocessors: dict[str, Preprocessor] = {}
+    # For a user's own scorer: its seed, and its scores of fixed rows, which identify its code.
     scorer_seed: int = 0
     probe_scores: list[float] = []
 
 
 def save_model(model: Model, folder: Path) -> None:
-    fields = vars(model) | {"format_version": FORMAT_VERSION, "scorer": model.scorer.kind}
-    if own := getattr(model.scorer, "own", None):
-        probed = model.scorer.scores(_probe_rows(model.preprocessor.width))[0]
-        fields |= {"scorer_seed": own.seed, "probe_scores": np.nan_to_num(probed).tolist()}
+    parts = model.predictor.parts()
+    needs_format_2 = bool(parts.member_preprocessors or parts.preprocessor.code_columns)
+    fields = (
+        vars(model) | vars(parts) | {"format_version": 1 + needs_format_2, "scorer": parts.kind}
+    )
+    if parts.kind == OWN_SCORER:
+        fields["scorer_seed"], fields["probe_scores"] = _probe(model.predictor)
+    description = _Description(**fields).model_dump_json(
+        indent=2, exclude=None if needs_format_2 else {"member_preprocessors"}
+    )
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / _DESCRIPTION).write_text(_Description(**fields).model_dump_json(indent=2), "utf-8")
-    (folder / _WEIGHTS).write_bytes(safetensors.numpy.save(model.scorer.weights))
+    (folder / _DESCRIPTION).write_text(description, "utf-8")
+    (folder / _WEIGHTS).write_bytes(safetensors.numpy.save(parts.weights))
 
 
 def load_model(folder: str | PathLike[str], *, scorer: Any = None) -> Model:
@@ -83,37 +92,35 @@ def _load(folder: Path, own_scorer: Any) -> Model:
             f"The model in {folder} has format {stored['format_version']}, and this rolltune "
             f"reads up to format {FORMAT_VERSION}. Upgrade rolltune."
         )
-    description = _Description.model_validate(stored)
-    scorer = restore_pack(description.scorer, safetensors.numpy.load_file(folder / _WEIGHTS))
-    if scorer.kind == OWN_SCORER:
-        scorer = _with_code(scorer, own_scorer, description, folder)
-    # Weights that do not fit the description should fail here, not at the first prediction.
-    scorer.scores(np.zeros((1, description.preprocessor.width)))
-    fields: dict[str, Any] = dict(description) | {"scorer": scorer}
-    del fields["format_version"], fields["scorer_seed"], fields["probe_scores"]
-    return Model(**fields)
+    saved, weights = (
+        _Description.model_validate(stored),
+        safetensors.numpy.load_file(folder / _WEIGHTS),
+    )
+    parts = Parts(saved.scorer, weights, saved.preprocessor, saved.member_preprocessors)
+    is_own = parts.kind == OWN_SCORER
+    predictor = _with_code(parts, own_scorer, saved, folder) if is_own else restore(parts)
+    return Model(predictor=predictor, **{n: v for n, v in saved if n in Model.__dataclass_fields__})
 
 
-def _with_code(
-    saved: ScorerPack, given: Any, description: _Description, folder: Path
-) -> ScorerPack:
+def _with_code(parts: Parts, given: Any, saved: _Description, folder: Path) -> Predictor:
     if given is None:
         raise InputError(
             f"The model in {folder} was tuned with your own scorer. Load it in Python, "
             "with load_model(folder, scorer=...)."
         )
-    from rolltune.roll.scorers.own_scorer import ModulePack, OwnScorer
+    from rolltune.roll.scorers.own_scorer import OwnScorer
 
-    scorer = ModulePack(saved.kind, saved.weights, OwnScorer(given, description.scorer_seed))
     mismatch = f"scorer: It is not the one that the model in {folder} was tuned with."
     try:
-        probed = np.nan_to_num(scorer.scores(_probe_rows(description.preprocessor.width))[0])
+        _, probed = _probe(predictor := restore(parts, OwnScorer(given, saved.scorer_seed)))
     except RuntimeError as error:
         raise InputError(f"{mismatch} {error}") from error
-    if not np.allclose(probed, description.probe_scores, atol=1e-3 * np.abs(probed).max()):
+    if not np.allclose(probed, saved.probe_scores, atol=1e-3 * np.abs(probed).max()):
         raise InputError(f"{mismatch} With the saved weights it gives other scores.")
-    return scorer
+    return predictor
 
 
-def _probe_rows(width: int) -> np.ndarray:
-    return np.sin(np.arange(8.0 * width)).reshape(8, width)
+def _probe(predictor: Any) -> tuple[int, list[float]]:
+    """The seed of a predictor's user-given module, and its scores of eight fixed rows."""
+    rows = np.sin(np.arange(8.0 * predictor.preprocessor.width)).reshape(8, -1)
+    return predictor.scorer.own.seed, np.nan_to_num(predictor.scorer.scores(rows)[0]).tolist()

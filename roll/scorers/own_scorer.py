@@ -49,13 +49,14 @@ class OwnScorer:
             raise InputError("scorer: It has no parameter to train.")
         return module
 
-    def pack_of(self, module: torch.nn.Module) -> "ModulePack":
-        """A copy of the module's present state."""
-        weights = {n: t.numpy(force=True)[None].copy() for n, t in module.state_dict().items()}
+    def pack(self, weights: dict[str, np.ndarray]) -> "ModulePack":
         return ModulePack(OWN_SCORER, weights, self)
 
-    def start(self, width: int) -> "ModulePack":
-        return self.pack_of(self.build(width))
+    def pack_of(self, module: torch.nn.Module) -> "ModulePack":
+        """A copy of the module's present state."""
+        return self.pack(
+            {n: t.numpy(force=True)[None].copy() for n, t in module.state_dict().items()}
+        )
 
     @contextmanager
     def seeded(self) -> Iterator[None]:

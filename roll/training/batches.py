@@ -7,6 +7,9 @@ import numpy as np
 
 from rolltune.roll.errors import InputError
 from rolltune.roll.roc.target import Target
+from rolltune.roll.training.inputs import Context, TrainingRows, once_per_rows
+
+_STEPS = 150
 
 
 @dataclass(frozen=True)
@@ -19,22 +22,25 @@ class Batches:
 
 def batch_limits(target: Target) -> tuple[int, int]:
     """The most negatives and positives in a batch."""
-    # A batch should hold several rows of the limited class beyond the threshold. Where that makes
-    # it slow, two will do.
+    # Aim for eight rows of the limited class beyond the threshold, or two if that would be slow.
     several, two = min(math.ceil(8 / target.tail), 4096), min(math.ceil(2 / target.tail), 32_768)
     limited, other = max(several, two, 512), 256
     return (limited, other) if target.kind == "fpr" else (other, limited)
 
 
-def draw_batches(
-    positive: np.ndarray, *, negatives: int, positives: int, steps: int, seed: int
-) -> Batches:
-    """Draw a batch for each step, with at most the given numbers of rows of each class."""
+@once_per_rows
+def training_batches(rows: TrainingRows, context: Context) -> Batches:
+    """The batches that every configuration trains on."""
+    return draw_batches(rows.positive, batch_limits(context.target), _STEPS, context.seed)
+
+
+def draw_batches(positive: np.ndarray, limits: tuple[int, int], steps: int, seed: int) -> Batches:
+    """Draw a batch for each step. `limits` are the most negatives and positives in one."""
     if positive.all() or not positive.any():
         raise InputError("Training needs rows of both classes.")
     rng = np.random.default_rng(seed)
-    negative_rows = _passes(np.flatnonzero(~positive), negatives, steps, rng)
-    positive_rows = _passes(np.flatnonzero(positive), positives, steps, rng)
+    negative_rows = _passes(np.flatnonzero(~positive), limits[0], steps, rng)
+    positive_rows = _passes(np.flatnonzero(positive), limits[1], steps, rng)
     rows = np.concatenate([negative_rows, positive_rows], axis=1)
     return Batches(rows, negatives=negative_rows.shape[1])
 

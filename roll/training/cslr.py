@@ -1,37 +1,36 @@
 """Cost-sensitive logistic regression, by Newton's method over a pack."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
+from scipy.sparse import issparse
 
+from rolltune.roll import fused
 from rolltune.roll.scorers import ScorerPack
+from rolltune.roll.training import wide_cslr
+from rolltune.roll.training.inputs import Context, TrainingRows, device_features
 
-# From (w, b), (models, width + 1), and the costs of a negative and a positive, (models, 2), to the
-# sums over the rows of the weighted logistic loss, of its gradient and of its Hessian.
+# Maps parameters (w, b), (models, width + 1), and class costs, (models, 2), to the weighted
+# logistic loss, its gradient and its Hessian, each summed over the rows.
 LogisticTerms = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray, np.ndarray]]
-# From those, and each weight's penalty, to each model's objective, its step H^-1 g, and the Newton
-# decrement g' H^-1 g.
+# Maps the same two and each parameter's L2 penalty to the objective, the Newton step H^-1 g, and
+# the Newton decrement g' H^-1 g.
 Newton = Callable[[np.ndarray, np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray, np.ndarray]]
 
-_MAX_PASSES = 300
+_MAX_PASSES, _TOLERANCE = 300, 1e-12
 
 
 @np.errstate(all="ignore")
 def fit_cslr(
-    newton: Newton,
-    positive: np.ndarray,
-    width: int,
-    *,
-    c_pos: np.ndarray,
-    c_neg: np.ndarray,
-    l2: np.ndarray,
-    tolerance: float = 1e-12,
+    rows: TrainingRows, context: Context, *, c_pos: np.ndarray, c_neg: np.ndarray, l2: np.ndarray
 ) -> ScorerPack:
     """Minimise mean(C(y) log(1 + exp(-y (w.x + b)))) + l2 |w|^2 / 2 for each model.
 
-    `newton` makes the passes over the rows, wherever they lie. positive: (rows,), boolean.
-    c_pos, c_neg and l2: (models,). A model that fails to converge is NaN.
+    c_pos, c_neg and l2: (models,). A model that fails to converge gets NaN weights.
     """
+    positive, width = rows.positive, rows.features.shape[1]
+    newton, tolerance = _solver(rows, context)
     costs = np.column_stack([c_neg, c_pos]) / len(positive)
     penalties = np.outer(l2, [*[1] * width, 0])
     theta = np.zeros_like(penalties, dtype=np.float64)
@@ -57,10 +56,31 @@ def fit_cslr(
     return ScorerPack("linear", {"linear": theta[:, :-1].copy(), "bias": theta[:, -1].copy()})
 
 
+def balanced_cslr(rows: TrainingRows, context: Context, l2: np.ndarray) -> ScorerPack:
+    """CSLR with half the weight on each class."""
+    half = np.full(len(l2), len(rows) / 2)
+    return fit_cslr(rows, context, c_pos=half / rows.positives, c_neg=half / rows.negatives, l2=l2)
+
+
+def _solver(rows: TrainingRows, context: Context) -> tuple[Newton, float]:
+    """The fastest way to take Newton steps on these rows, and its stopping tolerance."""
+    features = rows.features
+    if issparse(features) or features.shape[1] > wide_cslr.WIDEST_HESSIAN:
+        return wide_cslr.HessianFree(features, rows.positive), wide_cslr.TOLERANCE
+    if context.device == "cpu" and features.dtype == np.float32 and fused.available():
+        terms = partial(fused.logistic_terms, features, rows.positive, threads=context.threads)
+    else:
+        from rolltune.roll.losses.logistic import logistic_terms
+
+        on_device = device_features(rows, context)
+        terms = partial(logistic_terms, on_device, on_device.new_tensor(rows.positive).bool())
+    return partial(exact_newton, terms), _TOLERANCE
+
+
 def exact_newton(
     terms: LogisticTerms, theta: np.ndarray, costs: np.ndarray, penalties: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """With `terms` given, a `Newton` that forms each Hessian."""
+    """A `Newton`, once `terms` is bound, that forms each model's full Hessian."""
     value, gradient, hessian = terms(theta, costs)
     value += (penalties * theta**2).sum(axis=1) / 2
     gradient += penalties * theta

@@ -1,30 +1,31 @@
-"""How much to trust each of several models: logistic regression on their held-out scores."""
+"""Stacking: a logistic regression on several models' out-of-fold scores."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-if TYPE_CHECKING:
-    from rolltune.roll.training.fold import Fold
+from rolltune.roll.roc.target import Target
 
-# Rows are judged with this much weight on the class that the target does not limit.
+# The total weight of the class that the target does not limit, relative to the limited class.
 _OTHER_CLASS_ODDS = 0.2
 _LEAST_SHARE = 0.02
 
 
-def stack(scores: np.ndarray, fold: "Fold", prior: float = 0.1) -> tuple[np.ndarray, float]:
-    """The shares of held-out scores, (models, rows), and then a bias, that fit best; and the loss.
+def stack(
+    scores: np.ndarray, positive: np.ndarray, target: Target, prior: float = 0.1
+) -> tuple[np.ndarray, float]:
+    """Fit a positive weight for each model's scores, (models, rows), and a bias.
 
-    The bias is the one for classes of equal weight. `prior` pulls the shares towards even ones.
+    Returns those, with the bias last and set for balanced classes, and the loss. `prior` is the
+    strength of an L2 penalty toward equal weights.
     """
-    odds = _OTHER_CLASS_ODDS if fold.target.kind == "fpr" else 1 / _OTHER_CLASS_ODDS
-    weights, signs = class_weights(fold.positive, odds), np.where(fold.positive, 1, -1)
+    odds = _OTHER_CLASS_ODDS if target.kind == "fpr" else 1 / _OTHER_CLASS_ODDS
+    weights, signs = class_weights(positive, odds), np.where(positive, 1, -1)
     signed = signs * np.vstack([scores, np.ones(len(signs))])
     even = np.append(np.full(len(scores), 1 / len(scores)), 0)
-    pull = (even > 0) * prior / fold.rarer
+    pull = (even > 0) * prior / min(int(positive.sum()), int(np.sum(~positive)))
 
     def loss(shares: np.ndarray) -> tuple[float, np.ndarray]:
         margins, strayed = shares @ signed + signs * math.log(odds), shares - even
@@ -37,5 +38,5 @@ def stack(scores: np.ndarray, fold: "Fold", prior: float = 0.1) -> tuple[np.ndar
 
 
 def class_weights(positive: np.ndarray, odds: float) -> np.ndarray:
-    """They sum to one, with `odds` times as much on the positives as on the negatives."""
+    """Row weights that sum to one. The positives' total is `odds` times the negatives'."""
     return np.where(positive, odds / positive.sum(), 1 / np.sum(~positive)) / (1 + odds)

@@ -14,6 +14,7 @@ from rolltune.roll.errors import InputError
 from rolltune.service.store.database import Database, shrink
 from rolltune.service.store.errors import Conflict, QueueFull
 from rolltune.service.store.files import Files
+from rolltune.service.store.held_out_scores import drop_scores, read_scores
 from rolltune.service.store.request_hash import known_hashes, request_hash
 from rolltune.service.store.schema import (
     UNFINISHED,
@@ -25,6 +26,7 @@ from rolltune.service.store.schema import (
     now,
 )
 from rolltune.tuners.preparation.prepare import PreparedJob
+from rolltune.tuners.scheduling.score_store import Key
 from rolltune.tuners.scheduling.sizing import total_trials
 from rolltune.tuners.spec import Spec
 
@@ -151,6 +153,7 @@ class JobStore:
             if not session.scalar(gone.returning(JobRow.id)):
                 raise Conflict("The job has not ended. Cancel it first.")
             session.execute(delete(TrialRow).where(TrialRow.job_id == job_id))
+            drop_scores(session, job_id)
             self._files.forget(session, f"jobs/{job_id}")
         shrink(self._database)
 
@@ -169,6 +172,10 @@ class JobStore:
         """Trials in order of arrival."""
         query = _trials_of(job_id).add_columns(TrialRow.created_at).where(TrialRow.serial > serial)
         return self._rows(query.order_by(TrialRow.serial).limit(limit))
+
+    def scores(self, job_id: str) -> dict[Key, bytes]:
+        with self._database() as session:
+            return read_scores(session, job_id)
 
     def last_trial(self, job_id: str) -> int:
         """Its serial, or 0."""

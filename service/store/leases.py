@@ -1,7 +1,7 @@
 """The queue, and all that a job's run records. A run that has lost its lease records nothing."""
 
 import secrets
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
@@ -13,9 +13,11 @@ from sqlalchemy.orm import Session
 from rolltune.service.store.database import Database, database_time
 from rolltune.service.store.errors import LeaseLost
 from rolltune.service.store.files import Files
+from rolltune.service.store.held_out_scores import change_scores, drop_scores
 from rolltune.service.store.schema import UNFINISHED, JobRow, JobState, Origin, TrialRow, now
 from rolltune.tuners.executors.ray.shares import Node
 from rolltune.tuners.results import BestSoFar, Result, Trial
+from rolltune.tuners.scheduling.score_store import Key
 from rolltune.tuners.spec import Spec
 
 _TERM = timedelta(seconds=8)
@@ -103,8 +105,9 @@ class Leases:
         trials: Sequence[Trial],
         seconds_used: float,
         best: BestSoFar | None = None,
+        scores: Mapping[Key, bytes | None] | None = None,
     ) -> None:
-        """Record a pack's trials, all or none."""
+        """Record a pack's trials and the changes to the job's score store, all or none."""
         rows = {spec.methods.index(t.method) * spec.trials + t.number: t for t in trials}
         # Only if another version of rolltune began the job can these places be taken.
         again = delete(TrialRow).where(TrialRow.job_id == lease.job_id, TrialRow.position.in_(rows))
@@ -117,12 +120,15 @@ class Leases:
             _fence(session, lease, trials_done=JobRow.trials_done + len(rows), **progress)
             if replaced := len(session.scalars(again.returning(TrialRow.serial)).all()):
                 _fence(session, lease, trials_done=JobRow.trials_done - replaced)
-            session.execute(insert(TrialRow), records)
+            if records:
+                session.execute(insert(TrialRow), records)
+            change_scores(session, lease.job_id, scores or {})
 
     def succeed(self, lease: Lease, result: Result, staged_output: Path) -> None:
         stored = result.model_dump(mode="json")
         with self._database.begin() as session:
             _fence(session, lease, result=stored, **_ending(JobState.SUCCEEDED))
+            drop_scores(session, lease.job_id)
             self._files.keep(session, f"jobs/{lease.job_id}", staged_output)
 
     def _change(self, *conditions: ColumnElement[bool], **values: Any) -> None:

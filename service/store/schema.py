@@ -79,6 +79,18 @@ class TrialRow(Base):
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 
+class HeldOutScoresRow(Base):
+    """An entry of a job's `ScoreStore`, kept until the job succeeds: little-endian float32."""
+
+    __tablename__ = "held_out_scores"
+
+    job_id: Mapped[str] = mapped_column(ForeignKey("jobs.id"), primary_key=True)
+    method: Mapped[str] = mapped_column(primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    as_member: Mapped[bool] = mapped_column(primary_key=True)
+    content: Mapped[bytes]
+
+
 class JobRow(Base):
     """Whoever holds the `lease` runs the job, and no one else can record anything for it.
 

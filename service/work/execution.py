@@ -11,6 +11,7 @@ from rolltune.tuners.jobs.output import JobOutput
 from rolltune.tuners.preparation.prepare import PreparedJob
 from rolltune.tuners.results import BestSoFar, Trial
 from rolltune.tuners.scheduling.scheduler import Scheduler
+from rolltune.tuners.scheduling.score_store import ScoreStore
 from rolltune.tuners.spec import Objective
 
 
@@ -24,14 +25,17 @@ def run_stored(
     """Go on from wherever the record ends, and record each pack's trials."""
     recorded = [Trial.model_validate_json(row.record) for row in stores.jobs.trials(lease.job_id)]
     done, best = len(recorded), _best(None, recorded, job.spec.objective)
+    scores = ScoreStore(job.problem, stores.jobs.scores(lease.job_id))
 
     def record(trials: list[Trial]) -> None:
         nonlocal done, best
         done, best = done + len(trials), _best(best, trials, job.spec.objective)
-        stores.leases.add_trials(lease, job.spec, trials, scheduler.seconds_used, best)
+        changes = scores.take_changes()
+        stores.leases.add_trials(lease, job.spec, trials, scheduler.seconds_used, best, changes)
         on_progress(done, best)
 
-    scheduler = Scheduler(job.problem, record, recorded, stores.jobs.get(lease.job_id).seconds_used)
+    seconds_used = stores.jobs.get(lease.job_id).seconds_used
+    scheduler = Scheduler(job.problem, record, recorded, seconds_used, scores)
     execute(scheduler)
     output = conclude(job, scheduler)
     link = wait_for_link(stores.jobs, lease.job_id, known_ui(stores.settings))

@@ -20,8 +20,8 @@ def gaussians(rows=6000, seed=0):
 @pytest.mark.parametrize("estimator", [CostSensitiveLR(), ROLLClassifier(fpr=0.01)], ids=repr)
 def test_scikit_learns_checks_pass(estimator, monkeypatch):
     # The checks fit a hundred times, and none of them is about how well.
-    monkeypatch.setattr("rolltune.roll.training.warm_start._STEPS", 20)
-    monkeypatch.setattr("rolltune.roll.training.fold._TRAINING_STEPS", 20)
+    monkeypatch.setattr("rolltune.roll.training.network_start._STEPS", 20)
+    monkeypatch.setattr("rolltune.roll.training.batches._STEPS", 20)
     assert {check["status"] for check in check_estimator(estimator)} <= {"passed", "skipped"}
 
 

@@ -2,8 +2,7 @@
 
 from rolltune.roll.errors import InputError
 from rolltune.tuners.scheduling.scheduler import Scheduler
-from rolltune.tuners.worker.evaluate import Evaluator
-from rolltune.tuners.worker.folds import has_gpu
+from rolltune.tuners.worker.evaluate import Evaluator, has_gpu
 
 
 def run_locally(scheduler: Scheduler) -> None:

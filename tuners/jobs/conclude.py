@@ -1,17 +1,16 @@
 """After tuning: set each model's threshold, score the test rows once, and compare."""
 
-from dataclasses import replace
-
 import numpy as np
-import safetensors.numpy
 
 from rolltune.roll.errors import RolltuneError
-from rolltune.roll.model import Model, score_features
-from rolltune.roll.model.blend import restore_pack
+from rolltune.roll.model import Model
+from rolltune.roll.model.blend import Blend
+from rolltune.roll.model.predictor import Predictor
+from rolltune.roll.model.restore import restore
 from rolltune.roll.roc.thresholds import calibrate
-from rolltune.roll.scorers import OWN_SCORER
+from rolltune.roll.scorers import ScorerPack
 from rolltune.tuners.jobs.output import JobOutput
-from rolltune.tuners.methods import METHODS
+from rolltune.tuners.methods import BLEND, METHODS
 from rolltune.tuners.preparation import cautions
 from rolltune.tuners.preparation.prepare import PreparedJob
 from rolltune.tuners.results import CURRENT_MODEL, MethodResult, Trial
@@ -30,7 +29,7 @@ def conclude(job: PreparedJob, scheduler: Scheduler) -> JobOutput:
     searches, spec, target = scheduler.searches, job.spec, job.spec.objective.target
     problems = [note for search in searches.values() for note in _problems(search, job)]
     models = {
-        method: _calibrated_model(job, search.best, search.ending)
+        method: _calibrated_model(job, search.best, _predictor(scheduler, method))
         for method, search in searches.items()
         if isinstance(search.ending, Fitted) and search.best
     }
@@ -40,12 +39,9 @@ def conclude(job: PreparedJob, scheduler: Scheduler) -> JobOutput:
 
     # Every choice is made by now. Only what follows sees the test rows.
     test = job.test
-    scores = {
-        method: score_features(model.preprocessor, model.scorer, test.features)
-        for method, model in models.items()
-    }
+    scores = {method: model.predictor.scores(test.features) for method, model in models.items()}
     results = {
-        method: _method_result(searches[method], validations[method], model, scores[method], job)
+        method: _method_result(scheduler, validations[method], model, scores[method], job)
         for method, model in models.items()
     }
     current = None
@@ -97,7 +93,7 @@ def _problems(search: MethodSearch, job: PreparedJob) -> list[str]:
             "so the same seed may not give this result again."
         )
     on_cpu = sorted({str(trial.node) for trial in search.trials.values() if trial.device == "cpu"})
-    if on_cpu and job.spec.resources.gpus and METHODS[method].uses_gpu:
+    if on_cpu and job.spec.resources.gpus and "cuda" in METHODS[method].devices:
         notes.append(f"{method} ran on the CPU of {', '.join(on_cpu)}, where torch finds no GPU.")
     if done < search.budget:
         notes.append(
@@ -114,13 +110,21 @@ def _is_tuned_by_default(method: str, job: PreparedJob) -> bool:
     return Space(METHODS[method].domains(objective.target, objective.metric, {})).size > 1
 
 
-def _calibrated_model(job: PreparedJob, best: Trial, fitted: Fitted) -> Model:
-    spec, preprocessor = job.spec, job.problem.preprocessor
-    scorer = restore_pack(fitted.scorer, safetensors.numpy.load(fitted.weights))
-    if (own := job.problem.own_scorer) and scorer.kind == OWN_SCORER:
-        scorer = replace(own.start(preprocessor.width), weights=scorer.weights)
+def _predictor(scheduler: Scheduler, method: str) -> Predictor:
+    fitted = {m: s.ending for m, s in scheduler.searches.items() if isinstance(s.ending, Fitted)}
+    if method != BLEND:
+        return restore(fitted[method].parts, scheduler.problem.own_scorer)
+    members = [fitted[trial.method] for trial in scheduler.members]
+    combination = ScorerPack("linear", fitted[BLEND].parts.weights)
+    return Blend(
+        [restore(m.parts) for m in members], np.array([m.knots for m in members]), combination
+    )
+
+
+def _calibrated_model(job: PreparedJob, best: Trial, predictor: Predictor) -> Model:
+    spec = job.spec
     threshold = calibrate(
-        score_features(preprocessor, scorer, job.calibration.features),
+        predictor.scores(job.calibration.features),
         spec.objective.target,
         spec.threshold.confidence,
         job.calibration.groups,
@@ -139,15 +143,14 @@ def _calibrated_model(job: PreparedJob, best: Trial, fitted: Fitted) -> Model:
         target=spec.objective.target,
         confidence=spec.threshold.confidence,
         inputs=job.inputs,
-        preprocessor=preprocessor,
-        scorer=scorer,
+        predictor=predictor,
     )
 
 
 def _method_result(
-    search: MethodSearch, validation: float, model: Model, scores: np.ndarray, job: PreparedJob
+    scheduler: Scheduler, validation: float, model: Model, scores: np.ndarray, job: PreparedJob
 ) -> MethodResult:
-    spec = job.spec
+    spec, search = job.spec, scheduler.searches[model.method]
     return MethodResult(
         **dict(model_figures(model, scores, job.test, prevalence=spec.prevalence, seed=spec.seed)),
         trials=len(search.trials),
@@ -155,5 +158,5 @@ def _method_result(
         stopped_trials=sum(trial.state == "stopped" for trial in search.trials.values()),
         best_params=model.params,
         validation=validation,
-        members=list(search.members) or None,
+        members=[trial.method for trial in scheduler.members] if model.method == BLEND else None,
     )

@@ -1,52 +1,47 @@
 """The table of methods. Nothing heavy is imported here."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Literal
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
 
 from rolltune.roll.roc.target import Target
 from rolltune.tuners.methods import costs, parameters
 from rolltune.tuners.methods.costs import Cost
 from rolltune.tuners.methods.parameters import Parameters
-from rolltune.tuners.space import Domain, Params
-
-if TYPE_CHECKING:
-    from rolltune.roll.scorers import ScorerPack
-    from rolltune.roll.training.fold import Fold
+from rolltune.tuners.space import Domain
 
 BASELINE, BLEND = "cslr", "roll-blend"
-
 _FITTING = "rolltune.roll.fitting"
 
 
 @dataclass(frozen=True)
 class Method:
-    """`fit` names a function from a fold and a list of configurations to a fitted pack.
+    """A way to train a model, and what it needs.
 
-    `twin` is the method with the same scorer and cross-entropy for its loss.
+    Attributes:
+        fit: The training function, as `MODULE:NAME`. It takes `TrainingRows`, a
+            `Context` and a list of configurations, and returns a `ScorerPack` of their models.
+        tuned: Its parameters, with their default ranges.
+        cost: An estimate of one configuration's time and memory, which sizes its packs.
+        scorer: The family of its models. A blend takes a few members from each family.
+        inputs: The features that it gets. "dense" is a standardised, one-hot matrix, and a wide
+            sparse table is first reduced to a few columns. "sparse" is the same, but such a table
+            stays a CSR matrix. "categories" is as "sparse", with one column of integer codes for
+            each categorical column. "members" are the out-of-fold scores of other methods.
+        devices: Where it can train. It gets "cuda" only if the job asks for GPUs.
+        takes_weights: Whether it heeds row weights. If not, it refuses rows that have them.
+        twin: The method with the same scorer and cross-entropy for its loss.
     """
 
     fit: str
     tuned: Parameters
     cost: Cost
-    scorer: Literal["linear", "network", "network pair", "trees", "blend"] = "linear"
+    scorer: str = "linear"
+    inputs: Literal["dense", "sparse", "categories", "members"] = "dense"
+    devices: tuple[str, ...] = ("cpu",)
+    takes_weights: bool = False
     twin: str | None = None
-
-    @property
-    def takes_sparse_rows(self) -> bool:
-        return self.fit.startswith((f"{_FITTING}.cslr:", f"{_FITTING}.trees:"))
-
-    @property
-    def uses_gpu(self) -> bool:
-        return self.scorer != "trees" and self.fit.startswith(_FITTING)
-
-    def train(self, fold: "Fold", configurations: list[Params]) -> "ScorerPack":
-        fit = resolve_name(self.fit)
-        if self.takes_sparse_rows or not fold.is_sparse:
-            return fit(fold, configurations)
-        narrowing, narrow_fold = fold.starts.narrow
-        return narrowing.before(fit(narrow_fold, configurations))
 
     def parameters(self, target: Target, metric: str) -> Parameters:
         return parameters.for_objective(self.tuned, target, metric)
@@ -58,34 +53,34 @@ class Method:
         return defaults | dict(overrides)
 
 
+_torch = partial(Method, devices=("cpu", "cuda"))
+_newton = partial(_torch, cost=costs.NEWTON, inputs="sparse")
+_pair = partial(_torch, cost=costs.NETWORK_PAIR, scorer="network pair")
+_trees = partial(Method, cost=costs.TREES, scorer="trees", inputs="sparse")
+
+
 def _by_gradient(
     name: str, module: str, tuned: Parameters, *, loss_cost: float = 1, twin: str | None = None
 ) -> dict[str, Method]:
-    """The method with the network, and with a linear scorer."""
+    """Two methods for one loss: `name` with the network, and `name-linear`."""
     fit, loss = f"{_FITTING}.{module}:{name.replace('-', '_')}", costs.PLAIN_LOSS.times(loss_cost)
-    network = Method(f"{fit}.network", tuned, costs.NETWORK + loss, "network", twin)
-    linear = Method(
-        f"{fit}.linear", tuned, costs.LINEAR + loss, "linear", twin and f"{twin}-linear"
-    )
+    network = _torch(f"{fit}.network", tuned, costs.NETWORK + loss, "network", twin=twin)
+    linear = _torch(f"{fit}.linear", tuned, costs.LINEAR + loss, twin=twin and f"{twin}-linear")
     return {name: network, f"{name}-linear": linear}
 
-
-_PAIR = Method("", {}, (costs.NETWORK + costs.PLAIN_LOSS.times(6)).times(2), "network pair")
 
 METHODS = {
     **_by_gradient("roll", "roll", parameters.ROLL, loss_cost=0, twin="bce"),
     **_by_gradient("roll-gaussian", "roll", parameters.ROLL_GAUSSIAN, twin="bce"),
-    "roll-trees": Method(
-        f"{_FITTING}.trees:roll_trees", parameters.ROLL_TREES, costs.TREES, "trees", twin="trees"
+    "roll-trees": _trees(f"{_FITTING}.trees:roll_trees", parameters.ROLL_TREES, twin="trees"),
+    BLEND: _torch(f"{_FITTING}.roll:roll_blend", parameters.ROLL, costs.LINEAR, "blend", "members"),
+    BASELINE: _newton(f"{_FITTING}.cslr:cslr", parameters.CSLR),
+    "cslr-ratio": _newton(f"{_FITTING}.cslr:cslr_ratio", parameters.CSLR_RATIO),
+    "lr-undersample": _newton(f"{_FITTING}.cslr:lr_undersample", parameters.RESAMPLED),
+    "lr-oversample": _newton(
+        f"{_FITTING}.cslr:lr_oversample", parameters.RESAMPLED, cost=costs.NEWTON.times(2)
     ),
-    BLEND: Method(f"{_FITTING}.roll:roll.linear", parameters.ROLL, costs.LINEAR, "blend"),
-    BASELINE: Method(f"{_FITTING}.cslr:cslr", parameters.CSLR, costs.NEWTON),
-    "cslr-ratio": Method(f"{_FITTING}.cslr:cslr_ratio", parameters.CSLR_RATIO, costs.NEWTON),
-    "lr-undersample": Method(f"{_FITTING}.cslr:lr_undersample", parameters.RESAMPLED, costs.NEWTON),
-    "lr-oversample": Method(
-        f"{_FITTING}.cslr:lr_oversample", parameters.RESAMPLED, costs.NEWTON.times(2)
-    ),
-    "auc-dfo": Method("rolltune.tuners.methods.auc_dfo:auc_dfo", parameters.AUC_DFO, costs.AUC_DFO),
+    "auc-dfo": Method(f"{__name__}.auc_dfo:auc_dfo", parameters.AUC_DFO, costs.AUC_DFO),
     **_by_gradient("pairwise", "ranking", parameters.PAIRWISE, loss_cost=4),
     **_by_gradient("aucm", "ranking", parameters.AUCM),
     **_by_gradient("bce", "pointwise", parameters.WEIGHTED),
@@ -98,13 +93,9 @@ METHODS = {
     **_by_gradient("forward", "noisy_labels", parameters.CORRECTED),
     **_by_gradient("backward", "noisy_labels", parameters.CORRECTED),
     **_by_gradient("reweight", "noisy_labels", parameters.LR, loss_cost=2),
-    "coteaching": replace(
-        _PAIR, fit=f"{_FITTING}.noisy_labels:coteaching", tuned=parameters.COTEACHING
-    ),
-    "dividemix": replace(
-        _PAIR, fit=f"{_FITTING}.noisy_labels:dividemix", tuned=parameters.DIVIDEMIX
-    ),
-    "trees": Method(f"{_FITTING}.trees:trees", parameters.TREES, costs.TREES, "trees"),
+    "coteaching": _pair(f"{_FITTING}.noisy_labels:coteaching", parameters.COTEACHING),
+    "dividemix": _pair(f"{_FITTING}.noisy_labels:dividemix", parameters.DIVIDEMIX),
+    "trees": _trees(f"{_FITTING}.trees:trees", parameters.TREES, takes_weights=True),
 }
 
 METHOD_SETS = {

@@ -10,7 +10,8 @@ import numpy as np
 from rolltune.roll.fitting import Configurations
 from rolltune.roll.roc.metrics import METRICS
 from rolltune.roll.scorers import ScorerPack
-from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.inputs import Context, TrainingRows
+from rolltune.roll.training.linear_start import linear_start
 from rolltune.tuners.searchers.dfo_tr.cube import Cube
 from rolltune.tuners.searchers.dfo_tr.search import TrustRegionSearch
 from rolltune.tuners.searchers.dfo_tr.stochastic import descend
@@ -21,10 +22,12 @@ _RIDGE = 1.0
 _FIRST_STEP = {"random": 2.0, "logistic": 0.4}
 
 
-def auc_dfo(fold: Fold, configurations: Configurations) -> ScorerPack:
+def auc_dfo(rows: TrainingRows, context: Context, configurations: Configurations) -> ScorerPack:
     found = []
     for configuration in configurations:
-        *_, weights = islice(Ascent(fold, configuration), math.ceil(configuration["evaluations"]))
+        *_, weights = islice(
+            Ascent(rows, context, configuration), math.ceil(configuration["evaluations"])
+        )
         found.append(weights)
     return ScorerPack("linear", {"linear": np.array(found), "bias": np.zeros(len(found))})
 
@@ -32,24 +35,28 @@ def auc_dfo(fold: Fold, configurations: Configurations) -> ScorerPack:
 class Ascent:
     """Iterating gives the best weights after each evaluation, which `rows_scored` keeps up with."""
 
-    def __init__(self, fold: Fold, configuration: Mapping[str, Any]) -> None:
+    def __init__(
+        self, rows: TrainingRows, context: Context, configuration: Mapping[str, Any]
+    ) -> None:
         self.rows_scored = 0
-        self._fold, self._configuration = fold, configuration
-        self._metric = METRICS["auc" if configuration["metric"] == "auc" else fold.metric]
-        rng = np.random.default_rng(fold.seed)
+        self._context, self._configuration = context, configuration
+        self._metric = METRICS["auc" if configuration["metric"] == "auc" else context.metric]
+        rng = np.random.default_rng(context.seed)
         self._classes = [
-            fold.features[rng.permutation(np.flatnonzero(rows))]
-            for rows in (~fold.positive, fold.positive)
+            rows.features[rng.permutation(np.flatnonzero(members))]
+            for members in (~rows.positive, rows.positive)
         ]
         # A trust region is round, so the search is over weights of uncorrelated features.
-        covariance = np.atleast_2d(np.cov(fold.features, rowvar=False))
+        covariance = np.atleast_2d(np.cov(rows.features, rowvar=False))
         variances, directions = np.linalg.eigh(covariance)
-        ridge = _RIDGE * len(variances) / len(fold.features) + 1e-6
+        ridge = _RIDGE * len(variances) / len(rows.features) + 1e-6
         self._to_weights = directions / np.sqrt(variances.clip(0) + ridge)
         if configuration["start"] == "random":
             start = rng.standard_normal(len(variances))
         else:
-            start = np.linalg.solve(self._to_weights, fold.starts.linear.weights["linear"][0])
+            start = np.linalg.solve(
+                self._to_weights, linear_start(rows, context).weights["linear"][0]
+            )
         self._start = start / (np.linalg.norm(start) or 1)
         # The first model costs an evaluation an axis, so a wide table has only its main ones moved.
         self._axes = int(np.clip(configuration["evaluations"] // 4, 1, len(start)))
@@ -58,7 +65,7 @@ class Ascent:
         unbounded = np.full(self._axes, np.inf)
         search = TrustRegionSearch(
             Cube(-unbounded, unbounded),
-            self._fold.seed,
+            self._context.seed,
             budget=self._configuration["evaluations"],
             start=np.full(self._axes, 0.5),
         )
@@ -71,15 +78,15 @@ class Ascent:
         return self._to_weights @ direction / (np.linalg.norm(direction) or 1)
 
     def _loss(self, point: np.ndarray, share: float) -> float:
-        weights = self._weights(point).astype(self._fold.features.dtype)
+        weights = self._weights(point).astype(self._classes[0].dtype)
         fewest = [_FEWEST_ROWS, _FEWEST_ROWS]
         if self._metric is not METRICS["auc"]:
             # A rate at a threshold needs rows beyond that threshold.
-            fewest[self._fold.target.kind == "tpr"] += math.ceil(8 / self._fold.target.tail)
+            fewest[self._context.target.kind == "tpr"] += math.ceil(8 / self._context.target.tail)
         negatives, positives = (
             rows[: max(math.ceil(share * len(rows)), least)] @ weights
             for rows, least in zip(self._classes, fewest, strict=True)
         )
         self.rows_scored += len(negatives) + len(positives)
-        value = self._metric.measure(negatives, positives, self._fold.target.rate)
+        value = self._metric.measure(negatives, positives, self._context.target.rate)
         return -value if self._metric.higher_is_better else value

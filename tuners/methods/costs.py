@@ -65,6 +65,7 @@ AUC_DFO = Cost(
 )
 # What a loss in plain torch adds to its scorer's cost.
 PLAIN_LOSS = Cost(lambda s: s.batch * 2e-6, lambda s: s.batch * 64)
+NETWORK_PAIR = (NETWORK + PLAIN_LOSS.times(6)).times(2)
 
 
 def _newton(shape: Shape) -> Cost:

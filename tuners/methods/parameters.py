@@ -62,11 +62,11 @@ def _train_rates(target: Target) -> Range:
     return Range(low=round(1 - loose, 12), high=round(1 - strict, 12))
 
 
-def _log(low: float, high: float, below: float = math.inf) -> Parameter:
+def log_range(low: float, high: float, below: float = math.inf) -> Parameter:
     return Parameter(Range(low=low, high=high, log=True), below)
 
 
-def _even(low: float, high: float, below: float = math.inf) -> Parameter:
+def linear_range(low: float, high: float, below: float = math.inf) -> Parameter:
     return Parameter(Range(low=low, high=high), below, may_be_zero=low == 0)
 
 
@@ -75,23 +75,23 @@ def _word(*words: str) -> Parameter:
 
 
 _SURROGATES = ("hinge", "logistic", "exponential", "squared", "sigmoid")
-_L2 = {"l2": _log(1e-8, 10)}
+_L2 = {"l2": log_range(1e-8, 10)}
 _FLIPS = Parameter("anchors", below=0.5, words=("anchors",), may_be_zero=True)
-_SCALE_AND_RATE = {"bandwidth_scale": _log(0.05, 10)} | _TRAIN_RATE
+_SCALE_AND_RATE = {"bandwidth_scale": log_range(0.05, 10)} | _TRAIN_RATE
 _SMOOTHING = {
     "bandwidth_rule": _word("silverman", "fixed", "cv", "learnt"),
     "kernel": _word("logistic", "gaussian", "epanechnikov"),
 }
 
-LR = {"lr": _log(1e-4, 0.3), "pull": Parameter(15.0, may_be_zero=True)}
-WEIGHTED = {"weight": _log(0.02, 5)} | LR
+LR = {"lr": log_range(1e-4, 0.3), "pull": Parameter(15.0, may_be_zero=True)}
+WEIGHTED = {"weight": log_range(0.02, 5)} | LR
 
 ROLL = _SCALE_AND_RATE | LR | _SMOOTHING | {"cross_entropy": Parameter(0.0, may_be_zero=True)}
 ROLL_GAUSSIAN = _TRAIN_RATE | LR
 # Only the ratios of the three matter, so one is fixed.
-CSLR = {"c_pos": _log(0.05, 500), "c_neg": Parameter(1.0)} | _L2
+CSLR = {"c_pos": log_range(0.05, 500), "c_neg": Parameter(1.0)} | _L2
 CSLR_RATIO = _L2
-RESAMPLED = {"ratio": _log(0.05, 1, below=10)} | _L2
+RESAMPLED = {"ratio": log_range(0.05, 1, below=10)} | _L2
 PAIRWISE = {"surrogate": Parameter(Choices(choices=[*_SURROGATES]), None, _SURROGATES)} | LR
 AUC_DFO = {
     "evaluations": Parameter(254, below=100_000),
@@ -99,20 +99,24 @@ AUC_DFO = {
     "sampling": _word("all", "growing"),
     "start": _word("logistic", "random"),
 }
-AUCM = LR | {"margin": _even(0.1, 1), "lr": _log(1e-3, 3)}
-BCE_HARD = {"share": _log(0.01, 1), "weight": Parameter(1.0)} | LR
-FOCAL = {"gamma": _even(0, 4)} | WEIGHTED
-GCE = {"q": _even(0.4, 1)} | WEIGHTED
-ASL = {"gamma": _even(0, 8), "margin": _even(0.001, 0.099, below=1), "weight": Parameter(1.0)} | LR
-AGCE = {"a": _log(0.1, 10), "q": _log(0.3, 4), "weight": Parameter(1.0)} | LR
+AUCM = LR | {"margin": linear_range(0.1, 1), "lr": log_range(1e-3, 3)}
+BCE_HARD = {"share": log_range(0.01, 1), "weight": Parameter(1.0)} | LR
+FOCAL = {"gamma": linear_range(0, 4)} | WEIGHTED
+GCE = {"q": linear_range(0.4, 1)} | WEIGHTED
+ASL = {
+    "gamma": linear_range(0, 8),
+    "margin": linear_range(0.001, 0.099, below=1),
+    "weight": Parameter(1.0),
+} | LR
+AGCE = {"a": log_range(0.1, 10), "q": log_range(0.3, 4), "weight": Parameter(1.0)} | LR
 CORRECTED = LR | {"positive_flips": _FLIPS, "negative_flips": _FLIPS}
-COTEACHING = {"forget_rate": _even(0, 0.5, below=1)} | LR
-DIVIDEMIX = {"clean_cutoff": _even(0.1, 0.9, below=1)} | LR
+COTEACHING = {"forget_rate": linear_range(0, 0.5, below=1)} | LR
+DIVIDEMIX = {"clean_cutoff": linear_range(0.1, 0.9, below=1)} | LR
 TREES = {
-    "lr": _log(0.01, 0.25),
+    "lr": log_range(0.01, 0.25),
     "leaves": Parameter(Range(low=2, high=64, log=True, step=1), below=100_000),
     "leaf_rows": Parameter(Range(low=2, high=100, log=True, step=1), below=1e9),
-    "weight": _log(0.02, 2),
+    "weight": log_range(0.02, 2),
     "l2": Parameter(1.0, may_be_zero=True),
     "feature_share": Parameter(0.5),
     "row_share": Parameter(0.8),

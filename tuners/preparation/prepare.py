@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 class Problem:
     """All that workers are given: the tuning rows, and each one's fold. No test row is here.
 
-    `preprocessor` is fitted to all of these rows, for the final models; folds fit their own.
+    `preprocessor` is fitted to all of these rows, and gives the shape that sizes the packs.
     """
 
     spec: Spec

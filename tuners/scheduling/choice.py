@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from rolltune.roll.scorers import ScorerPack
 from rolltune.tuners.methods import BLEND
 from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.verdict.bootstrap import Sample
 from rolltune.tuners.verdict.compare import difference_draws
+from rolltune.tuners.worker.folds import Folds
 from rolltune.tuners.worker.tasks import Fitted
 
 _DRAWS = 2000
@@ -23,15 +25,15 @@ def choose_method(scheduler: Scheduler) -> tuple[str, dict[str, float]]:
     validations = {t.method: t.value for t in scheduler.best_trials() if t.value is not None}
     best_single = next(iter(validations))
     blend = scheduler.searches[BLEND].ending if BLEND in scheduler.searches else None
-    if not isinstance(blend, Fitted) or blend.untuned is None:
+    if not isinstance(blend, Fitted) or (members := scheduler.member_scores()) is None:
         return best_single, validations
 
     problem, objective = scheduler.problem, scheduler.problem.spec.objective
-    rows = problem.rows.take(problem.fold == problem.spec.split.folds)
-    rows = rows.take(np.argsort(rows.positive, kind="stable"))
-    scores = blend.untuned[0]
+    untuned = Folds(problem).rows_of(problem.spec.split.folds)
+    rows, members = problem.rows.take(untuned), members[untuned]
+    (scores,) = ScorerPack("linear", blend.parts.weights).scores(members)
     validations[BLEND] = objective.measure(scores[~rows.positive], scores[rows.positive])
-    sample = Sample(blend.untuned, rows.positive, rows.groups)
+    sample = Sample(np.array([scores, members[:, 0]]), rows.positive, rows.groups)
     leads = difference_draws(sample, objective, _DRAWS, problem.spec.seed)
     is_beaten = np.mean(objective.as_loss(1) * leads > 0) > _SURE_ENOUGH
     return best_single if is_beaten else BLEND, validations

@@ -1,20 +1,20 @@
-"""One method's way through a sweep: rounds of packs, then a refit of the best configuration."""
+"""Tuning one method: rounds of packs, and then a refit of the best configuration."""
 
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 import numpy as np
 
 from rolltune.tuners.preparation.prepare import Problem
 from rolltune.tuners.results import Trial
 from rolltune.tuners.scheduling.rounds import Round, searcher_losses
+from rolltune.tuners.scheduling.score_store import ScoreStore
 from rolltune.tuners.scheduling.sizing import PackSizer, round_size, rounds_at_once, trial_budget
 from rolltune.tuners.scheduling.steady_choice import steady_best
 from rolltune.tuners.searchers import make_searcher
 from rolltune.tuners.searchers.base import Budget, Candidate, Observation
-from rolltune.tuners.space import Params, Space
+from rolltune.tuners.space import Space
 from rolltune.tuners.worker.tasks import Failure, Fitted, Pack, Refit, Scores, Task
 
 TrialListener = Callable[[list[Trial]], None]
@@ -31,18 +31,18 @@ class MethodSearch:
         self,
         problem: Problem,
         method: str,
-        on_trials: TrialListener | None = None,
-        recorded: Iterable[Trial] = (),
+        scores: ScoreStore,
+        on_trials: TrialListener,
+        recorded: Iterable[Trial],
     ) -> None:
         self.method = method
         self.budget = trial_budget(problem.spec, method)
         self.trials: dict[int, Trial] = {}
         self.ending: Fitted | Failure | None = None
         self.sizer = PackSizer(problem, method)
-        self.members: dict[str, Params] = {}
         self._spec = problem.spec
         self._rarer = min(problem.rows.units(True), problem.rows.units(False))
-        self._on_trials = on_trials
+        self._scores, self._on_trials = scores, on_trials
         self._recorded = {trial.number: trial for trial in recorded if trial.method == method}
         self._rounds: deque[tuple[Round, list[Candidate]]] = deque()
         self._asked = 0
@@ -74,7 +74,7 @@ class MethodSearch:
         if task is None and not (self._running or self.ending):
             task = self._refit()
         self._running += task is not None
-        return task and replace(task, members=self.members)
+        return task
 
     def record_pack(self, pack: Pack, outcome: Scores | Failure) -> None:
         self._running -= 1
@@ -86,9 +86,10 @@ class MethodSearch:
         if too_large and self.sizer.shrink_below(len(pack.configurations)):
             round_.put_back(pack)
         elif trials := round_.record(pack, outcome):
-            if self._on_trials:
-                self._on_trials(trials)
             self.trials.update((trial.number, trial) for trial in trials)
+            scores = {trial.number: round_.held_out.pop(trial.number, None) for trial in trials}
+            self._scores.add_trials(self.method, scores, self.trials)
+            self._on_trials(trials)
             self._advance()
 
     def hurry(self) -> None:

@@ -7,10 +7,13 @@ from itertools import islice, pairwise
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+
 from rolltune.tuners.results import Trial
 from rolltune.tuners.space import Params
 from rolltune.tuners.spec import Objective, Spec
-from rolltune.tuners.worker.tasks import DIVERGED, Failure, Measures, Pack, Scores
+from rolltune.tuners.worker.best_trials import Measures, mean_measures, ranking
+from rolltune.tuners.worker.tasks import DIVERGED, Failure, Pack, Scores
 
 _SHARE_KEPT, _FEWEST_KEPT = 1 / 3, 2
 
@@ -28,6 +31,7 @@ class Round:
     def __init__(self, spec: Spec, method: str, configurations: dict[int, Params]) -> None:
         self.configurations = configurations
         self.trials: dict[int, Trial] = {}
+        self.held_out: dict[int, np.ndarray] = {}
         self._method = method
         self._objective = spec.objective
         self._rungs = deque(rungs(spec))
@@ -68,6 +72,9 @@ class Round:
 
     def record(self, pack: Pack, outcome: Scores | Failure) -> list[Trial]:
         """The trials that can now be stored. With rungs, a replay needs all or none of them."""
+        for number, scores in outcome.held_out.items() if isinstance(outcome, Scores) else ():
+            # Each rung fills in its own folds' rows, and leaves NaN elsewhere.
+            self.held_out[number] = np.fmax(self.held_out.get(number, np.nan), scores)
         for number in pack.configurations:
             self._places[number] = {"node": outcome.node, "device": outcome.device}
             if isinstance(outcome, Failure):
@@ -85,14 +92,14 @@ class Round:
 
     def _add_scores(self, number: int, scores: list[Measures]) -> None:
         self._scores[number] += scores
-        value, auc, nearby = self._means(number)
+        value, auc, nearby = mean_measures(self._scores[number])
         if math.isnan(value):
             self._end(number, state="failed", error=DIVERGED.error)
         elif len(self._scores[number]) == self._rungs[-1].stop:
             self._end(number, state="succeeded", value=value, auc=auc, nearby=nearby)
 
     def _promote(self, alive: list[int]) -> None:
-        alive.sort(key=lambda number: ranking(self._objective, *self._means(number)[:2]))
+        alive.sort(key=lambda n: ranking(self._objective, *mean_measures(self._scores[n])[:2]))
         kept = max(_FEWEST_KEPT, round(len(alive) * _SHARE_KEPT))
         for number in alive[kept:]:
             self._end(number, state="stopped", fold_values=[v for v, *_ in self._scores[number]])
@@ -100,18 +107,11 @@ class Round:
         self._waiting = deque(sorted(alive[:kept]))
         self.rung_size = len(self._waiting)
 
-    def _means(self, number: int) -> list[float]:
-        return [fmean(measure) for measure in zip(*self._scores[number], strict=True)]
-
     def _end(self, number: int, **fields: Any) -> None:
+        if fields["state"] != "succeeded":
+            self.held_out.pop(number, None)
         params, fields = self.configurations[number], fields | self._places[number]
         self.trials[number] = Trial(method=self._method, number=number, params=params, **fields)
-
-
-def ranking(objective: Objective, value: float | None, auc: float | None) -> tuple[float, float]:
-    """A sort key that puts the best first. A rate ties often; AUC settles it."""
-    assert value is not None and auc is not None
-    return objective.as_loss(value), -auc
 
 
 def searcher_losses(objective: Objective, trials: Iterable[Trial]) -> dict[int, float]:

@@ -3,37 +3,55 @@
 import time
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
 from itertools import islice
+
+import numpy as np
 
 from rolltune.tuners.methods import BLEND, METHODS
 from rolltune.tuners.preparation.prepare import Problem
 from rolltune.tuners.results import Trial
 from rolltune.tuners.scheduling.method_search import MethodSearch, TrialListener
-from rolltune.tuners.scheduling.rounds import ranking
-from rolltune.tuners.worker.tasks import Failure, Fitted, Outcome, Pack, Scores, Task
+from rolltune.tuners.scheduling.score_store import ScoreStore
+from rolltune.tuners.worker.best_trials import ranking
+from rolltune.tuners.worker.tasks import (
+    Failure,
+    Fitted,
+    Outcome,
+    Pack,
+    Refit,
+    ScoreMember,
+    Scores,
+    Task,
+)
 
 _MEMBERS_OF_A_KIND = 2
 
 
 class Scheduler:
-    """Each method advances by itself, so the others fill the cluster while one awaits its round.
+    """Methods advance independently, so the others keep workers busy while one awaits its round.
 
-    `on_trials` hears of each pack's trials before any searcher does, and so can make them durable.
-    `seconds_used` are those that an interrupted run took of the time limit.
+    `on_trials` is called with each pack's trials before any searcher sees them, and whenever
+    `scores` changes, so that both can be stored. An interrupted job resumes from its `recorded`
+    trials, its `scores`, and the `seconds_used` of its time limit.
     """
 
     def __init__(
         self,
         problem: Problem,
-        on_trials: TrialListener | None = None,
+        on_trials: TrialListener = lambda _trials: None,
         recorded: Sequence[Trial] = (),
         seconds_used: float = 0,
+        scores: ScoreStore | None = None,
     ) -> None:
-        self.problem = problem
+        self.problem, self.scores = problem, scores or ScoreStore(problem)
         self.searches = {
-            method: MethodSearch(problem, method, on_trials, recorded)
+            method: MethodSearch(problem, method, self.scores, on_trials, recorded)
             for method in problem.spec.methods
         }
+        self._on_trials = on_trials
+        self._members_sent: set[str] = set()
         self._started = time.monotonic() - seconds_used
 
     @property
@@ -51,15 +69,17 @@ class Scheduler:
             for search in self.searches.values():
                 search.hurry()
         # With the method that lags going first, all end together and no worker idles at the end.
-        ready = (s for s in self.searches.values() if s.method != BLEND or self._has_members(s))
-        lagging_first = sorted(ready, key=lambda s: len(s.trials) / s.budget)
-        return next(filter(None, (search.next_task() for search in lagging_first)), None)
+        singles = [s for s in self.searches.values() if s.method != BLEND and not s.ending]
+        singles.sort(key=lambda search: len(search.trials) / search.budget)
+        task = next(filter(None, (search.next_task() for search in singles)), None)
+        is_blends_turn = all(search.ending for search in singles) and not self.finished
+        return self._blend_task() if is_blends_turn else task
 
     def next_tasks(self, most: int) -> list[Task]:
         return list(islice(iter(self.next_task, None), most))
 
     def best_trials(self) -> list[Trial]:
-        """Of each single method that has a model, the best on validation first."""
+        """The chosen trial of each method that has a model, but not the blend's. Best first."""
         fitted = (
             s for m, s in self.searches.items() if m != BLEND and isinstance(s.ending, Fitted)
         )
@@ -67,22 +87,41 @@ class Scheduler:
         return sorted(bests, key=lambda trial: ranking(objective, trial.value, trial.auc))
 
     def record(self, task: Task, outcome: Outcome) -> None:
-        search = self.searches[task.method]
-        if isinstance(task, Pack):
-            assert not isinstance(outcome, Fitted)
-            search.record_pack(task, outcome)
-        else:
-            assert not isinstance(outcome, Scores)
-            search.ending = outcome
+        match task, outcome:
+            case Pack(), Scores() | Failure():
+                self.searches[task.method].record_pack(task, outcome)
+            case Refit(), Fitted() | Failure():
+                self.searches[task.method].ending = outcome
+            case ScoreMember(number=number), Scores(held_out=held_out):
+                self.scores.add_member(task.method, number, held_out[number])
+                self._on_trials([])
+            case _, Failure(error):
+                self.searches[BLEND].ending = Failure(f"Its member {task.method} failed. {error}")
 
-    def _has_members(self, blend: MethodSearch) -> bool:
-        """Once the others have ended, the blend takes the best few with each kind of scorer."""
-        if not blend.members and all(s.ending for s in self.searches.values() if s is not blend):
-            taken: Counter[str] = Counter()
-            for trial in self.best_trials():
-                taken[kind := METHODS[trial.method].scorer.removesuffix(" pair")] += 1
-                if taken[kind] <= _MEMBERS_OF_A_KIND:
-                    blend.members[trial.method] = trial.params
-            if not blend.members:
-                blend.ending = Failure("No other method has one to combine.")
-        return bool(blend.members)
+    @cached_property
+    def members(self) -> list[Trial]:
+        """The blend's members, once the other methods have ended: the best few of each scorer."""
+        taken, members = Counter[str](), []
+        for trial in self.best_trials():
+            taken[kind := METHODS[trial.method].scorer.removesuffix(" pair")] += 1
+            if taken[kind] <= _MEMBERS_OF_A_KIND:
+                members.append(trial)
+        return members
+
+    def member_scores(self) -> np.ndarray | None:
+        """The blend's features, (tuning rows, members), once every member has been scored."""
+        found = [s for t in self.members if (s := self.scores.of(t, as_member=True)) is not None]
+        return np.column_stack(found) if len(found) == len(self.members) else None
+
+    def _blend_task(self) -> Task | None:
+        if not self.members:
+            self.searches[BLEND].ending = Failure("No other method has one to combine.")
+            return None
+        for trial in self.members:
+            is_scored = self.scores.of(trial, as_member=True) is not None
+            if not is_scored and trial.method not in self._members_sent:
+                self._members_sent.add(trial.method)
+                return ScoreMember(trial.method, trial.number, trial.params)
+        if (scores := self.member_scores()) is None:
+            return None
+        return (task := self.searches[BLEND].next_task()) and replace(task, member_scores=scores)

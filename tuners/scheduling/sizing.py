@@ -61,7 +61,7 @@ class PackSizer:
         stored = (
             width if thin is None else problem.preprocessor.dense_width + thin.nnz / thin.shape[0]
         )
-        if thin is not None and not METHODS[method].takes_sparse_rows:
+        if thin is not None and METHODS[method].inputs in ("dense", "members"):
             width = stored = NARROW_WIDTH
         shape = Shape(
             training=len(problem.rows) * (folds - 1) // folds,
@@ -74,7 +74,7 @@ class PackSizer:
         gpus = spec.resources.gpus
         memory = _PACK_BYTES["gpu"] * gpus if gpus else _PACK_BYTES["cpu"]
         # A GPU takes little longer over a large pack than over a small one.
-        is_on_gpu = gpus and METHODS[method].uses_gpu
+        is_on_gpu = gpus and "cuda" in METHODS[method].devices
         self._seconds = 0 if is_on_gpu else METHODS[method].cost.seconds(shape)
         if problem.own_scorer and METHODS[method].scorer == "network":
             self._seconds = _OWN_SCORER_SECONDS

@@ -6,8 +6,8 @@ import numpy as np
 
 from rolltune.roll.roc.target import Target
 from rolltune.tuners.results import Trial
-from rolltune.tuners.scheduling.rounds import ranking
 from rolltune.tuners.spec import Objective
+from rolltune.tuners.worker.best_trials import ranking
 
 _FEW_ROWS = 500
 _STANDARD_ERRORS = 0.5

@@ -1,6 +1,7 @@
 """The spec: everything that decides a job, checked before any data is read."""
 
 import re
+from collections import ChainMap
 from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
@@ -74,7 +75,7 @@ def _one_of(known: Collection[str], what: str) -> AfterValidator:
 
 Text = Annotated[str, Field(max_length=1000), BeforeValidator(_as_text)]
 Share = Annotated[float, AfterValidator(_between_zero_and_one)]
-MethodName = Annotated[str, _one_of([*METHODS, *METHOD_SETS], "method")]
+MethodName = Annotated[str, _one_of(ChainMap[str, Any](METHODS, METHOD_SETS), "method")]
 SearcherName = Annotated[str, _one_of(SEARCHER_NAMES, "searcher")]
 Gpus = Annotated[float, Field(ge=0, le=1), AfterValidator(_none_or_enough)]
 ModelName = Annotated[Text, AfterValidator(_registrable)]

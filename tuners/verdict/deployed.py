@@ -5,10 +5,9 @@ from dataclasses import replace
 from rolltune.roll.data.columns.labels import read_later_labels
 from rolltune.roll.data.columns.rows import Rows, read_rows, unlabelled_notices
 from rolltune.roll.data.columns.schema import FeatureReader
-from rolltune.roll.data.encoding.preprocessing import Surprises
 from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError
-from rolltune.roll.model import Model, score_features
+from rolltune.roll.model import Model
 from rolltune.roll.roc.target import Target
 from rolltune.roll.roc.thresholds import calibrate, calibration_minimum
 from rolltune.tuners.preparation import cautions
@@ -45,7 +44,7 @@ def evaluate_model(model: Model, table: Table, spec: EvaluationSpec) -> Evaluati
     warnings += filter(None, [cautions.interval_shortfall(model.target, rows)])
     warnings += cautions.few_test_rows(rows)
 
-    scores = score_features(model.preprocessor, model.scorer, rows.features)
+    scores = model.predictor.scores(rows.features)
     figures = model_figures(model, scores, rows, prevalence=spec.prevalence, seed=0)
     delivered = figures.test_intervals[model.target.kind]
     errors = delivered.low, delivered.high
@@ -71,7 +70,7 @@ def recalibrate_model(
     rows, warnings = _labelled_rows(model, table, by=None)
     _require(limited, f"A threshold for {target}", rows, model, table)
     rows = rows.take(rows.positive == limited)
-    scores = score_features(model.preprocessor, model.scorer, rows.features)
+    scores = model.predictor.scores(rows.features)
     threshold = calibrate(scores, target, confidence, rows.groups)
 
     if not threshold.guaranteed:
@@ -96,7 +95,7 @@ def _labelled_rows(model: Model, table: Table, by: str | None) -> tuple[Rows, li
     reader = FeatureReader(model.inputs)
     rows = read_rows(table, reader.read(table), labels, group=group, by=by)
     warnings = [*table.notices, *reader.notices(), *unlabelled_notices(table, labels)]
-    warnings += Surprises(model.preprocessor).add(rows.features).notices()
+    warnings += model.surprises().add(rows.features).notices()
     if model.group and not group:
         warnings.append(
             f"The model was tuned with groups, and {table.name} has no column {model.group!r}. "

@@ -1,4 +1,4 @@
-"""A worker's side of the sweep: train a task's configurations, and score them."""
+"""Running a job's tasks: training configurations, and scoring them."""
 
 import logging
 import os
@@ -10,90 +10,132 @@ from dataclasses import replace
 from pkgutil import resolve_name
 
 import numpy as np
-import safetensors.numpy
+from scipy.sparse import issparse
 from threadpoolctl import ThreadpoolController
 
 from rolltune.roll import fused
+from rolltune.roll.errors import InputError
+from rolltune.roll.model.blend import quantile_knots, quantile_log_odds
+from rolltune.roll.model.predictor import EncodedPredictor
 from rolltune.roll.roc.metrics import auc, nearby_area
+from rolltune.roll.scorers import ScorerPack
+from rolltune.roll.training.inputs import Context, TrainingRows
+from rolltune.roll.training.linear_start import narrowed
 from rolltune.roll.training.threads import torch_threads
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.preparation.prepare import Problem
-from rolltune.tuners.worker.blending import BlendFolds
-from rolltune.tuners.worker.folds import Folds
-from rolltune.tuners.worker.tasks import (
-    DIVERGED,
-    Failure,
-    Fitted,
-    Measures,
-    Outcome,
-    Pack,
-    Refit,
-    Scores,
-    Task,
-)
+from rolltune.tuners.space import Params
+from rolltune.tuners.worker import tasks
+from rolltune.tuners.worker.best_trials import Measures, mean_measures, worth_keeping
+from rolltune.tuners.worker.folds import Folds, MemberFolds
 
 logger = logging.getLogger(__name__)
+
+
+def has_gpu() -> bool:
+    import torch
+
+    return torch.cuda.is_available()
+
+
+def train(
+    name: str, rows: TrainingRows, context: Context, configurations: list[Params]
+) -> ScorerPack:
+    """Train a method on rows in the form that it declares."""
+    method = METHODS[name]
+    if rows.weights is not None and not method.takes_weights:
+        raise InputError(f"{name} cannot take row weights.")
+    if method.inputs != "dense" or not issparse(rows.features):
+        return resolve_name(method.fit)(rows, context, configurations)
+    narrowing, dense_rows = narrowed(rows, context)
+    return narrowing.before(resolve_name(method.fit)(dense_rows, context, configurations))
 
 
 class Evaluator:
     """Runs a problem's tasks. Folds and their warm starts are kept from one task to the next."""
 
     def __init__(self, problem: Problem, node: str | None = None) -> None:
+        self._problem, self._objective = problem, problem.spec.objective
         self._node = node or socket.gethostname()
-        self._folds = Folds(problem)
-        self._blend: BlendFolds | None = None
-        self._spec = problem.spec
         self._threads = problem.spec.resources.cpus
+        self._has_gpu = bool(problem.spec.resources.gpus) and has_gpu()
+        self._folds, self._code_folds = Folds(problem), Folds(problem, as_codes=True)
+        self._member_folds: MemberFolds | None = None
         self._blas = ThreadpoolController().select(user_api="blas")
 
-    def run(self, task: Task) -> Outcome:
-        device = "cpu"
-        if self._folds.device == "cuda" and METHODS[task.method].uses_gpu:
+    def run(self, task: tasks.Task) -> tasks.Outcome:
+        if (device := self._context(task).device) == "cuda":
             # Ray shows a worker only its own GPU, which torch then calls cuda:0.
-            device = "cuda:" + os.environ.get("CUDA_VISIBLE_DEVICES", "0").partition(",")[0]
+            device += ":" + os.environ.get("CUDA_VISIBLE_DEVICES", "0").partition(",")[0]
         return replace(self._outcome(task), node=self._node, device=device)
 
-    def _outcome(self, task: Task) -> Outcome:
+    def _outcome(self, task: tasks.Task) -> tasks.Outcome:
         try:
-            # Importing the method imports torch if it needs it, so this comes first.
+            # This may import torch, whose threads must then be limited too.
             resolve_name(METHODS[task.method].fit)
             with self._limited_threads():
-                return self._validate(task) if isinstance(task, Pack) else self._refit(task)
+                if isinstance(task, tasks.ScoreMember):
+                    return self._score_member(task)
+                return self._validate(task) if isinstance(task, tasks.Pack) else self._refit(task)
         except Exception as error:
             logger.debug("A task of %s failed.", task.method, exc_info=True)
-            return Failure(f"{type(error).__name__}: {error}", _is_out_of_memory(error))
+            return tasks.Failure(f"{type(error).__name__}: {error}", _is_out_of_memory(error))
 
-    def _folds_of(self, task: Task) -> Folds | BlendFolds:
-        if not task.members:
-            return self._folds
-        if self._blend is None or self._blend.members != task.members:
-            self._blend = BlendFolds(self._folds, task.members)
-        return self._blend
+    def _context(self, task: tasks.Task) -> Context:
+        device = "cuda" if self._has_gpu and "cuda" in METHODS[task.method].devices else "cpu"
+        objective, seed, own = self._objective, self._problem.spec.seed, self._problem.own_scorer
+        return Context(objective.target, objective.metric, seed, device, self._threads, own)
 
-    def _validate(self, pack: Pack) -> Scores:
-        found: dict[int, list[Measures]] = {number: [] for number in pack.configurations}
-        for fold in map(self._folds_of(pack).validation, pack.folds):
-            fitted = METHODS[pack.method].train(fold.training, list(pack.configurations.values()))
-            all_scores = fitted.quick_scores(fold.features, self._threads)
-            for measures, scores in zip(found.values(), all_scores, strict=True):
-                measures.append(self._measure(scores, fold.negatives))
-        return Scores(found)
+    def _folds_of(self, task: tasks.Task) -> Folds:
+        if task.member_scores is None:
+            return self._code_folds if METHODS[task.method].inputs == "categories" else self._folds
+        self._member_folds = self._member_folds or MemberFolds(self._problem, task.member_scores)
+        return self._member_folds
+
+    def _validate(self, pack: tasks.Pack) -> tasks.Scores:
+        folds, numbers = self._folds_of(pack), list(pack.configurations)
+        found: dict[int, list[Measures]] = {number: [] for number in numbers}
+        held_out = np.full((len(numbers), len(self._problem.rows)), np.nan, np.float32)
+        for fold in map(folds.validation, pack.folds):
+            fitted = train(
+                pack.method, fold.training, self._context(pack), [*pack.configurations.values()]
+            )
+            held_out[:, fold.held_out] = scores = fitted.quick_scores(fold.features, self._threads)
+            for measures, own in zip(found.values(), scores, strict=True):
+                measures.append(self._measure(own, fold.negatives))
+        # With early stopping a pack sees only some folds, so any of its trials may yet be the best.
+        means = {number: mean_measures(measures) for number, measures in found.items()}
+        kept = worth_keeping(means, self._objective) if len(pack.folds) == folds.count else numbers
+        return tasks.Scores(found, {n: held_out[numbers.index(n)].copy() for n in kept})
 
     def _measure(self, scores: np.ndarray, negatives: int) -> Measures:
         if not np.isfinite(scores).all():
             return np.nan, np.nan, np.nan
-        classes = scores[:negatives], scores[negatives:]
-        objective = self._spec.objective
+        classes, objective = (scores[:negatives], scores[negatives:]), self._objective
         return objective.measure(*classes), auc(*classes), nearby_area(objective.target, *classes)
 
-    def _refit(self, refit: Refit) -> Fitted | Failure:
-        folds, untuned = self._folds_of(refit), None
-        scorer = METHODS[refit.method].train(folds.whole, [refit.params])
-        if isinstance(folds, BlendFolds):
-            scorer, untuned = folds.assemble(scorer), folds.untuned_scores(scorer)
-        if not np.isfinite(scorer.quick_scores(self._folds.whole.features, self._threads)).all():
-            return DIVERGED
-        return Fitted(scorer.kind, safetensors.numpy.save(scorer.weights), untuned)
+    def _refit(self, refit: tasks.Refit) -> tasks.Fitted | tasks.Failure:
+        whole = self._folds_of(refit).whole
+        scorer = train(refit.method, whole.training, self._context(refit), [refit.params])
+        (scores,) = scorer.quick_scores(whole.training.features, self._threads)
+        if not np.isfinite(scores).all():
+            return tasks.DIVERGED
+        parts = EncodedPredictor(whole.preprocessor, scorer).parts()
+        return tasks.Fitted(parts, quantile_knots(scores[~whole.training.positive]))
+
+    def _score_member(self, member: tasks.ScoreMember) -> tasks.Scores:
+        folds, held_out = (
+            self._folds_of(member),
+            np.full(len(self._problem.rows), np.nan, np.float32),
+        )
+        for fold in map(folds.validation, range(folds.count + 1)):
+            scorer = train(member.method, fold.training, self._context(member), [member.params])
+            negatives, scores = (
+                scorer.quick_scores(features, self._threads)[0]
+                for features in (fold.training.features[~fold.training.positive], fold.features)
+            )
+            held_out[fold.held_out] = quantile_log_odds(scores, quantile_knots(negatives))
+        return tasks.Scores({}, {member.number: held_out})
 
     @contextmanager
     def _limited_threads(self) -> Iterator[None]:

@@ -1,4 +1,4 @@
-"""A problem's folds, preprocessed when first needed and then kept, with their warm starts."""
+"""A job's cross-validation folds, each encoded when it is first needed and then kept."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,75 +6,83 @@ from functools import cached_property
 import numpy as np
 
 from rolltune.roll.data.columns.features import Matrix
-from rolltune.roll.data.columns.rows import Rows
 from rolltune.roll.data.encoding.preprocessing import Preprocessor
-from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.inputs import TrainingRows
 from rolltune.tuners.preparation.prepare import Problem
 
 
 @dataclass(frozen=True)
-class Validation:
-    """A fold to train on, and the rows that check it, of which the first `negatives` are such."""
+class Fold:
+    """Training rows, and the validation rows in the encoding that was fitted on them.
 
-    training: Fold
+    `held_out` are the validation rows' positions among the tuning rows. They are in the order of
+    `features`, with the `negatives` negative rows first.
+    """
+
+    training: TrainingRows
+    preprocessor: Preprocessor
     features: Matrix
+    held_out: np.ndarray
     negatives: int
 
 
-def has_gpu() -> bool:
-    import torch
-
-    return torch.cuda.is_available()
-
-
 class Folds:
-    """A job with a blend has one more fold than its spec says, which no other fold trains on."""
+    """In a job with a blend, the fold numbered `count` is an extra one that no trial ever sees.
 
-    def __init__(self, problem: Problem) -> None:
+    With `as_codes`, a categorical column is encoded as integer codes, not one-hot.
+    """
+
+    def __init__(self, problem: Problem, *, as_codes: bool = False) -> None:
         self.count = problem.spec.split.folds
-        self.device = "cuda" if problem.spec.resources.gpus and has_gpu() else "cpu"
-        self._problem = problem
-        self._validations: dict[int, Validation] = {}
+        self._problem, self._as_codes = problem, as_codes
+        self._folds: dict[int, Fold] = {}
 
-    def validation(self, number: int) -> Validation:
-        if number not in self._validations:
-            rows, fold = self._problem.rows, self._problem.fold
-            # In a split by time, a fold is checked against what came before it.
-            is_earlier = self._problem.spec.split.time is not None
-            training = rows.take(
-                fold < number if is_earlier else (fold != number) & (fold < self.count)
-            )
-            preprocessor = Preprocessor.fit(training.features, training.positive)
-            classes = [
-                np.flatnonzero((fold == number) & c) for c in (~rows.positive, rows.positive)
-            ]
-            self._validations[number] = Validation(
-                self._encoded(training, preprocessor),
-                preprocessor.transform(rows.take(np.concatenate(classes)).features),
-                negatives=len(classes[0]),
-            )
-        return self._validations[number]
+    def validation(self, number: int) -> Fold:
+        if number not in self._folds:
+            self._folds[number] = self._encoded(self._training(number), self.rows_of(number))
+        return self._folds[number]
 
     @cached_property
     def whole(self) -> Fold:
-        return self._encoded(self._problem.rows, self._problem.preprocessor)
+        """The rows for the final model, with none held out."""
+        return self._encoded(self._training(None), np.arange(0))
 
-    def _encoded(self, rows: Rows, preprocessor: Preprocessor) -> Fold:
-        features = preprocessor.transform_training(rows.features, rows.positive, rows.groups)
-        return self.fold_of(features, rows.positive, rows.groups)
+    def rows_of(self, number: int) -> np.ndarray:
+        """The positions of a fold's validation rows, negatives first."""
+        rows = np.flatnonzero(self._problem.fold == number)
+        return rows[np.argsort(self._problem.rows.positive[rows], kind="stable")]
 
-    def fold_of(
-        self, features: Matrix, positive: np.ndarray, groups: np.ndarray | None = None
-    ) -> Fold:
-        spec = self._problem.spec
-        return Fold(
-            features,
-            positive,
-            target=spec.objective.target,
-            seed=spec.seed,
-            device=self.device,
-            threads=spec.resources.cpus,
-            metric=spec.objective.metric,
-            own_scorer=self._problem.own_scorer,
-            groups=groups,
+    def _training(self, number: int | None) -> np.ndarray:
+        fold = self._problem.fold
+        if number is None:
+            return np.arange(len(fold))
+        # In a split by time, a fold's model trains only on earlier rows.
+        is_by_time = self._problem.spec.split.time is not None
+        return np.flatnonzero(
+            fold < number if is_by_time else (fold != number) & (fold < self.count)
         )
+
+    def _encoded(self, training: np.ndarray, held_out: np.ndarray) -> Fold:
+        rows, checked = self._problem.rows.take(training), self._problem.rows.take(held_out)
+        encoding = Preprocessor.fit(rows.features, rows.positive, as_codes=self._as_codes)
+        features = encoding.transform_training(rows.features, rows.positive, rows.groups)
+        encoded = TrainingRows(features, rows.positive, None, rows.groups, encoding.code_columns)
+        negatives = int(np.sum(~checked.positive))
+        return Fold(encoded, encoding, encoding.transform(checked.features), held_out, negatives)
+
+
+class MemberFolds(Folds):
+    """The blend's folds. Its features are its members' out-of-fold scores, (rows, members)."""
+
+    def __init__(self, problem: Problem, scores: np.ndarray) -> None:
+        super().__init__(problem)
+        self._scores = scores
+
+    def _training(self, number: int | None) -> np.ndarray:
+        return np.concatenate([self.rows_of(n) for n in range(self.count) if n != number])
+
+    def _encoded(self, training: np.ndarray, held_out: np.ndarray) -> Fold:
+        scores, positive = self._scores, self._problem.rows.positive
+        rows = TrainingRows(scores[training], positive[training])
+        negatives = int(np.sum(~positive[held_out]))
+        return Fold(rows, Preprocessor(columns=[]), scores[held_out], held_out, negatives)

@@ -1,34 +1,43 @@
-"""The units of work that a sweep hands to an executor, and what comes back."""
+"""The tasks that a scheduler hands to an executor, and their outcomes."""
 
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from rolltune.roll.model.predictor import Parts
 from rolltune.tuners.space import Params
-
-Measures = tuple[float, float, float]
+from rolltune.tuners.worker.best_trials import Measures
 
 
 @dataclass(frozen=True)
-class Pack:
-    """Train configurations of one method together, and score them on these folds.
-
-    A blend's `members` are other methods' best configurations, the best on validation first.
-    """
+class _OfMethod:
+    """A blend's tasks carry its members' out-of-fold scores, (tuning rows, members)."""
 
     method: str
+    member_scores: np.ndarray | None = field(default=None, compare=False, repr=False, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Pack(_OfMethod):
+    """Train configurations of one method together, and score them on these folds."""
+
     configurations: dict[int, Params]
     folds: range
-    members: dict[str, Params] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class Refit:
+class Refit(_OfMethod):
     """Train a method's best configuration on all the tuning rows."""
 
-    method: str
     params: Params
-    members: dict[str, Params] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ScoreMember(_OfMethod):
+    """Score every fold, and the extra one, with a blend's member, on the blend's common scale."""
+
+    number: int
+    params: Params
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,24 +50,21 @@ class _Placed:
 
 @dataclass(frozen=True)
 class Scores(_Placed):
-    """A pack's outcome: for each configuration and fold, a trial's `value`, `auc` and `nearby`.
+    """By trial number: the measures on each fold, and for the best trials the out-of-fold scores.
 
-    They are NaN where training diverged.
+    Those have an entry for each tuning row, which is NaN outside the task's folds.
     """
 
     by_number: dict[int, list[Measures]]
+    held_out: dict[int, np.ndarray] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)
 class Fitted(_Placed):
-    """A refit's outcome as plain values: the scorer's kind, and its weights as safetensors.
+    """A refit's predictor, and the `quantile_knots` that a blend would scale its scores by."""
 
-    A blend adds `untuned`: its own and its first member's scores of the rows that no tuning saw.
-    """
-
-    scorer: str
-    weights: bytes
-    untuned: np.ndarray | None = None
+    parts: Parts
+    knots: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -69,7 +75,7 @@ class Failure(_Placed):
     may_be_memory: bool = False
 
 
-Task = Pack | Refit
+Task = Pack | Refit | ScoreMember
 Outcome = Scores | Fitted | Failure
 
 DIVERGED = Failure("Training diverged: the scores are not finite.")

@@ -58,9 +58,9 @@ class NumericEncoding(BaseModel):
 
 
 class CategoricalEncoding(BaseModel):
-    """An indicator for each of the commonest levels. Any other level sets none.
+    """One-hot encoding of the commonest levels. Any other level sets no indicator.
 
-    Where there are more, a last feature holds the level's entry in `leanings`, or 0.
+    A column with more levels also gets a target encoding, stored as `leanings` (0 if unseen).
     """
 
     kind: Literal["categorical"] = "categorical"
@@ -70,12 +70,10 @@ class CategoricalEncoding(BaseModel):
 
     @classmethod
     def fit(cls, name: str, column: pd.Series, positive: np.ndarray | None) -> Self:
-        every = column.cat.codes.to_numpy()
-        codes, first_rows, counts = np.unique(every, return_index=True, return_counts=True)
-        commonest = codes[np.lexsort((first_rows, -counts))]
+        every, commonest = column.cat.codes.to_numpy(), _commonest_first(column)
         levels, leanings = column.cat.categories[commonest].tolist(), None
         if len(levels) > MAX_LEVELS and positive is not None:
-            found = level_leanings(every, positive, len(column.cat.categories))
+            found = target_encoding(every, positive, len(column.cat.categories))
             leanings = dict(zip(levels, found[commonest].tolist(), strict=True))
         return cls(name=name, levels=levels[:MAX_LEVELS], leanings=leanings)
 
@@ -97,7 +95,7 @@ class CategoricalEncoding(BaseModel):
         return column[is_new[column.cat.codes.to_numpy()]]
 
     def _spelt_as_known(self, column: pd.Series) -> list[str]:
-        """A new level stands for a known one, if it differs from that alone in letter case."""
+        """The column's levels, with any that differs from a known one only in case respelt."""
         known = self.leanings or set(self.levels)
         counts = Counter(level.casefold() for level in known)
         by_case = {level.casefold(): level for level in known if counts[level.casefold()] == 1}
@@ -107,17 +105,40 @@ class CategoricalEncoding(BaseModel):
         ]
 
 
-def level_leanings(codes: np.ndarray, positive: np.ndarray, levels: int) -> np.ndarray:
-    """Each level's smoothed log-odds of a positive, less those of all the rows."""
+class CodeEncoding(CategoricalEncoding):
+    """One column of integer codes, from 1 for the commonest level. An unseen level is 0."""
+
+    kind: Literal["codes"] = "codes"  # type: ignore[assignment]
+
+    @classmethod
+    def fit(cls, name: str, column: pd.Series, positive: np.ndarray | None) -> Self:
+        return cls(name=name, levels=column.cat.categories[_commonest_first(column)].tolist())
+
+    @property
+    def width(self) -> int:
+        return 1
+
+    def encode(self, column: pd.Series, out: np.ndarray) -> None:
+        positions = pd.Index(self.levels).get_indexer(self._spelt_as_known(column))
+        out[:, 0] = 1 + positions[column.cat.codes.to_numpy()]
+
+
+def _commonest_first(column: pd.Series) -> np.ndarray:
+    codes, first_rows, counts = np.unique(column.cat.codes, return_index=True, return_counts=True)
+    return codes[np.lexsort((first_rows, -counts))]
+
+
+def target_encoding(codes: np.ndarray, positive: np.ndarray, levels: int) -> np.ndarray:
+    """For each level, the smoothed log-odds of a positive, minus the overall log-odds."""
     rate = (positive.sum() + 1) / (len(positive) + 2)
-    # With a rare class, a level says little until it is due a row of that class.
+    # Smooth over at least as many rows as it takes to expect one row of the rarer class.
     prior = max(_PRIOR_ROWS, 1 / min(rate, 1 - rate))
     positives, negatives = (np.bincount(codes, rows, levels) for rows in (positive, ~positive))
     return np.log((positives / rate + prior) / (negatives / (1 - rate) + prior))
 
 
 class DateEncoding(BaseModel):
-    """The trend, held within training's span, and the place in the year, the week and the day."""
+    """A linear trend clipped to the training period, and yearly, weekly and daily cycles."""
 
     kind: Literal["datetime"] = "datetime"
     name: str
@@ -130,7 +151,7 @@ class DateEncoding(BaseModel):
         days = days_of(column)
         known = days[~np.isnan(days)]
         first, last = (known.min(), known.max()) if len(known) else (0, 0)
-        # A cycle that training has not seen whole would only be the trend again, bent.
+        # A cycle that the training period does not cover would only duplicate the trend.
         skipped = {"year": last - first < 360, "week": last - first < 6}
         skipped["day"] = len(np.unique(np.round(known % 1, 6))) < 2
         parts = [

@@ -1,6 +1,7 @@
 """From feature columns to a matrix, by statistics of the training rows alone."""
 
 from collections import Counter
+from itertools import accumulate
 from typing import Annotated, Self
 
 import numpy as np
@@ -12,27 +13,33 @@ from rolltune.roll.data.columns.features import Features, Matrix
 from rolltune.roll.data.encoding.encodings import (
     MAX_DEVIATIONS,
     CategoricalEncoding,
+    CodeEncoding,
     DateEncoding,
     NumericEncoding,
-    level_leanings,
+    target_encoding,
 )
 
 _UNSEEN_SHARE = 0.25
 _PARTS = 5
 
-Encoding = NumericEncoding | CategoricalEncoding | DateEncoding
+Encoding = NumericEncoding | CategoricalEncoding | CodeEncoding | DateEncoding
 
 
 class Preprocessor(BaseModel):
-    """The sparse columns come last. Each is divided by its scale, and not centred."""
+    """Each column's encoding. Sparse columns come last, scaled but not centred."""
 
     columns: list[Annotated[Encoding, Field(discriminator="kind")]]
     sparse_scales: list[float] = []
 
     @classmethod
-    def fit(cls, features: Features, positive: np.ndarray | None = None) -> Self:
+    def fit(
+        cls, features: Features, positive: np.ndarray | None = None, *, as_codes: bool = False
+    ) -> Self:
+        """With `as_codes`, categories become integer codes in place of indicators."""
         return cls(
-            columns=[_fit(name, column, positive) for name, column in features.frame.items()],
+            columns=[
+                _fit(name, column, positive, as_codes) for name, column in features.frame.items()
+            ],
             sparse_scales=[] if features.sparse is None else _scales(features.sparse).tolist(),
         )
 
@@ -44,6 +51,14 @@ class Preprocessor(BaseModel):
     def width(self) -> int:
         return self.dense_width + len(self.sparse_scales)
 
+    @property
+    def code_columns(self) -> tuple[int, ...]:
+        """The positions in the matrix that hold category codes."""
+        ends = accumulate(column.width for column in self.columns)
+        return tuple(
+            end - 1 for c, end in zip(self.columns, ends, strict=True) if c.kind == "codes"
+        )
+
     def transform(self, features: Features) -> Matrix:
         """A float32 matrix, (rows, width). It is sparse if any column is."""
         return self._with_sparse(self._dense(features), features)
@@ -51,7 +66,7 @@ class Preprocessor(BaseModel):
     def transform_training(
         self, features: Features, positive: np.ndarray, groups: np.ndarray | None
     ) -> Matrix:
-        """As `transform`, for the rows that it was fitted to: none may see its own label."""
+        """As `transform`, for the training rows: target encodings are computed out of fold."""
         matrix, end = self._dense(features), 0
         parts = (np.arange(len(matrix)) if groups is None else groups) % _PARTS
         for column in self.columns:
@@ -59,7 +74,7 @@ class Preprocessor(BaseModel):
             if column.kind == "categorical" and column.leanings is not None:
                 codes = features.frame[column.name].cat.codes.to_numpy()
                 for held_out in (parts == part for part in np.unique(parts)):
-                    found = level_leanings(
+                    found = target_encoding(
                         codes[~held_out], positive[~held_out], int(codes.max()) + 1
                     )
                     matrix[held_out, end - 1] = found[codes[held_out]]
@@ -85,7 +100,7 @@ class Surprises:
     """Counts the values that training never saw. Many of them suggest another spelling."""
 
     def __init__(self, preprocessor: Preprocessor) -> None:
-        self._columns = [c for c in preprocessor.columns if c.kind == "categorical"]
+        self._columns = [c for c in preprocessor.columns if isinstance(c, CategoricalEncoding)]
         self._rows, self._counts = 0, Counter[str]()
         self._examples: dict[str, str] = {}
 
@@ -106,14 +121,14 @@ class Surprises:
         ]
 
 
-def _fit(name: str, column: pd.Series, positive: np.ndarray | None) -> Encoding:
+def _fit(name: str, column: pd.Series, positive: np.ndarray | None, as_codes: bool) -> Encoding:
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return CategoricalEncoding.fit(name, column, positive)
+        return (CodeEncoding if as_codes else CategoricalEncoding).fit(name, column, positive)
     return (DateEncoding if column.dtype.kind == "M" else NumericEncoding).fit(name, column)
 
 
 def _scales(matrix: sparse.csr_array) -> np.ndarray:
-    """The mean size of what a column holds. By its deviation, a rare one would weigh the most."""
+    """Each column's mean absolute non-zero value. Standardising would inflate rare columns."""
     counts = np.bincount(matrix.indices, minlength=matrix.shape[1])
     sizes = np.bincount(matrix.indices, np.abs(matrix.data) / counts[matrix.indices], len(counts))
     return np.where(sizes > 0, sizes, 1)

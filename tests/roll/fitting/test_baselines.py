@@ -13,6 +13,7 @@ from rolltune.roll.losses import Step, peers, pointwise
 from rolltune.roll.losses.auc_margin import auc_margin
 from rolltune.roll.losses.reweighting import Reweighting
 from rolltune.roll.scorers import ScorerPack, linear_scores
+from rolltune.roll.training.linear_start import linear_start
 from support.folds import caught, fitted, fold_of
 
 LOGITS = np.linspace(-6, 6, 25)
@@ -63,11 +64,11 @@ def test_bce_reaches_scikit_learns_weighted_logistic_regression():
     features, positive = gaussians(600, shift=(1, 1))
     features[positive, 1] *= 3
     fold = fold_of(features, positive)
-    weights = {True: 0.05 * fold.negatives / fold.positives, False: 1}
+    weights = {True: 0.05 * fold.rows.negatives / fold.rows.positives, False: 1}
     oracle = LogisticRegression(C=np.inf, class_weight=weights).fit(features, positive)
     found = fitted("bce-linear", fold, {"weight": 0.05, "lr": 0.1, "pull": 0}).weights["linear"]
     np.testing.assert_allclose(found, oracle.coef_, atol=0.03)
-    assert not np.allclose(fold.starts.linear.weights["linear"], oracle.coef_, atol=0.1)
+    assert not np.allclose(linear_start(*fold).weights["linear"], oracle.coef_, atol=0.1)
 
 
 @pytest.mark.parametrize(
@@ -85,7 +86,7 @@ def test_focusing_on_hard_negatives_catches_more_at_a_low_fpr(method, settings):
     features[hard] += [4.5, -1.5]
     fold = fold_of(features, positive)
     trained = fitted(f"{method}-linear", fold, settings | {"lr": 0.1})
-    before, after = (caught(p, features, positive, 0.005) for p in (fold.starts.linear, trained))
+    before, after = (caught(p, features, positive, 0.005) for p in (linear_start(*fold), trained))
     assert after > before + 0.05
 
 
@@ -104,7 +105,7 @@ def test_wrong_labels_far_out_do_not_tilt_a_robust_method(method, settings):
     fold = fold_of(features, positive)
     trained = fitted(f"{method}-linear", fold, settings | {"lr": 0.1})
     before, after = (
-        abs(np.divide(*p.weights["linear"][0][::-1])) for p in (fold.starts.linear, trained)
+        abs(np.divide(*p.weights["linear"][0][::-1])) for p in (linear_start(*fold), trained)
     )
     assert before > 0.5 and after < before / 2
 
@@ -115,7 +116,7 @@ def test_a_correction_recovers_the_slope_that_the_noise_has_flattened(method):
     flipped = np.random.default_rng(1).random(len(positive)) < np.where(positive, 0.3, 0.1)
     fold = fold_of(features, positive ^ flipped)
     given = {"positive_flips": 0.3, "negative_flips": 0.1, "lr": 0.05, "pull": 0}
-    assert fold.starts.linear.weights["linear"][0, 0] < 1
+    assert linear_start(*fold).weights["linear"][0, 0] < 1
     assert fitted(f"{method}-linear", fold, given).weights["linear"][0, 0] == pytest.approx(
         2, abs=0.3
     )
@@ -126,12 +127,11 @@ def test_anchors_find_the_flip_rates_with_one_percent_positives():
     given = positive ^ (
         np.random.default_rng(1).random(len(positive)) < np.where(positive, 0.2, 0.01)
     )
-    fold = fold_of(features, given)
-    odds = fold.negatives / fold.positives
+    odds = np.sum(~given) / np.sum(given)
     # The exact balanced posterior of the given label, as the anchors would see it.
     truly = expit(7 * features[:, 0] - 24.5 + logit(0.01))
-    fold.features = (logit(0.01 + 0.79 * truly) + np.log(odds))[:, None]
-    to_positive, to_negative = anchored_flip_rates(fold, linear(1))
+    fold = fold_of((logit(0.01 + 0.79 * truly) + np.log(odds))[:, None], given)
+    to_positive, to_negative = anchored_flip_rates(*fold, linear(1))
     assert expit(logit(to_positive) - np.log(odds)) == pytest.approx(0.01, rel=0.05)
     assert expit(logit(to_negative) + np.log(odds)) == pytest.approx(0.2, rel=0.05)
 
@@ -148,7 +148,7 @@ def test_the_auc_margin_loss_has_its_closed_form_at_the_saddle_point():
 
 def test_pesg_climbs_to_the_best_auc():
     fold = fold_of(*gaussians(shift=(1, 1)))
-    fold.starts.linear = linear(0.5, -0.3)
+    fold.preset(linear_start, linear(0.5, -0.3))
     (weights,) = fitted("aucm-linear", fold, {"margin": 1, "lr": 2}).weights["linear"]
     assert norm.cdf(weights.sum() / np.linalg.norm(weights) / 2**0.5) > norm.cdf(1) - 0.005
 

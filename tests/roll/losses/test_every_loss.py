@@ -12,9 +12,11 @@ from rolltune.roll.losses.pairwise import SURROGATES
 from rolltune.roll.losses.roll import BANDWIDTH_RULES
 from rolltune.roll.losses.smoothing import KERNELS
 from rolltune.roll.scorers import grow_network, network_scores
-from rolltune.roll.training.batches import Batches
+from rolltune.roll.training.batches import Batches, training_batches
+from rolltune.roll.training.inputs import device_features
+from rolltune.roll.training.linear_start import linear_start
+from rolltune.roll.training.network_start import NetworkStart, network_start, peer_start
 from rolltune.roll.training.trainer import train_weights
-from rolltune.roll.training.warm_start import Network
 from rolltune.tuners.methods import METHODS
 from support.folds import configured, fitted, fold_of
 
@@ -37,9 +39,10 @@ NEGATIVES, ROWS = 24, 32
 def fold():
     positive = np.arange(ROWS) >= NEGATIVES
     fold = fold_of(np.random.default_rng(0).normal(positive[:, None], 1, (ROWS, 3)), positive)
-    fold.batches = Batches(np.tile(np.arange(ROWS), (6, 1)), NEGATIVES)
-    start, fold.starts.peer = (grow_network(fold.starts.linear, 32, seed) for seed in (0, 1))
-    fold.starts.network = Network(fold, start)
+    start, peer = (grow_network(linear_start(*fold), 32, seed) for seed in (0, 1))
+    fold.preset(training_batches, Batches(np.tile(np.arange(ROWS), (6, 1)), NEGATIVES))
+    fold.preset(network_start, NetworkStart(fold.rows, start))
+    fold.preset(peer_start, peer)
     return fold
 
 
@@ -50,7 +53,7 @@ def recipe_of(fold, monkeypatch):
     def build(name, given):
         if METHODS[name].scorer == "network":
             method = resolve_name(METHODS[name].fit.removesuffix(".network"))
-            return method.recipe(fold, fold.starts.network.start, [configured(name, **given)]), 1
+            return method.recipe(*fold, network_start(*fold).start, [configured(name, **given)]), 1
         recipes = []
         monkeypatch.setattr(noisy_labels, "train_pack", lambda s, r, *_: recipes.append(r) or s)
         fitted(name, fold, given)
@@ -95,10 +98,10 @@ def test_equal_or_far_separated_scores_give_finite_values(recipe_of, name, given
 
 @pytest.mark.parametrize("name", BY_GRADIENT)
 def test_a_model_trains_the_same_alone_and_beside_one_that_diverges(fold, name):
-    _, together = fitted(name, fold, {"lr": 1e308}, {"lr": 0.05}).scores(fold.features)
-    (alone,) = fitted(name, fold, {"lr": 0.05}).scores(fold.features)
+    _, together = fitted(name, fold, {"lr": 1e308}, {"lr": 0.05}).scores(fold.rows.features)
+    (alone,) = fitted(name, fold, {"lr": 0.05}).scores(fold.rows.features)
     np.testing.assert_allclose(together, alone, atol=1e-5)
-    assert np.abs(alone - fold.starts.network.start.scores(fold.features)).max() > 1e-3
+    assert np.abs(alone - network_start(*fold).start.scores(fold.rows.features)).max() > 1e-3
 
 
 @pytest.mark.parametrize(("name", "given"), LOSSES, ids=str)
@@ -107,11 +110,15 @@ def test_training_stays_on_the_device_and_reads_nothing_back(
 ):
     """Meta tensors hold no values, so any copy to the host, or a stray CPU tensor, raises."""
     monkeypatch.setattr("rolltune.roll.losses.kde._BLIND_SOLVER_STEPS", 1)
-    monkeypatch.setattr(fold, "device_features", torch.tensor(fold.features, device="meta"))
+    monkeypatch.setitem(
+        fold.rows.cache,
+        (device_features, fold.context),
+        torch.tensor(fold.rows.features, device="meta"),
+    )
     recipe, models = recipe_of(name, given)
     batches, start = (
-        Batches(fold.batches.rows[:1], NEGATIVES),
-        fold.starts.network.start.repeated(models),
+        Batches(training_batches(*fold).rows[:1], NEGATIVES),
+        network_start(*fold).start.repeated(models),
     )
-    trained = train_weights(start.weights, network_scores, recipe, fold.device_features, batches)
+    trained = train_weights(start.weights, network_scores, recipe, device_features(*fold), batches)
     assert {weights.device.type for weights in trained.values()} == {"meta"}

@@ -9,6 +9,7 @@ from scipy.optimize import brentq, minimize_scalar
 from rolltune.roll import ROLLLoss
 from rolltune.roll.losses.bandwidth import LearntFactor, cross_validated_factor
 from rolltune.roll.losses.roll import gaussian_fit_loss
+from rolltune.roll.training.cslr import balanced_cslr
 from support.folds import fitted, fold_of
 
 KERNELS = {
@@ -114,6 +115,6 @@ def test_a_heavy_cross_entropy_term_leads_to_logistic_regression():
     pure, mixed = fitted(
         "roll-linear", fold, *({"lr": 0.1, "cross_entropy": w} for w in (0, 100))
     ).weights["linear"]
-    logistic = fold.balanced_cslr(np.array([1e-8])).weights["linear"][0]
+    logistic = balanced_cslr(*fold, np.array([1e-8])).weights["linear"][0]
     np.testing.assert_allclose(mixed, logistic, atol=0.05)
     assert not np.allclose(pure, logistic, atol=0.1)

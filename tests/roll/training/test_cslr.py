@@ -2,16 +2,16 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from rolltune.roll.roc.target import Target
-from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.cslr import fit_cslr
+from support.folds import fold_of
 
 pytestmark = pytest.mark.usefixtures("either_path")
 
 
 def fit(features, positive, settings):
     c_pos, c_neg, l2 = np.array(settings, dtype=float).T
-    fold = Fold(features.astype(np.float32), positive, target=Target("fpr", 0.01), seed=0)
-    pack = fold.cslr(c_pos=c_pos, c_neg=c_neg, l2=l2)
+    fold = fold_of(features.astype(np.float32), positive)
+    pack = fit_cslr(*fold, c_pos=c_pos, c_neg=c_neg, l2=l2)
     return pack.weights["linear"], pack.weights["bias"]
 
 

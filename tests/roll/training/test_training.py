@@ -11,9 +11,10 @@ from rolltune.roll.losses.roll import roll_loss
 from rolltune.roll.roc.metrics import tpr_at_fpr
 from rolltune.roll.roc.target import Target
 from rolltune.roll.scorers import ScorerPack
-from rolltune.roll.training.batches import draw_batches
-from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.batches import draw_batches, training_batches
+from rolltune.roll.training.linear_start import linear_start
 from rolltune.roll.training.trainer import Adam, Recipe, on_scores, train_pack
+from support.folds import fold_of
 
 COVARIANCE = np.array([[1, 0.6, 0], [0.6, 1, 0.3], [0, 0.3, 2]])
 SHIFT = np.array([2, 0.2, -1])
@@ -25,10 +26,6 @@ def gaussians(rows=20_000, covariance=COVARIANCE):
     features = rng.multivariate_normal(np.zeros(3), COVARIANCE, rows)
     features[positive] = rng.multivariate_normal(SHIFT, covariance, positive.sum())
     return features.astype(np.float32), positive
-
-
-def fold_of(features, positive, target=None, **options):
-    return Fold(features, positive, target=target or Target("fpr", 0.05), seed=0, **options)
 
 
 def configuration(**given):
@@ -48,9 +45,9 @@ def true_tpr(weights, fpr, covariance=COVARIANCE):
 @pytest.mark.parametrize("target", [Target("fpr", 0.01), Target("tpr", 0.9)], ids=str)
 def test_linear_roll_reaches_the_neyman_pearson_optimum_from_a_poor_start(target):
     fold = fold_of(*gaussians(), target)
-    fold.starts.linear = linear(0.3, 0.5, 0.1)
+    fold.preset(linear_start, linear(0.3, 0.5, 0.1))
     settings = configuration(lr=0.05, train_fpr=0.01, train_tpr=0.9)
-    weights = roll.linear(fold, [settings]).weights["linear"][0]
+    weights = roll.linear(*fold, [settings]).weights["linear"][0]
     optimum = norm.cdf(np.sqrt(SHIFT @ np.linalg.solve(COVARIANCE, SHIFT)) - norm.isf(0.01))
     assert true_tpr(np.array([0.3, 0.5, 0.1]), 0.01) < optimum - 0.3
     assert true_tpr(weights, 0.01) == pytest.approx(optimum, abs=0.01)
@@ -59,9 +56,9 @@ def test_linear_roll_reaches_the_neyman_pearson_optimum_from_a_poor_start(target
 def test_linear_roll_finds_the_best_line_where_logistic_regression_does_not():
     spread = np.diag([0.3, 0.3, 60])
     fold = fold_of(*gaussians(covariance=spread), Target("fpr", 0.001))
-    trained = roll.linear(fold, [configuration(train_fpr=0.001, lr=0.3)])
+    trained = roll.linear(*fold, [configuration(train_fpr=0.001, lr=0.3)])
     start, end = (
-        true_tpr(p.weights["linear"][0], 0.001, spread) for p in (fold.starts.linear, trained)
+        true_tpr(p.weights["linear"][0], 0.001, spread) for p in (linear_start(*fold), trained)
     )
     best = max(true_tpr(w, 0.001, spread) for w in np.random.default_rng(0).normal(size=(4000, 3)))
     assert start < best - 0.04
@@ -78,12 +75,12 @@ def test_a_model_trains_the_same_alone_and_in_a_pack_where_another_diverges(fit,
         configuration(lr=1e308),
         configuration(bandwidth_scale=0.4, bandwidth_rule="fixed", train_fpr=0.2, lr=0.003),
     ]
-    together = fit(fold, settings).scores(fold.features)
+    together = fit(*fold, settings).scores(fold.rows.features)
     assert not np.isfinite(together[1]).all()
     assert not np.allclose(together[0], together[2], atol=0.05)
     for model in (0, 2):
         torch.testing.assert_close(
-            together[model], fit(fold, [settings[model]]).scores(fold.features)[0]
+            together[model], fit(*fold, [settings[model]]).scores(fold.rows.features)[0]
         )
 
 
@@ -92,7 +89,7 @@ def test_the_network_learns_what_no_line_can(either_path):
     positive = rng.random(6000) < 0.1
     features = (rng.normal(size=(6000, 2)) * np.where(positive, 4, 1)[:, None]).astype(np.float32)
     fold = fold_of(features[:3000], positive[:3000])
-    scores = roll.network(fold, [configuration()]).scores(features[3000:])
+    scores = roll.network(*fold, [configuration()]).scores(features[3000:])
     scores, held_out = scores[0], positive[3000:]
     # The likelihood ratio thresholds the radius, and catches 0.05 ** (1 / 16).
     assert tpr_at_fpr(scores[~held_out], scores[held_out], 0.05) > 0.05 ** (1 / 16) - 0.05
@@ -101,7 +98,7 @@ def test_the_network_learns_what_no_line_can(either_path):
 def test_the_optimiser_matches_torchs_adam_with_a_cosine_schedule():
     features, positive = gaussians(500)
     features = torch.tensor(features).double()
-    batches = draw_batches(positive, negatives=64, positives=16, steps=30, seed=0)
+    batches = draw_batches(positive, (64, 16), steps=30, seed=0)
     start, rates = linear(0.5, -1.0, 0.25), np.array([0.125])
     recipe = Recipe(on_scores(balanced_cross_entropy), Adam(rates), l2=0.25)
     ours = train_pack(start, recipe, features, batches)
@@ -123,7 +120,7 @@ def test_the_optimiser_matches_torchs_adam_with_a_cosine_schedule():
 
 def test_every_batch_holds_both_classes_and_every_row_is_used():
     positive = np.arange(10_000) % 1000 == 0
-    batches = draw_batches(positive, negatives=100, positives=4, steps=100, seed=0)
+    batches = draw_batches(positive, (100, 4), steps=100, seed=0)
     drawn = positive[batches.rows]
     assert not drawn[:, : batches.negatives].any()
     assert drawn[:, batches.negatives :].sum() == 4 * 100
@@ -132,14 +129,14 @@ def test_every_batch_holds_both_classes_and_every_row_is_used():
 
 def test_a_tiny_rate_gets_batches_with_negatives_beyond_the_threshold():
     fold = fold_of(*gaussians(40_000), Target("fpr", 1e-4))
-    assert fold.batches.negatives * 1e-4 >= 2
+    assert training_batches(*fold).negatives * 1e-4 >= 2
 
 
 def test_roll_still_learns_where_no_batch_has_a_negative_beyond_the_threshold():
     fold = fold_of(*gaussians(3000), Target("fpr", 1e-5))
-    fold.starts.linear = linear(0.3, 0.5, 0.1)
+    fold.preset(linear_start, linear(0.3, 0.5, 0.1))
     (weights,) = roll.linear(
-        fold, [configuration(train_fpr=1e-5, lr=0.05, bandwidth_scale=4)]
+        *fold, [configuration(train_fpr=1e-5, lr=0.05, bandwidth_scale=4)]
     ).weights["linear"]
     assert true_tpr(weights, 1e-5) > 0.7 * true_tpr(np.linalg.solve(COVARIANCE, SHIFT), 1e-5)
 

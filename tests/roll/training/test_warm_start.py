@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 import safetensors.numpy
 
-from rolltune.roll.model.blend import restore_pack
+from rolltune.roll.model.restore import restore_pack
 from rolltune.roll.scorers.embedding import Embedding
+from rolltune.roll.training.linear_start import linear_start
+from rolltune.roll.training.network_start import network_start
 from support.folds import caught, fitted, fold_of
 
 
@@ -15,7 +17,7 @@ def rows(count, seed, shift):
 
 
 def start_of(fold):
-    return fold.starts.network.as_scorer(fold.starts.network.start)
+    return network_start(*fold).as_scorer(network_start(*fold).start)
 
 
 def test_on_small_linear_tables_the_network_keeps_up_with_logistic_regression():
@@ -32,7 +34,7 @@ def test_it_finds_a_narrow_band_of_a_skewed_feature():
     features = np.exp(2 * features).astype(np.float32) / 50
     fold = fold_of(features[:3000], positive[:3000])
     test = features[3000:], positive[3000:]
-    assert caught(fold.starts.linear, *test) < 0.3 and caught(start_of(fold), *test) > 0.95
+    assert caught(linear_start(*fold), *test) < 0.3 and caught(start_of(fold), *test) > 0.95
 
 
 def test_copies_within_a_group_do_not_pass_for_evidence():
@@ -63,7 +65,7 @@ def test_it_scores_the_same_once_stored_and_in_any_order(shape):
 def test_the_pull_holds_training_near_its_start():
     fold = fold_of(*rows(600, 0, np.ones(3)))
     trained = fitted("roll-linear", fold, *({"lr": 0.05, "pull": p} for p in (0, 1000)))
-    free, held = np.abs(trained.weights["linear"] - fold.starts.linear.weights["linear"]).max(
+    free, held = np.abs(trained.weights["linear"] - linear_start(*fold).weights["linear"]).max(
         axis=1
     )
     assert held < free / 10

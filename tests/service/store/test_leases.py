@@ -34,6 +34,20 @@ def test_jobs_are_taken_by_priority_and_age_but_one_that_cannot_fit_blocks_none(
     assert stores.leases.next_for([Node("n", "", 2, 0)], besides=[]).id == urgent
 
 
+def test_out_of_fold_scores_are_kept_with_the_trials_until_the_job_is_deleted(stores):
+    lease = stores.leases.take(job_id := queue(stores))
+    first, second, member = ("cslr", 0, False), ("cslr", 1, False), ("cslr", 1, True)
+    stores.leases.add_trials(lease, SPEC, [TRIAL], 0, scores={first: b"a", second: b"b"})
+    stores.leases.add_trials(lease, SPEC, [], 0, scores={first: None, second: b"c", member: b"d"})
+    assert stores.jobs.scores(job_id) == {second: b"c", member: b"d"}
+    stores.jobs.cancel(job_id)
+    with pytest.raises(LeaseLost):
+        stores.leases.add_trials(lease, SPEC, [], 0, scores={second: None})
+    assert len(stores.jobs.scores(job_id)) == 2
+    stores.jobs.delete(job_id)
+    assert stores.jobs.scores(job_id) == {}
+
+
 def test_a_run_whose_lease_has_passed_to_another_records_nothing(stores, monkeypatch):
     job_id = queue(stores)
     with monkeypatch.context() as patch:

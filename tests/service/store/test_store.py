@@ -34,6 +34,7 @@ def test_a_database_of_the_first_revision_keeps_its_rows(home):
     open_database(Settings(home=home))
     with sqlite3.connect(home / "jobs.db") as connection:
         connection.executescript(
+            "DROP TABLE held_out_scores;"
             "DROP TABLE study_trials; DROP TABLE studies; ALTER TABLE jobs DROP COLUMN best;"
             "UPDATE alembic_version SET version_num = '1';"
             "INSERT INTO datasets VALUES (1, 'abc', 'a.csv', 3, '[]', '2026-01-01 00:00:00')"

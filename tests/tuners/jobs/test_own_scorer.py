@@ -47,7 +47,7 @@ def test_it_is_trained_on_ray_as_it_is_locally_and_is_saved_without_its_code(tmp
 
     output.save(tmp_path)
     model, new = load_model(tmp_path / "models" / "roll", scorer=Products), crossed(seed=1)[0]
-    assert model.scorer.weights["frozen"] == 1
+    assert model.predictor.scorer.weights["frozen"] == 1
     np.testing.assert_array_equal(
         model.decision_function(new), output.models["roll"].decision_function(new)
     )

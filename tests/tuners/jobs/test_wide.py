@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from rolltune.roll import load_model
+from rolltune.roll.training.cslr import fit_cslr
 from rolltune.tuners import tune
 from support.folds import fold_of
 
@@ -29,7 +30,7 @@ def test_cslr_with_no_hessian_matches_scikit_learn(is_sparse):
     matrix, positive = documents(600, 500)
     features = (matrix if is_sparse else matrix.toarray()).astype(np.float32)
     c_pos, l2 = np.array([4, 0.5]), np.array([1e-2, 1e-4])
-    found = fold_of(features, positive).cslr(c_pos=c_pos, c_neg=np.ones(2), l2=l2)
+    found = fit_cslr(*fold_of(features, positive), c_pos=c_pos, c_neg=np.ones(2), l2=l2)
     for number in range(2):
         peer = LogisticRegression(
             C=1 / (600 * l2[number]),

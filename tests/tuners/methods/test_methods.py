@@ -12,9 +12,10 @@ from rolltune.roll.fitting.ranking import pairwise
 from rolltune.roll.losses.pairwise import SURROGATES, pairwise_loss
 from rolltune.roll.roc.target import Target
 from rolltune.roll.scorers import ScorerPack
-from rolltune.roll.training.fold import Fold
+from rolltune.roll.training.linear_start import linear_start
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.methods.auc_dfo import Ascent, auc_dfo
+from support.folds import fold_of
 from support.jobs import finish
 from support.tables import payments, prepared
 
@@ -29,7 +30,7 @@ def gaussians(rows=20_000, **options):
     positive = np.arange(rows) % 10 == 0
     features = rng.normal(np.outer(positive, SHIFT), SPREADS[positive.astype(int)])
     target = Target("fpr", 0.02)
-    return Fold(features.astype(np.float32), positive, target=target, seed=0, **options)
+    return fold_of(features.astype(np.float32), positive, target, **options)
 
 
 def true_auc(weights):
@@ -95,14 +96,14 @@ def test_class_ratios_match_scikit_learns_weights(fit, ratio, weights):
     fold = gaussians(1000)
     rows = 1200 if isinstance(weights, dict) else 1000
     oracle = LogisticRegression(C=1 / (0.1 * rows), class_weight=weights, tol=1e-10)
-    oracle.fit(fold.features.astype(float), fold.positive)
-    found = fit(fold, [{"l2": 0.1, "ratio": ratio}]).weights
+    oracle.fit(fold.rows.features.astype(float), fold.rows.positive)
+    found = fit(*fold, [{"l2": 0.1, "ratio": ratio}]).weights
     np.testing.assert_allclose(found["linear"], oracle.coef_, atol=1e-5)
     np.testing.assert_allclose(found["bias"], oracle.intercept_, atol=1e-5)
 
 
 def test_undersampling_sets_the_odds_to_the_ratio():
-    found = cslr.lr_undersample(gaussians(1000), [{"l2": 1e9, "ratio": r} for r in (0.25, 1)])
+    found = cslr.lr_undersample(*gaussians(1000), [{"l2": 1e9, "ratio": r} for r in (0.25, 1)])
     np.testing.assert_allclose(np.exp(found.weights["bias"]), [0.25, 1], atol=1e-5)
 
 
@@ -123,15 +124,17 @@ def test_with_a_small_class_the_pairwise_loss_is_the_mean_over_all_pairs(negativ
 
 def test_every_surrogate_reaches_the_best_auc_from_a_poor_start():
     fold = gaussians()
-    fold.starts.linear = ScorerPack("linear", {"linear": np.eye(4)[3:] / 4, "bias": np.zeros(1)})
+    fold.preset(
+        linear_start, ScorerPack("linear", {"linear": np.eye(4)[3:] / 4, "bias": np.zeros(1)})
+    )
     found = pairwise.linear(
-        fold, [{"surrogate": name, "lr": 0.3, "pull": 0} for name in SURROGATES]
+        *fold, [{"surrogate": name, "lr": 0.3, "pull": 0} for name in SURROGATES]
     )
     assert min(map(true_auc, found.weights["linear"])) > BEST_AUC - 0.01
 
 
 def test_auc_dfo_reaches_the_best_auc_and_does_so_from_fewer_rows_if_stochastic():
-    ascents = [Ascent(gaussians(), SEARCH | {"sampling": kind}) for kind in ("all", "growing")]
+    ascents = [Ascent(*gaussians(), SEARCH | {"sampling": kind}) for kind in ("all", "growing")]
     for ascent in ascents:
         steps = zip(range(254), ascent, strict=False)
         assert any(true_auc(weights) > BEST_AUC - 0.003 for _, weights in steps)
@@ -140,7 +143,7 @@ def test_auc_dfo_reaches_the_best_auc_and_does_so_from_fewer_rows_if_stochastic(
 
 def test_auc_dfo_can_climb_the_jobs_own_metric():
     fold = gaussians(metric="tpr_at_fpr")
-    for_auc, for_tpr = auc_dfo(fold, [SEARCH, SEARCH | {"metric": "objective"}]).weights["linear"]
+    for_auc, for_tpr = auc_dfo(*fold, [SEARCH, SEARCH | {"metric": "objective"}]).weights["linear"]
     assert true_tpr(for_tpr) > true_tpr(for_auc) + 0.1
 
 
@@ -148,6 +151,6 @@ def test_auc_dfo_makes_headway_with_more_features_than_evaluations():
     rng = np.random.default_rng(0)
     cause = rng.normal(size=2000)
     features = np.outer(cause, rng.normal(size=100)) + rng.normal(size=(2000, 100))
-    fold = Fold(features.astype(np.float32), cause > 1, target=Target("fpr", 0.02), seed=0)
-    (weights,) = auc_dfo(fold, [SEARCH | {"evaluations": 80}]).weights["linear"]
+    fold = fold_of(features.astype(np.float32), cause > 1, Target("fpr", 0.02))
+    (weights,) = auc_dfo(*fold, [SEARCH | {"evaluations": 80}]).weights["linear"]
     assert np.corrcoef(features @ weights, cause)[0, 1] > 0.8

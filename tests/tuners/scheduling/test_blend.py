@@ -2,12 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rolltune.roll.model.blend import Member
-from rolltune.roll.scorers import ScorerPack
+from rolltune.roll.model.blend import quantile_knots, quantile_log_odds
 from rolltune.tuners.executors.local import run_locally
 from rolltune.tuners.scheduling.choice import choose_method
 from rolltune.tuners.scheduling.scheduler import Scheduler
-from rolltune.tuners.worker.tasks import Fitted
 from support.jobs import finish
 from support.tables import payments, prepared
 
@@ -15,12 +13,11 @@ SMALL = {"methods": ["cslr", "trees", "roll-blend"], "space": {"trees": {"rounds
 
 
 def test_a_member_gives_the_log_odds_of_its_quantile_and_keeps_the_order_beyond_them():
-    identity = ScorerPack("linear", {"linear": np.ones((1, 1)), "bias": np.zeros(1)})
-    member = Member.fit(identity, np.random.default_rng(0).logistic(50, 3, (20_000, 1)))
+    knots = quantile_knots(np.random.default_rng(0).logistic(50, 3, 20_000))
     np.testing.assert_allclose(
-        member.rarity(50 + 3 * np.arange(-4, 5)), np.arange(-4, 5), atol=0.15
+        quantile_log_odds(50 + 3 * np.arange(-4, 5), knots), np.arange(-4, 5), atol=0.15
     )
-    assert (np.diff(member.rarity(np.array([-1e9, -1e3, 50, 1e3, 1e9]))) > 0).all()
+    assert (np.diff(quantile_log_odds(np.array([-1e9, -1e3, 50, 1e3, 1e9]), knots)) > 0).all()
 
 
 def test_the_blend_beats_members_that_each_see_a_part():
@@ -48,10 +45,10 @@ def test_the_blend_loses_only_to_a_method_that_is_clearly_ahead(objective):
     run_locally(
         scheduler := Scheduler(prepared(objective=objective, **SMALL | {"trials": 2}).problem)
     )
-    search = scheduler.searches["roll-blend"]
-    _, single = search.ending.untuned
-    for blend, wins in ((single, True), (-single, False)):
-        search.ending = Fitted("blend", b"", np.array([blend, single]))
+    weights = scheduler.searches["roll-blend"].ending.parts.weights
+    # The blend as a copy of its best member, and as that member's opposite.
+    for sign, wins in ((1, True), (-1, False)):
+        weights["linear"][:] = sign, 0
         assert (choose_method(scheduler)[0] == "roll-blend") == wins
 
 
@@ -61,6 +58,5 @@ def test_a_resumed_job_ends_with_the_same_blend():
 
 
 def test_the_last_bit_of_a_tied_score_does_not_matter():
-    identity = ScorerPack("linear", {"linear": np.ones((1, 1)), "bias": np.zeros(1)})
-    member = Member.fit(identity, np.arange(3.0).repeat(500)[:, None])
-    assert np.ptp(member.rarity(1 + np.array([-1e-7, 0, 1e-7]))) < 1e-5
+    knots = quantile_knots(np.arange(3.0).repeat(500))
+    assert np.ptp(quantile_log_odds(1 + np.array([-1e-7, 0, 1e-7]), knots)) < 1e-5

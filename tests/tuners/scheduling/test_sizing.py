@@ -17,11 +17,11 @@ def run_out_of_memory(monkeypatch, allocate, beyond):
     """Returns the sizes of the packs that ran out."""
     fit, refused = cslr.cslr, []
 
-    def greedy_fit(fold, configurations):
+    def greedy_fit(rows, context, configurations):
         if len(configurations) > beyond:
             refused.append(len(configurations))
             allocate(EXABYTE // 8)
-        return fit(fold, configurations)
+        return fit(rows, context, configurations)
 
     monkeypatch.setattr(cslr, "cslr", greedy_fit)
     return refused
@@ -52,10 +52,10 @@ def test_a_configuration_that_never_fits_takes_no_other_with_it(monkeypatch):
     job, fit = prepared(**JOB), cslr.cslr
     doomed = finish(job).trials[2].params
 
-    def fit_unless_doomed(fold, configurations):
+    def fit_unless_doomed(rows, context, configurations):
         if doomed in configurations or len(configurations) > 4:
             raise MemoryError
-        return fit(fold, configurations)
+        return fit(rows, context, configurations)
 
     monkeypatch.setattr(cslr, "cslr", fit_unless_doomed)
     assert [trial.params for trial in finish(job).trials if trial.error] == [doomed]

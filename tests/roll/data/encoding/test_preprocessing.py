@@ -6,7 +6,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import StandardScaler
 
 from rolltune.roll.data.columns.features import Features
-from rolltune.roll.data.encoding.encodings import level_leanings
+from rolltune.roll.data.encoding.encodings import target_encoding
 from rolltune.roll.data.encoding.preprocessing import Preprocessor
 
 
@@ -65,5 +65,5 @@ def test_many_levels_inform_without_a_row_seeing_its_own_label():
 def test_a_level_leans_the_same_way_whichever_class_is_rarer():
     codes = np.array([0] * 10 + [1] * 10)
     for positives in (9, 11):
-        first, second = level_leanings(codes, np.arange(20) < positives, 2)
+        first, second = target_encoding(codes, np.arange(20) < positives, 2)
         assert first > 0 > second

@@ -1,0 +1,55 @@
+"""Predictors: functions from a table's columns to scores. Each owns its encoding."""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from rolltune.roll.data.columns.features import Features
+from rolltune.roll.data.encoding.preprocessing import Preprocessor
+from rolltune.roll.scorers import ScorerPack
+
+# One-hot encoding makes a row much wider than it is in its file, so rows are scored in chunks.
+_CELLS_AT_ONCE = 1 << 24
+
+
+@dataclass(frozen=True)
+class Parts:
+    """A predictor as plain data, to be saved or sent to another process.
+
+    A member's weights are named `NUMBER.KIND.NAME`. A member uses `preprocessor` too, unless
+    `member_preprocessors` has one under its `NUMBER.KIND`.
+    """
+
+    kind: str
+    weights: dict[str, np.ndarray]
+    preprocessor: Preprocessor
+    member_preprocessors: dict[str, Preprocessor] = field(default_factory=dict)
+
+
+class Predictor(Protocol):
+    def scores(self, features: Features) -> np.ndarray:
+        """A score for each row, in float64. Higher means positive."""
+
+    def parts(self) -> Parts: ...
+
+
+@dataclass(frozen=True)
+class EncodedPredictor:
+    """A single trained model, behind the encoding that was fitted on its training rows."""
+
+    preprocessor: Preprocessor
+    scorer: ScorerPack
+
+    def scores(self, features: Features) -> np.ndarray:
+        count = -(-len(features) * self.preprocessor.dense_width // _CELLS_AT_ONCE)
+        chunks = (
+            map(features.take, np.array_split(np.arange(len(features)), count))
+            if count > 1
+            else [features]
+        )
+        scores = [self.scorer.scores(self.preprocessor.transform(chunk))[0] for chunk in chunks]
+        return np.concatenate(scores, dtype=np.float64)
+
+    def parts(self) -> Parts:
+        return Parts(self.scorer.kind, self.scorer.weights, self.preprocessor)

@@ -1,0 +1,67 @@
+"""The linear warm start: class-balanced logistic regression, with a cross-validated L2 penalty."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from rolltune.roll.scorers import ScorerPack
+from rolltune.roll.scorers.narrowing import Narrowing
+from rolltune.roll.training.cslr import balanced_cslr
+from rolltune.roll.training.inputs import Context, TrainingRows, once_per_rows
+from rolltune.roll.training.stacking import stack
+
+_INNER_FOLDS = 3
+# The L2 penalty is one of these divided by the rarer class's size, so more data weakens it.
+_PRIORS = np.array([0.05, 0.005, 0.5, 3, 15])
+_MOST_ROWS_OF_A_CLASS = 20_000
+
+
+@once_per_rows
+def linear_start(rows: TrainingRows, context: Context) -> ScorerPack:
+    prior, _ = cross_validated(rows, context)
+    return balanced_cslr(rows, context, np.array([prior / rows.rarer]))
+
+
+@once_per_rows
+def narrowed(rows: TrainingRows, context: Context) -> tuple[Narrowing, TrainingRows]:
+    """Reduce wide sparse rows to a few dense inputs. Returns the reduction and the new rows."""
+    sample, linear = subsample(rows, context), linear_start(rows, context)
+    _, scores = cross_validated(rows, context)
+    if not len(inner_folds(sample, context)):
+        scores = linear.scores(sample.features)[0]
+    narrowing, inputs = Narrowing.fit(sample.features, linear, scores)
+    return narrowing, replace(sample, features=inputs)
+
+
+@once_per_rows
+def subsample(rows: TrainingRows, context: Context) -> TrainingRows:
+    """The rows that warm starts are fitted on: all of them, unless a class is very large."""
+    if max(rows.negatives, rows.positives) <= _MOST_ROWS_OF_A_CLASS:
+        return replace(rows)  # A copy: see `once_per_rows`.
+    rng = np.random.default_rng(context.seed)
+    classes = (rng.permutation(np.flatnonzero(c)) for c in (~rows.positive, rows.positive))
+    return rows.take(np.concatenate([members[:_MOST_ROWS_OF_A_CLASS] for members in classes]))
+
+
+@once_per_rows
+def inner_folds(rows: TrainingRows, context: Context) -> np.ndarray:
+    """Training masks, (folds, rows), stratified and by group. Empty if a fold lacks a class."""
+    units = np.arange(len(rows)) if rows.groups is None else rows.groups
+    units = np.unique(units, return_inverse=True)[1]
+    shuffled = np.random.default_rng(context.seed).permutation(units.max() + 1)
+    dealt = shuffled[np.argsort(np.bincount(units, rows.positive)[shuffled] > 0, kind="stable")]
+    masks = np.argsort(dealt)[units] % _INNER_FOLDS != np.arange(_INNER_FOLDS)[:, None]
+    has_both = all(0 < rows.positive[~mask].sum() < np.sum(~mask) for mask in masks)
+    return masks if has_both else masks[:0]
+
+
+@once_per_rows
+def cross_validated(rows: TrainingRows, context: Context) -> tuple[float, np.ndarray]:
+    """The best of `_PRIORS`, and its out-of-fold scores of the subsample."""
+    sample = subsample(rows, context)
+    scores = np.zeros((len(_PRIORS), len(sample)))
+    for mask in inner_folds(sample, context):
+        fitted = balanced_cslr(sample.take(mask), context, _PRIORS / rows.rarer)
+        scores[:, ~mask] = np.nan_to_num(fitted.scores(sample.features[~mask]))
+    best = np.argmin([stack(one[None], sample.positive, context.target)[1] for one in scores])
+    return _PRIORS[best], scores[best]
