@@ -6,11 +6,11 @@ from functools import partial
 from multiprocessing.connection import Client, Connection
 from pathlib import Path
 
-from rolltune.service.queue.messages import Done, Hello, More, Waiting
 from rolltune.service.store.leases import Lease
 from rolltune.service.store.stores import Stores
 from rolltune.service.work.execution import run_stored
 from rolltune.service.work.forks import Died
+from rolltune.tuners.executors.ray.messages import Done, Hello, More, Waiting
 from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.spec import Spec
 

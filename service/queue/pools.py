@@ -89,7 +89,7 @@ class Pools:
         # On a cluster that others use too, no worker is held without a job.
         warm = _MOST_WARM_WORKERS if self.is_embedded and size == _USUAL else 0
         process = ChildProcess(
-            "rolltune.service.queue.pool_process",
+            "rolltune.tuners.executors.ray.pool_process",
             *(str(self.socket(size)), size.model_dump_json(), str(warm)),
             log=self._settings.log("pools"),
             # Tune's scratch folder then goes when the server's does, even if the pool is killed.

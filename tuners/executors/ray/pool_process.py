@@ -15,11 +15,11 @@ from typing import Any
 import ray
 from pydantic import TypeAdapter
 
-from rolltune.service.queue.messages import Done, Hello, More, Waiting
 from rolltune.tuners.child_process import end_with_parent
 from rolltune.tuners.executors.ray.cluster import Doorway
 from rolltune.tuners.executors.ray.driver import connected, run_queue
 from rolltune.tuners.executors.ray.fair_queue import FairQueue
+from rolltune.tuners.executors.ray.messages import Done, Hello, More, Waiting
 from rolltune.tuners.spec import Resources
 from rolltune.tuners.worker.tasks import Outcome, Task
 
