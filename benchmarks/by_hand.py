@@ -6,12 +6,14 @@ The last line printed is JSON: each trial's value, and when it ended, by the sys
 """
 
 import json
+import os
 import pickle
 import sys
 import tempfile
 import time
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from benchmarks.by_hand_objective import Search, validate
 
@@ -33,10 +35,10 @@ def plain_loop(search: Search) -> list[tuple[float, float]]:
 
 def wired_tuner(search: Search) -> list[tuple[float, float]]:
     """A Tuner with OptunaSearch, reused actors, data in the object store and MLflow's callback."""
-    from rolltune.tuners.executors.ray.cluster import DRIVER_ENVIRONMENT, RayCluster, environment
+    from rolltune.tuners.executors.ray.cluster import DRIVER_ENVIRONMENT, RayCluster
 
     # rolltune's way of starting Ray keeps it off the network, and is quicker than `ray.init()`.
-    with RayCluster() as cluster, environment(DRIVER_ENVIRONMENT | cluster.credentials):
+    with RayCluster() as cluster, patch.dict(os.environ, DRIVER_ENVIRONMENT | cluster.credentials):
         import ray
         from ray import tune
         from ray.air.integrations.mlflow import MLflowLoggerCallback

@@ -13,7 +13,7 @@ import psutil
 
 from benchmarks.deployment import Deployment
 from benchmarks.record import Figure, Record
-from rolltune.tuners.executors.ray.cluster import DRIVER_ENVIRONMENT, RayCluster, environment
+from rolltune.tuners.executors.ray.cluster import DRIVER_ENVIRONMENT, RayCluster
 from rolltune.tuners.worker.tasks import Outcome, Pack, Scores, Task
 
 _PACK_S, _CONFIGURATIONS, _WINDOW_S = 2, 64, 30
@@ -34,7 +34,7 @@ def run(record: Record) -> Iterator[Figure]:
 
 def _in_a_new_process(workers: int, pack_s: float) -> tuple[float, float]:
     """Ray reads its token only once."""
-    with Deployment() as site, environment(DRIVER_ENVIRONMENT | site.ray_environment):
+    with Deployment() as site, patch.dict(os.environ, DRIVER_ENVIRONMENT | site.ray_environment):
         for unneeded in ("mlflow", "postgresql"):
             site.remove(unneeded)
         site.add_worker("worker", cpus=workers, RAY_worker_register_timeout_seconds="600")
@@ -88,5 +88,5 @@ class _SimulatedJob:
         else:
             self.is_over = True
 
-    def explain_wait(self, reason: str | None, *, is_lasting: bool) -> None:
+    def explain_wait(self, waiting: object) -> None:
         """Its node is only starting."""

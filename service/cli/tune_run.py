@@ -59,7 +59,7 @@ def _run(stores: Stores, lease: Lease, job: PreparedJob, executor: str) -> JobOu
     row = stores.jobs.get(lease.job_id)
     limit = job.spec.time_limit_s and job.spec.time_limit_s - row.seconds_used
     progress = Progress(row.trials_total, row.trials_done, limit)
-    with shown(progress), open_executor(executor) as execute:
+    with shown(progress), open_executor(executor, job.spec.resources) as execute:
         return run_stored(stores, lease, job, execute, progress.reach)
 
 

@@ -6,17 +6,15 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import TypeAdapter
-
 from rolltune.roll.errors import RolltuneError
 from rolltune.service.settings import Settings
 from rolltune.tuners.child_process import ChildProcess
 from rolltune.tuners.executors.ray.cluster import (
-    DRIVER_ENVIRONMENT,
+    DOORWAY,
     ClusterView,
-    Doorway,
     RayCluster,
 )
+from rolltune.tuners.executors.ray.pool import start_pool
 from rolltune.tuners.spec import Resources
 
 _USUAL = Resources()
@@ -76,7 +74,7 @@ class Pools:
             if is_unused or (has_died and now - pool.started_at > _SHORTEST_LIFE_S):
                 self._pools.pop(size).process.stop()
             elif self.view and not pool.knows_the_way:
-                pool.process.send(TypeAdapter(Doorway).dump_json(self.view.doorway).decode())
+                pool.process.send(DOORWAY.dump_json(self.view.doorway).decode())
                 pool.knows_the_way = True
 
     def close(self) -> None:
@@ -88,14 +86,7 @@ class Pools:
     def _start(self, size: Resources) -> _Pool:
         # On a cluster that others use too, no worker is held without a job.
         warm = _MOST_WARM_WORKERS if self.is_embedded and size == _USUAL else 0
-        process = ChildProcess(
-            "rolltune.tuners.executors.ray.pool_process",
-            *(str(self.socket(size)), size.model_dump_json(), str(warm)),
-            log=self._settings.log("pools"),
-            # Tune's scratch folder then goes when the server's does, even if the pool is killed.
-            environment=DRIVER_ENVIRONMENT
-            | self._cluster.credentials
-            | {"TMPDIR": str(self._sockets)},
-            grace_s=0,
+        process = start_pool(
+            self._cluster, size, self.socket(size), self._settings.log("pools"), warm
         )
         return _Pool(process, time.monotonic(), time.monotonic())

@@ -78,7 +78,7 @@ def tune(
     job = prepare_job(job_spec, table)
     if scorer is not None:
         job = _with_scorer(job, scorer)
-    with open_executor(executor) as execute:
+    with open_executor(executor, job.spec.resources) as execute:
         scheduler = Scheduler(job.problem)
         execute(scheduler)
     return conclude(job, scheduler)

@@ -50,6 +50,7 @@ class Scheduler:
             method: MethodSearch(problem, method, self.scores, on_trials, recorded)
             for method in problem.spec.methods
         }
+        self.has_begun = False
         self._on_trials = on_trials
         self._members_sent: set[str] = set()
         self._started = time.monotonic() - seconds_used
@@ -87,6 +88,7 @@ class Scheduler:
         return sorted(bests, key=lambda trial: ranking(objective, trial.value, trial.auc))
 
     def record(self, task: Task, outcome: Outcome) -> None:
+        self.has_begun = True
         match task, outcome:
             case Pack(), Scores() | Failure():
                 self.searches[task.method].record_pack(task, outcome)

@@ -40,8 +40,7 @@ def describe_cluster(context: ServiceContext) -> Cluster:
     known = {"embedded": context.pools.is_embedded, "default_gpus": context.settings.default_gpus}
     if (view := context.pools.view) is None:
         return Cluster.model_validate(known | {"problem": context.pools.trouble})
-    refusals = dict(refusal for claim in view.claims for refusal in claim.refusals)
-    nodes = [vars(node) | {"problem": refusals.get(node.name)} for node in view.nodes]
+    nodes = [vars(node) | {"problem": view.refusals.get(node.name)} for node in view.nodes]
     for kind in ("cpus", "gpus"):
         known |= {kind: view.total(kind), f"{kind}_busy": view.busy(kind)}
     return Cluster.model_validate(known | {"nodes": nodes})

@@ -1,11 +1,13 @@
 import math
+import os
+from unittest.mock import patch
 
 import pytest
 from ray import tune
 
 from rolltune.roll import InputError
 from rolltune.tuners import DFOTRSearch
-from rolltune.tuners.executors.ray.cluster import DRIVER_ENVIRONMENT, RayCluster, environment
+from rolltune.tuners.executors.ray.cluster import DRIVER_ENVIRONMENT, RayCluster
 from rolltune.tuners.executors.ray.driver import connected
 
 SPACE = {"x": tune.uniform(-3, 3), "optimiser": {"lr": tune.loguniform(1e-5, 1), "name": "adam"}}
@@ -44,7 +46,7 @@ def test_a_tuner_finds_the_maximum_past_failed_trials_and_can_be_restored(tmp_pa
     run = tune.RunConfig(name="run", storage_path=str(tmp_path), verbose=0)
     with (
         RayCluster() as cluster,
-        environment(DRIVER_ENVIRONMENT | cluster.credentials),
+        patch.dict(os.environ, DRIVER_ENVIRONMENT | cluster.credentials),
         connected(cluster.wait_for_doorway()),
     ):
         results = tune.Tuner(

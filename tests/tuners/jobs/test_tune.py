@@ -1,5 +1,3 @@
-import os
-
 import numpy as np
 import pytest
 from scipy.stats import binomtest
@@ -8,7 +6,6 @@ from sklearn.metrics import roc_auc_score
 
 from rolltune.roll import InputError, load_model
 from rolltune.tuners import tune
-from rolltune.tuners.scheduling import sizing
 from support.jobs import finish
 from support.tables import payments, prepared
 
@@ -76,34 +73,6 @@ def test_arrays_work_and_the_saved_model_predicts_the_same(tmp_path):
         output.save(tmp_path)
     with pytest.raises(InputError, match="X has 2,000 rows, but y"):
         tune(x, y[1:], executor="local")
-
-
-def test_ray_can_be_started_again_in_a_process_that_had_imported_it():
-    import ray
-
-    options = {"fpr": 0.05, "methods": ["cslr"]}
-    with pytest.raises(InputError, match="no Ray node has more than"):
-        tune_payments(executor="ray", resources={"cpus": 1000}, **options)
-    assert tune_payments(executor="ray", **options).trials == tune_payments(**options).trials
-    assert not ray.is_initialized()
-
-
-@pytest.mark.skipif(os.cpu_count() < 2, reason="Two workers need two CPUs.")
-def test_both_workers_last_to_the_final_round(monkeypatch):
-    from rolltune.tuners.executors.ray.feed import Feed
-
-    complete, workers = Feed.on_trial_complete, []
-
-    def note_the_worker(searcher, trial_id, result=None, error=False):
-        if result and "outcome" in result:
-            workers.append(result["pid"])
-        complete(searcher, trial_id, result, error)
-
-    monkeypatch.setattr(Feed, "on_trial_complete", note_the_worker)
-    monkeypatch.setattr(sizing, "_WORTH_SHARING_SECONDS", 0)
-    tune_payments(executor="ray", fpr=0.05, methods=["roll"], trials=24)
-    assert len(workers) == 6 + 1
-    assert len(set(workers[-5:])) == 2
 
 
 def test_a_job_starts_from_given_points_and_from_an_earlier_best(tmp_path):

@@ -6,8 +6,6 @@ import shutil
 import site
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -42,6 +40,11 @@ class ClusterView:
     nodes: tuple[Node, ...]
     claims: tuple[Claim, ...]
 
+    @property
+    def refusals(self) -> dict[str, str]:
+        """By node name, why a node is not used."""
+        return dict(refusal for claim in self.claims for refusal in claim.refusals)
+
     def total(self, kind: str) -> float:
         """`kind` is cpus or gpus."""
         return sum(getattr(node, kind) for node in self.nodes)
@@ -50,7 +53,7 @@ class ClusterView:
         return sum(getattr(claim, kind) * claim.busy for claim in self.claims)
 
 
-VIEW = TypeAdapter(ClusterView)
+DOORWAY, VIEW = TypeAdapter(Doorway), TypeAdapter(ClusterView)
 
 
 class RayCluster:
@@ -65,14 +68,14 @@ class RayCluster:
         self.is_embedded = self.external in ("", "local")
         if "://" in self.external:
             raise InputError(f"RAY_ADDRESS: Give the head as HOST:PORT, not {self.external!r}.")
-        self._folder, self._fault = private_folder(), ""
+        self.folder, self._fault = private_folder(), ""
         self.credentials = {"RAY_AUTH_MODE": "token"} if os.environ.get("RAY_AUTH_TOKEN") else {}
         private_home = {}
         if self.is_embedded:
             # Even with usage statistics off, a head asks the cloud providers' metadata addresses
             # where it runs, unless its home has this file.
-            (self._folder / "ray_bootstrap_config.yaml").write_text("{}\n")
-            private_home = {"HOME": str(self._folder), "PYTHONUSERBASE": site.getuserbase()}
+            (self.folder / "ray_bootstrap_config.yaml").write_text("{}\n")
+            private_home = {"HOME": str(self.folder), "PYTHONUSERBASE": site.getuserbase()}
             self.credentials = {
                 "RAY_AUTH_MODE": "token",
                 "RAY_AUTH_TOKEN": _token(),
@@ -80,9 +83,9 @@ class RayCluster:
             }
         self._node = ChildProcess(
             "rolltune.tuners.executors.ray.node",
-            str(self._folder),
+            str(self.folder),
             *[self.external] * (not self.is_embedded),
-            log=self._folder / "node.log",
+            log=self.folder / "node.log",
             environment=DRIVER_ENVIRONMENT | self.credentials | private_home,
             grace_s=15,
         )
@@ -99,7 +102,7 @@ class RayCluster:
             self._fault = self._fault or f"{what}. {self._node.last_words()}"
             raise RolltuneError(self._fault)
         try:
-            return VIEW.validate_json((self._folder / VIEW_FILE).read_bytes())
+            return VIEW.validate_json((self.folder / VIEW_FILE).read_bytes())
         except FileNotFoundError:
             return None
 
@@ -113,7 +116,7 @@ class RayCluster:
 
     def close(self) -> None:
         self._node.stop()
-        shutil.rmtree(self._folder, ignore_errors=True)
+        shutil.rmtree(self.folder, ignore_errors=True)
 
     def __enter__(self) -> Self:
         return self
@@ -133,18 +136,3 @@ def private_folder() -> Path:
 def _token() -> str:
     """One token for this process's life, since Ray reads it only once."""
     return secrets.token_hex(32)
-
-
-@contextmanager
-def environment(variables: Mapping[str, str]) -> Iterator[None]:
-    """Set environment variables for a while. Ray takes many of its options in no other way."""
-    before = {name: os.environ.get(name) for name in variables}
-    os.environ.update(variables)
-    try:
-        yield
-    finally:
-        for name, value in before.items():
-            if value is None:
-                os.environ.pop(name, None)
-            else:
-                os.environ[name] = value

@@ -1,17 +1,22 @@
 """Tune's controller, changed so that we say how many workers there are, and it can run for months.
 
 By itself Tune ends a worker unless a trial is waiting for it, drops one that is still starting as
-soon as another takes over its trial, and remembers every trial. These are private parts of Ray,
-which is why its version is bounded.
+soon as another takes over its trial, and remembers every trial. `Tuner` also prints, and takes its
+options from the environment. So this module uses private parts of Tune, as no other module may.
 """
 
+import os
+import sys
+import uuid
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import ray
+from ray import tune
 from ray.tune.execution.tune_controller import TuneController
-from ray.tune.experiment import Trial
+from ray.tune.experiment import Experiment, Trial
+from ray.tune.search import Searcher, SearchGenerator
 
 # With a worker idle, a task may arrive at any moment, and only Ray's own events end a wait.
 _EAGER_WAIT_S, _WAIT_S = 0.008, 0.1
@@ -49,15 +54,26 @@ class _IdleWorkers:
 
 
 class Workers(TuneController):
-    """A trial with `work` in its config takes an idle worker. Any other starts a new one.
+    """A trial with `work` in its config takes an idle worker. Any other starts a new one."""
 
-    `tend` is called before each step, outside Tune's callbacks, so it may raise.
-    """
-
-    def __init__(self, tend: Callable[["Workers"], None], **options: Any) -> None:
-        super().__init__(**options)
+    def __init__(
+        self, worker: type, searcher: Searcher, config: dict[str, Any], scratch: str
+    ) -> None:
+        # Tune registers a trainable by name, for the whole cluster.
+        name = f"rolltune_{uuid.uuid4().hex}"
+        # Tune would also make the driver's log folders on each worker's node.
+        no_logs = {"_setup_logdir": lambda actor: setattr(actor, "_logdir", os.curdir)}
+        experiment = Experiment(
+            name,
+            type(name, (worker,), no_logs),
+            config=config,
+            num_samples=sys.maxsize,
+            storage_path=scratch,
+            checkpoint_config=tune.CheckpointConfig(checkpoint_at_end=False),
+        )
+        (trials := SearchGenerator(searcher)).add_configurations(experiment)
+        super().__init__(search_alg=trials, storage=experiment.storage, reuse_actors=True)
         self.losses: dict[str, tuple[Exception, bool]] = {}
-        self._tend = tend
         self._actor_cache = self._idle = _IdleWorkers()  # type: ignore[assignment]
         self._max_pending_trials = 1 << 20
         self._print_trial_errors = False
@@ -94,13 +110,8 @@ class Workers(TuneController):
             ray.kill(trial.temporary_state.ray_actor)
 
     def step(self) -> None:
-        self._tend(self)
         while self._update_trial_queue():
             pass
-        if self._search_alg.is_finished():
-            self.request_stop_experiment()
-            self._stop_experiment_if_needed()
-            return
         self._maybe_add_actors()
         self._actor_manager.next(timeout=_EAGER_WAIT_S if self.idle else _WAIT_S)
         self._cleanup_stopping_actors()
@@ -112,13 +123,8 @@ class Workers(TuneController):
         storage.trial_dir_name = trial.relative_logdir = "packs"  # type: ignore[assignment]
         super().add_trial(trial)
 
-    def checkpoint(self, force: bool = False, wait: bool = False) -> None:
-        """Recovery uses the job's record. Only Tune's closing analysis needs a snapshot."""
-        self._forget_ended_trials()
-        super().checkpoint(force, wait)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {}
+    def close(self) -> None:
+        self._cleanup_trials()
 
     def _maybe_reuse_cached_actor(self, trial: Trial) -> bool:
         return "work" in trial.config and super()._maybe_reuse_cached_actor(trial)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from queue import SimpleQueue
 from typing import Any, Protocol
 
+from rolltune.tuners.executors.ray.messages import Waiting
 from rolltune.tuners.worker.tasks import Failure, Outcome, Task
 
 _ATTEMPTS = 5
@@ -35,8 +36,8 @@ class TaskSource(Protocol):
 
     def record(self, task: Task, outcome: Outcome) -> None: ...
 
-    def explain_wait(self, reason: str | None, *, is_lasting: bool) -> None:
-        """Why it has no worker, or None once it has. A lasting reason needs someone's action."""
+    def explain_wait(self, waiting: Waiting) -> None:
+        """Called when the job joins, and whenever the reason for its waiting changes."""
 
 
 @dataclass(eq=False)
@@ -53,6 +54,7 @@ class _Account:
 
     used: float
     answer_due_at: float = 0
+    waiting: Waiting | None = None
     ready: deque[Order] = field(default_factory=deque)
     running: set[Order] = field(default_factory=set)
 
@@ -97,6 +99,12 @@ class FairQueue:
                 job.ready.extend(Order(source, task) for task in source.take(wanted))
             if source.is_over:
                 del self._accounts[source]
+
+    def explain_wait(self, waiting: Waiting) -> None:
+        for source, job in self._accounts.items():
+            if job.waiting != waiting:
+                job.waiting = waiting
+                source.explain_wait(waiting)
 
     def next_order(self, idle_workers: int) -> Order | None:
         now = time.monotonic()

@@ -13,6 +13,7 @@ from ray.tune.search import Searcher
 from rolltune.tuners.executors.ray.board import Share, node_name
 from rolltune.tuners.executors.ray.controller import Workers
 from rolltune.tuners.executors.ray.fair_queue import FairQueue, Order
+from rolltune.tuners.executors.ray.messages import Waiting
 from rolltune.tuners.executors.ray.shares import MOST_PRESSURE_S, Claim
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.spec import Resources
@@ -60,8 +61,6 @@ class Feed(Searcher):
         self._start_errors: list[str] = []
 
     def suggest(self, trial_id: str) -> Any:
-        if self._queue.is_finished:
-            return Searcher.FINISHED
         size = {"cpus": self._claim.cpus, "gpus": self._claim.gpus}
         if self._to_hand_out > 0 and (order := self._queue.next_order(self._to_hand_out)):
             self._to_hand_out -= 1
@@ -180,9 +179,4 @@ class Feed(Searcher):
             is_stuck = time.monotonic() - self._last_placed_at > _STUCK_AFTER_S
             is_crowded = is_stuck or (self._claim.wanted and not (self._starting or self._to_start))
             passing = "Other work holds the cluster." if is_crowded else "Its workers are starting."
-        for source in self._queue.sources:
-            source.explain_wait(lasting or passing, is_lasting=bool(lasting))
-
-    def __getstate__(self) -> dict[str, Any]:
-        # Tune pickles its searcher, for a restore that we never make.
-        return {}
+        self._queue.explain_wait(Waiting(lasting or passing, needs_action=bool(lasting)))

@@ -1,4 +1,4 @@
-"""What a job's process and a pool say to each other. The job also sends lists of tasks."""
+"""The messages between a job and its pool. The job also sends lists of tasks."""
 
 from dataclasses import dataclass
 
@@ -27,4 +27,7 @@ class Done:
 
 @dataclass(frozen=True)
 class Waiting:
+    """Why the job has no worker, or None once it has. Some reasons pass by themselves."""
+
     reason: str | None
+    needs_action: bool = False

@@ -1,4 +1,4 @@
-"""A pool: the Ray driver whose workers, all of one size, serve a server's jobs in fair shares.
+"""A pool: the Ray driver whose workers, all of one size, serve jobs in fair shares.
 
 Workers take longer to start than a small job takes to run, so jobs share them.
 """
@@ -13,10 +13,9 @@ from queue import SimpleQueue
 from typing import Any
 
 import ray
-from pydantic import TypeAdapter
 
 from rolltune.tuners.child_process import end_with_parent
-from rolltune.tuners.executors.ray.cluster import Doorway
+from rolltune.tuners.executors.ray.cluster import DOORWAY
 from rolltune.tuners.executors.ray.driver import connected, run_queue
 from rolltune.tuners.executors.ray.fair_queue import FairQueue
 from rolltune.tuners.executors.ray.messages import Done, Hello, More, Waiting
@@ -36,7 +35,6 @@ class RemoteJob:
         self._tasks: deque[Task] = deque()
         self._outbox: SimpleQueue[More | Done | Waiting | None] = SimpleQueue()
         self._asked_for = 0
-        self._reason: str | None = None
         threading.Thread(target=self._listen, daemon=True).start()
 
     def take(self, count: int) -> list[Task]:
@@ -50,10 +48,8 @@ class RemoteJob:
     def record(self, task: Task, outcome: Outcome) -> None:
         self._outbox.put(Done(task, outcome))
 
-    def explain_wait(self, reason: str | None, *, is_lasting: bool) -> None:
-        if reason != self._reason:
-            self._reason = reason
-            self._outbox.put(Waiting(reason))
+    def explain_wait(self, waiting: Waiting) -> None:
+        self._outbox.put(waiting)
 
     def _listen(self) -> None:
         (speaker := threading.Thread(target=self._speak, daemon=True)).start()
@@ -81,8 +77,8 @@ class RemoteJob:
 
 
 def main(socket: Path, resources: Resources, warm: int) -> None:
-    """Its one message is the doorway, so that its imports overlap with Ray's start."""
-    doorway = TypeAdapter(Doorway).validate_json(end_with_parent().get())
+    """The doorway comes later, on standard input, so that imports overlap with Ray's start."""
+    doorway = DOORWAY.validate_json(end_with_parent().get())
     queue = FairQueue(is_endless=True)
 
     def accept(listener: Listener) -> None:

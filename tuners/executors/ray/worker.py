@@ -4,7 +4,6 @@ The class travels by value and imports rolltune late, so it can say that a node 
 """
 
 import gc
-import os
 import pickle
 import socket
 from importlib import import_module, metadata
@@ -55,20 +54,9 @@ class Worker(tune.Trainable):
         from rolltune.tuners.executors.ray.board import node_name
         from rolltune.tuners.worker.evaluate import Evaluator
 
-        self._forget_all_but(work.live_jobs)
+        # Ray frees an ended job's rows once no evaluator holds them.
+        self._evaluators = {j: e for j, e in self._evaluators.items() if j in work.live_jobs}
         if (job := work.problem.hex()) not in self._evaluators:
             node = node_name(socket.gethostname(), ray.get_runtime_context().get_node_id())
             self._evaluators[job] = Evaluator(ray.get(work.problem), node)
         return {"outcome": pickle.dumps(self._evaluators[job].run(work.task))}
-
-    def _forget_all_but(self, live_jobs: frozenset[str]) -> None:
-        """No reference is kept, so Ray frees a job's rows once its evaluators are gone."""
-        if ended := self._evaluators.keys() - live_jobs:
-            for job in ended:
-                del self._evaluators[job]
-            # Folds hold cycles, and are too few objects for the collector to come by itself.
-            gc.collect()
-
-    def _setup_logdir(self) -> None:
-        """Tune would make the driver's folders on this node."""
-        self._logdir: Any = os.curdir
