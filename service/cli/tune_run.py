@@ -1,6 +1,7 @@
 """`rolltune tune`: check everything, and run the job in this process."""
 
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 
 from rolltune.roll.data.readers import read_table
@@ -18,7 +19,7 @@ from rolltune.service.tracking.processes import start_mirror
 from rolltune.service.work.execution import run_stored
 from rolltune.tuners.executors import check_executor, open_executor
 from rolltune.tuners.jobs.output import JobOutput
-from rolltune.tuners.preparation.prepare import PreparedJob, prepare_job
+from rolltune.tuners.preparation.prepare import PreparedJob, read_and_prepare
 from rolltune.tuners.results import Trial
 from rolltune.tuners.results.output_folder import copy_output
 from rolltune.tuners.spec import Spec
@@ -26,7 +27,8 @@ from rolltune.tuners.spec import Spec
 
 def tune_here(executor: str, spec: Spec, file: Path, test: Path | None, delivery: Delivery) -> None:
     check_executor(executor)
-    job = _prepare(spec, file, test)
+    read_test = partial(read_table, test) if test else None
+    job = read_and_prepare(spec, partial(read_table, file), read_test, file.name)
     display.introduce(file.name, job.data, job.warnings)
 
     stores = open_stores(Settings())
@@ -82,13 +84,3 @@ def _added(stores: Stores, job: PreparedJob) -> str:
     stores.locks.take(f"job-{row.id}")
     stores.jobs.add(row)
     return row.id
-
-
-def _prepare(spec: Spec, file: Path, test: Path | None) -> PreparedJob:
-    table = read_table(file, options=spec.read_options, expected=[spec.label])
-    if test is None:
-        return prepare_job(spec, table, None, file.name)
-    test_table = read_table(
-        test, options=spec.test_read_options, expected=table.columns, any_sheet=not spec.test_sheet
-    )
-    return prepare_job(spec, table, test_table, file.name)

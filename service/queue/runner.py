@@ -104,6 +104,7 @@ class Runner:
         if time.monotonic() - self._tidied_at > _TIDY_S:
             self._tidied_at = time.monotonic()
             self._stores.files.tidy()
+            self._stores.datasets.tidy()
             self._reserve.restore()
 
     def _collect(self, run: _Run) -> None:

@@ -1,6 +1,7 @@
 """Uploaded files, kept byte for byte under the hash of their content."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import delete, or_, select
@@ -12,15 +13,15 @@ from rolltune.roll.errors import InputError
 from rolltune.service.store.database import Database
 from rolltune.service.store.errors import Conflict
 from rolltune.service.store.files import Files
+from rolltune.service.store.parsed_tables import ParsedTables
 from rolltune.service.store.schema import UNFINISHED, DatasetRow, JobRow, Origin
-from rolltune.tuners.preparation.prepare import PreparedJob, prepare_job
+from rolltune.tuners.preparation.prepare import PreparedJob, read_and_prepare
 from rolltune.tuners.spec import Spec
 
 
 class DatasetStore:
-    def __init__(self, database: Database, files: Files) -> None:
-        self._database = database
-        self._files = files
+    def __init__(self, database: Database, files: Files, parsed: ParsedTables) -> None:
+        self._database, self._files, self._parsed = database, files, parsed
 
     def add(self, staged: Path, name: str) -> str:
         """Keep the file if it reads as a table. The same bytes again give the same id."""
@@ -32,6 +33,9 @@ class DatasetStore:
             session.add(row)
             session.flush()
             self._files.keep(session, f"datasets/{row.id}", staged)
+        # With no sheet chosen and nothing skipped or guessed, hints would not change the reading.
+        if table.has_names and not (table.notices or table.part):
+            self._parsed.put(table, row.id, name, ReadOptions())
         return table.file_hash
 
     def delete(self, dataset_id: str) -> None:
@@ -45,6 +49,10 @@ class DatasetStore:
             if job_id := session.scalar(select(JobRow.id).where(*unfinished, is_used).limit(1)):
                 raise Conflict(f"Job {job_id} needs this data set. Cancel it, or wait for its end.")
             self._files.forget(session, f"datasets/{dataset_id}")
+        self.tidy()
+
+    def tidy(self) -> None:
+        self._parsed.tidy(self.get)
 
     def get(self, dataset_id: str) -> DatasetRow | None:
         with self._database() as session:
@@ -67,28 +75,22 @@ class DatasetStore:
 
     def prepare(self, spec: Spec) -> PreparedJob:
         """Check a spec against the data sets that it names."""
-        table = self.table(spec.dataset, "dataset", spec.read_options, [spec.label])
-        name = self.require(spec.dataset, "dataset").name
-        if spec.test_dataset is None:
-            return prepare_job(spec, table, None, name)
-        test = self.table(
-            spec.test_dataset,
-            "test_dataset",
-            spec.test_read_options,
-            table.columns,
-            any_sheet=not spec.test_sheet,
+        row, test = self.require(spec.dataset, "dataset"), spec.test_dataset
+        read_test = (
+            None if test is None else partial(self.table, self.require(test, "test_dataset"))
         )
-        return prepare_job(spec, table, test, name)
+        return read_and_prepare(spec, partial(self.table, row), read_test, row.name)
 
     def table(
-        self,
-        dataset_id: str | None,
-        field: str,
-        options: ReadOptions,
-        expected: list[str],
-        *,
-        any_sheet: bool = False,
+        self, row: DatasetRow, options: ReadOptions, expected: list[str], any_sheet: bool = False
     ) -> Table:
-        row = self.require(dataset_id, field)
-        path = self._files.path(f"datasets/{row.id}")
-        return read_table(path, row.name, options, expected=expected, any_sheet=any_sheet)
+        """The arguments are those of `read_table`."""
+        uploaded = self._parsed.get(row.id, row.name, options)
+        if uploaded is not None and set(expected) <= set(uploaded.columns):
+            return uploaded
+        reading = row.id, row.name, options, expected, any_sheet
+        if (table := self._parsed.get(*reading)) is None:
+            path = self._files.path(f"datasets/{row.id}")
+            table = read_table(path, row.name, options, expected=expected, any_sheet=any_sheet)
+            self._parsed.put(table, *reading)
+        return table

@@ -10,6 +10,7 @@ from rolltune.service.store.jobs import JobStore
 from rolltune.service.store.leases import Leases
 from rolltune.service.store.locks import AdvisoryLocks, FileLocks, Locks
 from rolltune.service.store.mirroring import MirrorRecord
+from rolltune.service.store.parsed_tables import ParsedTables
 from rolltune.service.store.studies import StudyStore
 
 
@@ -23,7 +24,8 @@ class Stores:
             cache = sha256(str(engine.url).encode()).hexdigest()[:12]
             self.files = SharedFiles(settings.home / "cache" / cache, database)
             self.locks = AdvisoryLocks(engine)
-        self.datasets = DatasetStore(database, self.files)
+        parsed = ParsedTables(settings.home / "cache" / "tables", self.files)
+        self.datasets = DatasetStore(database, self.files, parsed)
         self.jobs = JobStore(database, self.files)
         self.leases = Leases(database, self.files)
         self.mirroring = MirrorRecord(database, self.files, settings.mlflow_destination)

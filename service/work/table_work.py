@@ -82,4 +82,5 @@ def recalibrate(stores: Stores, folder: Path, dataset_id: str, spec: Recalibrati
 
 
 def _table(stores: Stores, model: Model, dataset_id: str, reading: Reading) -> Table:
-    return stores.datasets.table(dataset_id, "dataset", reading.read_options, model.columns)
+    row = stores.datasets.require(dataset_id, "dataset")
+    return stores.datasets.table(row, reading.read_options, model.columns)

@@ -1,5 +1,6 @@
 """Check a spec against its tables and divide the rows. Whatever can be refused is refused here."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -66,6 +67,17 @@ class PreparedJob:
     def spec(self) -> Spec:
         """The spec with every default filled in."""
         return self.problem.spec
+
+
+def read_and_prepare(
+    spec: Spec, read: Callable[..., Table], read_test: Callable[..., Table] | None, file_name: str
+) -> PreparedJob:
+    """The two readers take the keyword arguments of `read_table`."""
+    table, test = read(options=spec.read_options, expected=[spec.label]), None
+    if read_test:
+        options, any_sheet = spec.test_read_options, not spec.test_sheet
+        test = read_test(options=options, expected=table.columns, any_sheet=any_sheet)
+    return prepare_job(spec, table, test, file_name)
 
 
 def prepare_job(
