@@ -14,3 +14,13 @@ def finish(job, **options):
 def undisturbed_trials(spec, frame=None):
     """What a server's job must give, on the payments table or another."""
     return anywhere(finish(prepared(frame, **spec | {"dataset": None})).trials)
+
+
+def expected_choice(trials, positives):
+    """The manual's rule: of the trials within half a standard error of the best TPR, the one with
+    the largest area near the target. `positives` counts the tuning rows'."""
+    best = max(trial["value"] for trial in trials)
+    rate = (best * positives + 1) / (positives + 2)
+    error = (rate * (1 - rate) / (positives + 2)) ** 0.5
+    close = [trial for trial in trials if trial["value"] >= best - error / 2]
+    return max(close, key=lambda t: (t["nearby"], t["value"], t["auc"], -t["number"]))

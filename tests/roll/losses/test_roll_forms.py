@@ -5,11 +5,11 @@ import pytest
 import torch
 from scipy import stats
 from scipy.optimize import brentq, minimize_scalar
+from sklearn.linear_model import LogisticRegression
 
 from rolltune.roll import ROLLLoss
 from rolltune.roll.losses.bandwidth import LearntFactor, cross_validated_factor
 from rolltune.roll.losses.roll import gaussian_fit_loss
-from rolltune.roll.training.cslr import balanced_cslr
 from support.folds import fitted, fold_of
 
 KERNELS = {
@@ -115,6 +115,7 @@ def test_a_heavy_cross_entropy_term_leads_to_logistic_regression():
     pure, mixed = fitted(
         "roll-linear", fold, *({"lr": 0.1, "cross_entropy": w} for w in (0, 100))
     ).weights["linear"]
-    logistic = balanced_cslr(*fold, np.array([1e-8])).weights["linear"][0]
+    oracle = LogisticRegression(C=np.inf, class_weight="balanced")
+    (logistic,) = oracle.fit(fold.rows.features, fold.rows.positive).coef_
     np.testing.assert_allclose(mixed, logistic, atol=0.05)
     assert not np.allclose(pure, logistic, atol=0.1)

@@ -1,8 +1,8 @@
 """Jobs that share one server."""
 
-from support.jobs import undisturbed_trials
-from support.product import anywhere, detail, wait_for
-from support.tables import payments
+from support.jobs import expected_choice, undisturbed_trials
+from support.product import SMALL_JOB, anywhere, detail, wait_for
+from support.tables import payments, prepared
 
 ENDLESS = {"methods": ["roll"], "trials": 5000}
 
@@ -47,9 +47,10 @@ def test_jobs_reuse_warm_workers_and_outlive_the_loss_of_all(server, api, small_
 
 def test_a_job_past_its_time_limit_ends_with_its_best_so_far(api, small_job):
     job_id = api.submit(small_job, methods=["cslr"], trials=50_000, time_limit_s=0.01)["id"]
-    values = [trial["value"] for trial in trials_of(api, job_id)]
-    result = api.result(job_id)
-    assert 0 < len(values) == result["methods"]["cslr"]["trials"] < 50_000
-    assert result["methods"]["cslr"]["validation"] in values
+    trials, result = trials_of(api, job_id), api.result(job_id)
+    found, positives = result["methods"]["cslr"], prepared(**SMALL_JOB).problem.rows.positive.sum()
+    assert 0 < len(trials) == found["trials"] < 50_000
+    chosen = expected_choice(trials, positives)
+    assert (found["validation"], found["best_params"]) == (chosen["value"], chosen["params"])
     assert any("time limit" in warning for warning in result["warnings"])
     api.delete_job(job_id)

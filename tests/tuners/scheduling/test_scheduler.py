@@ -10,7 +10,7 @@ from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.searchers import SEARCHERS
 from rolltune.tuners.worker.evaluate import Evaluator
 from rolltune.tuners.worker.tasks import Failure, Pack
-from support.jobs import finish
+from support.jobs import expected_choice, finish
 from support.tables import payments, prepared
 
 QUICK = {"methods": ["cslr"], "trials": 18}
@@ -114,9 +114,10 @@ def test_a_small_space_is_tried_whole_and_the_result_says_so():
 
 
 def test_a_time_limit_ends_with_the_best_so_far():
-    output = finish(prepared(time_limit_s=1e-9, **QUICK))
-    best = max(trial.value for trial in output.trials)
-    assert best - 0.025 < output.methods["cslr"].validation <= best
+    output = finish(job := prepared(time_limit_s=1e-9, **QUICK))
+    chosen = expected_choice(list(map(dict, output.trials)), job.problem.rows.positive.sum())
+    found = output.methods["cslr"]
+    assert (found.validation, found.best_params) == (chosen["value"], chosen["params"])
     assert "stopped cslr after 6 of 18 trials" in output.warnings[0]
 
 
