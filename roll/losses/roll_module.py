@@ -4,7 +4,7 @@ import math
 import warnings
 from collections.abc import Collection, Sequence
 from numbers import Real
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import torch
@@ -109,6 +109,10 @@ class ROLLLoss(torch.nn.Module):
         given = torch.as_tensor(labels)
         given = given.float() if given.dtype == torch.bfloat16 else given
         return self._losses(scores, given.numpy(force=True).ravel())
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The cached loss holds functions that cannot be pickled.
+        return super().__getstate__() | {"_latest": None}
 
     def _losses(self, scores: Tensor, labels: np.ndarray) -> Tensor:
         negatives = _count_negatives(labels)

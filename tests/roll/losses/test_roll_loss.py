@@ -1,4 +1,5 @@
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -165,3 +166,9 @@ def test_labels_and_scores_may_come_in_the_usual_forms():
 def test_misuse_is_named(options, labels, message):
     with pytest.raises(InputError, match=message):
         ROLLLoss(**options)(torch.tensor([0.0, 1.0]), torch.tensor(labels))
+
+
+def test_it_can_be_pickled_after_use():
+    loss, batch = ROLLLoss(fpr=0.1), (torch.arange(50.0).sin(), torch.arange(50) % 2)
+    value = loss(*batch)
+    assert pickle.loads(pickle.dumps(loss))(*batch) == value
