@@ -1,6 +1,7 @@
 """Errors whose message is meant for the user, and the wording they share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 _NAMES_SHOWN = 15
@@ -20,6 +21,15 @@ class InputError(RolltuneError, ValueError):
     The message says what is wrong, and names the file, column or option at fault where there is
     one. It is also a `ValueError`.
     """
+
+
+@contextmanager
+def os_error_as_input_error(problem: str) -> Iterator[None]:
+    """Raise an `InputError` for an `OSError`. Its message is `problem`, then the system's cause."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{problem}: {error.strerror}.") from error
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ from platformdirs import user_data_path
 from pydantic import Field, PositiveInt, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from rolltune.roll.errors import InputError
+from rolltune.roll.errors import InputError, os_error_as_input_error
 from rolltune.tuners.space.strict_model import describe_faults
 from rolltune.tuners.spec import Gpus
 
@@ -41,10 +41,8 @@ class Settings(BaseSettings):
         return home.expanduser().absolute()
 
     def make_home(self) -> None:
-        try:
+        with os_error_as_input_error(f"ROLLTUNE_HOME: Cannot use {self.home}"):
             self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"ROLLTUNE_HOME: Cannot use {self.home}: {error.strerror}.") from error
 
     @property
     def token(self) -> str | None:

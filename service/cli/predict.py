@@ -9,7 +9,7 @@ from typing import Annotated, TextIO
 
 from typer import Argument, Option
 
-from rolltune.roll.errors import InputError
+from rolltune.roll.errors import InputError, os_error_as_input_error
 from rolltune.service.cli.options import (
     DateOrder,
     Decimal,
@@ -53,11 +53,8 @@ def predict(
         load_model(model_dir),
     )
     tables = read_batches(file, options, expected=model.columns)
-    try:
-        with _atomic_output(out) as output:
-            written = write_predictions(model, tables, listed_names(keep) or [], output)
-    except OSError as error:
-        raise InputError(f"--out: Cannot write {out}: {error.strerror}.") from error
+    with os_error_as_input_error(f"--out: Cannot write {out}"), _atomic_output(out) as output:
+        written = write_predictions(model, tables, listed_names(keep) or [], output)
     for notice in written.notices:
         print(f"Warning: {notice}", file=sys.stderr)
     print(f"Flagged {written.flagged:,} of {written.rows:,} rows. Wrote {out}.", file=sys.stderr)

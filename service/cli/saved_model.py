@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from rolltune.roll.errors import InputError
+from rolltune.roll.errors import InputError, os_error_as_input_error
 from rolltune.service.cli.options import (
     AsJson,
     By,
@@ -95,15 +95,13 @@ def recalibrate(
     table = read_table(file, options=spec.read_options, expected=before.columns)
     model, warnings = recalibrate_model(before, table, spec)
     display.warn(warnings)
-    try:
+    with os_error_as_input_error(f"--out: Cannot write to {out}"):
         out.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".writing-", dir=out) as stage:
             save_model(model, Path(stage))
             # Move model.json last, so that a folder that has it is complete.
             for path in sorted(Path(stage).iterdir(), key=lambda path: path.suffix == ".json"):
                 path.rename(out / path.name)
-    except OSError as error:
-        raise InputError(f"--out: Cannot write to {out}: {error.strerror}.") from error
     promise = sentences.promise(model.guaranteed, model.target, model.confidence)
     change = f"{model.threshold:.4g} in place of {before.threshold:.4g}"
     display.output.print(f"Wrote {out}, with the threshold {change}. {promise}")

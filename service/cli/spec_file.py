@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from rolltune.roll.errors import InputError
+from rolltune.roll.errors import InputError, os_error_as_input_error
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.preparation.earlier_job import read_result, starting_from
 from rolltune.tuners.space import Range
@@ -88,11 +88,10 @@ _Loader.add_implicit_resolver(
 
 
 def _read(file: Path) -> dict[str, Any]:
-    try:
+    with os_error_as_input_error(f"Cannot read {file}"):
         content = file.read_bytes()
+    try:
         spec = json.loads(content) if file.suffix == ".json" else yaml.load(content, _Loader)
-    except OSError as error:
-        raise InputError(f"Cannot read {file}: {error.strerror}.") from error
     except (ValueError, yaml.YAMLError) as error:
         raise InputError(f"{file} is not valid JSON or YAML: {error}") from error
     if not isinstance(spec, dict):

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote
 
-from rolltune.roll.errors import InputError
+from rolltune.roll.errors import InputError, os_error_as_input_error
 from rolltune.service.archives import unzip
 from rolltune.service.client.transport import Transport
 from rolltune.tuners.results.output_folder import RESULT, check_usable, staged
@@ -59,10 +59,8 @@ class Client:
         is not a table that rolltune can read.
         """
         path = Path(file)
-        try:
+        with os_error_as_input_error(f"Cannot read {path}"):
             opened = path.open("rb")
-        except OSError as error:
-            raise InputError(f"Cannot read {path}: {error.strerror}.") from error
         with opened:
             # Buffer a pipe, since a retry must send the content again.
             content = opened if opened.seekable() else io.BytesIO(opened.read())

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from rolltune.roll.errors import InputError
+from rolltune.roll.errors import InputError, os_error_as_input_error
 from rolltune.tuners.results import Result
 from rolltune.tuners.results.output_folder import RESULT
 from rolltune.tuners.space import Space
@@ -18,9 +18,8 @@ def read_result(path: Path, field: str = "start_from") -> Result:
     """
     file = path / RESULT if path.is_dir() else path
     try:
-        return Result.model_validate_json(file.read_bytes())
-    except OSError as error:
-        raise InputError(f"{field}: Cannot read {file}: {error.strerror}.") from error
+        with os_error_as_input_error(f"{field}: Cannot read {file}"):
+            return Result.model_validate_json(file.read_bytes())
     except ValidationError as error:
         raise InputError(f"{field}: {file} is not the result of a job.") from error
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from rolltune.roll.errors import InputError
+from rolltune.roll.errors import InputError, os_error_as_input_error
 
 MODELS, TRIALS, TEST_SCORES = "models", "trials.csv", "test_scores.csv"
 REPORT, RESULT = "report.html", "result.json"
@@ -16,10 +16,8 @@ _ENTRIES = (MODELS, TRIALS, TEST_SCORES, REPORT, RESULT)
 
 def check_usable(folder: Path, *, overwrite: bool = False) -> None:
     """Refuse a folder that cannot be written, or whose files the output would replace."""
-    try:
+    with os_error_as_input_error(f"Cannot write to {folder}"):
         nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-    except OSError as error:
-        raise InputError(f"Cannot write to {folder}: {error.strerror}.") from error
     if not nearest.is_dir():
         raise InputError(f"Cannot write to {folder}: {nearest} is a file, not a folder.")
     if not os.access(nearest, os.W_OK | os.X_OK):

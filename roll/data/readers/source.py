@@ -19,7 +19,7 @@ from typing import IO, Any
 
 from rolltune.roll.data.tables.limits import Limits
 from rolltune.roll.data.tables.table import ReadOptions, loose_name
-from rolltune.roll.errors import InputError, quoted, suggest
+from rolltune.roll.errors import InputError, os_error_as_input_error, quoted, suggest
 
 _PIECE, _HEAD = 1 << 20, 512
 _MOST_COMPRESSION_LAYERS = 3
@@ -129,10 +129,8 @@ def open_source(
     """
     name, limits = name or str(path), Limits.from_environment()
     with ExitStack() as stack:
-        try:
+        with os_error_as_input_error(f"Cannot read {name}"):
             stream = stack.enter_context(path.open("rb"))
-        except OSError as error:
-            raise InputError(f"Cannot read {name}: {error.strerror}.") from error
         source = Source(
             name,
             stream,
