@@ -5,17 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from rolltune.service.cli.options import (
-    AsJson,
-    DateOrder,
-    Decimal,
-    Fpr,
-    Header,
-    Positive,
-    Sheet,
-    Tpr,
-    reading,
-)
+from rolltune.service.cli import options
 
 
 def inspect(
@@ -23,14 +13,14 @@ def inspect(
     label: Annotated[
         str | None, Option(metavar="COL", help="The column of the classes. Default: the likeliest.")
     ] = None,
-    positive: Positive = None,
-    fpr: Fpr = None,
-    tpr: Tpr = None,
-    sheet: Sheet = None,
-    header: Header = None,
-    decimal: Decimal = None,
-    date_order: DateOrder = None,
-    as_json: AsJson = False,
+    positive: options.Positive = None,
+    fpr: options.Fpr = None,
+    tpr: options.Tpr = None,
+    sheet: options.Sheet = None,
+    header: options.Header = None,
+    decimal: options.Decimal = None,
+    date_order: options.DateOrder = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Show how a file is read, and whether it has enough rows.
 
@@ -41,7 +31,7 @@ def inspect(
     from rolltune.tuners.spec import Spec
 
     given = {"label": label or "", "positive": positive, "objective": {"fpr": fpr, "tpr": tpr}}
-    spec = Spec.parse(given | reading(sheet, header, decimal, date_order))
+    spec = Spec.parse(given | options.reading(sheet, header, decimal, date_order))
 
     from rolltune.roll.data.readers import read_table
     from rolltune.service.cli import display, summary

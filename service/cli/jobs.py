@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
-from rolltune.service.cli.options import AsJson, Overwrite
+from rolltune.service.cli import options
 
 if TYPE_CHECKING:
     from rolltune.service.client import Client
@@ -34,7 +34,7 @@ def list_jobs(
     state: Annotated[str | None, Option(help="Only those in this state.")] = None,
     limit: Annotated[int, Option(min=1, help="How many to show.")] = 50,
     server: _Server = _LOCAL,
-    as_json: AsJson = False,
+    as_json: options.AsJson = False,
 ) -> None:
     """List the jobs, newest first."""
     from rolltune.service.cli.jobs_run import tabulate
@@ -48,7 +48,7 @@ def list_jobs(
 
 
 @app.command()
-def show(job: _JobId, server: _Server = _LOCAL, as_json: AsJson = False) -> None:
+def show(job: _JobId, server: _Server = _LOCAL, as_json: options.AsJson = False) -> None:
     """Show a job's state, and its result if it has one."""
     from rolltune.service.cli.jobs_run import report
 
@@ -57,7 +57,7 @@ def show(job: _JobId, server: _Server = _LOCAL, as_json: AsJson = False) -> None
 
 
 @app.command()
-def watch(job: _JobId, server: _Server = _LOCAL, as_json: AsJson = False) -> None:
+def watch(job: _JobId, server: _Server = _LOCAL, as_json: options.AsJson = False) -> None:
     """Follow a job to its end. The exit status is 0 only if it succeeds."""
     from rolltune.service.cli import jobs_run
 
@@ -79,7 +79,7 @@ def download(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Default: rolltune-results/JOB.")
     ] = None,
-    overwrite: Overwrite = False,
+    overwrite: options.Overwrite = False,
     server: _Server = _LOCAL,
 ) -> None:
     """Download a job's output, as `rolltune tune` writes it."""

@@ -10,28 +10,20 @@ from typing import Annotated, TextIO
 from typer import Argument, Option
 
 from rolltune.roll.errors import InputError, os_error_as_input_error
-from rolltune.service.cli.options import (
-    DateOrder,
-    Decimal,
-    Header,
-    ModelDir,
-    Sheet,
-    listed_names,
-    reading,
-)
+from rolltune.service.cli import options
 
 
 def predict(
-    model_dir: ModelDir,
+    model_dir: options.ModelDir,
     file: Annotated[Path, Argument(help="A table with the columns that the model uses.")],
     out: Annotated[Path, Option(metavar="FILE.csv", help="Where to write the scores.")],
     keep: Annotated[
         str | None, Option(metavar="COL,COL", help="Columns to copy to the output, such as an id.")
     ] = None,
-    sheet: Sheet = None,
-    header: Header = None,
-    decimal: Decimal = None,
-    date_order: DateOrder = None,
+    sheet: options.Sheet = None,
+    header: options.Header = None,
+    decimal: options.Decimal = None,
+    date_order: options.DateOrder = None,
 ) -> None:
     """Score rows with a saved model.
 
@@ -48,13 +40,11 @@ def predict(
     from rolltune.roll.model.predictions import write_predictions
     from rolltune.tuners.spec import Reading
 
-    options, model = (
-        Reading.parse(reading(sheet, header, decimal, date_order)).read_options,
-        load_model(model_dir),
-    )
-    tables = read_batches(file, options, expected=model.columns)
+    reading = Reading.parse(options.reading(sheet, header, decimal, date_order))
+    model = load_model(model_dir)
+    tables = read_batches(file, reading.read_options, expected=model.columns)
     with os_error_as_input_error(f"--out: Cannot write {out}"), _atomic_output(out) as output:
-        written = write_predictions(model, tables, listed_names(keep) or [], output)
+        written = write_predictions(model, tables, options.listed_names(keep) or [], output)
     for notice in written.notices:
         print(f"Warning: {notice}", file=sys.stderr)
     print(f"Flagged {written.flagged:,} of {written.rows:,} rows. Wrote {out}.", file=sys.stderr)

@@ -7,31 +7,21 @@ from typing import Annotated
 from typer import Argument, Option
 
 from rolltune.roll.errors import InputError, os_error_as_input_error
-from rolltune.service.cli.options import (
-    AsJson,
-    By,
-    DateOrder,
-    Decimal,
-    Header,
-    ModelDir,
-    Prevalence,
-    Sheet,
-    reading,
-)
+from rolltune.service.cli import options
 
 _LabelledFile = Annotated[Path, Argument(help="New rows, with the model's columns and its label.")]
 
 
 def evaluate(
-    model_dir: ModelDir,
+    model_dir: options.ModelDir,
     file: _LabelledFile,
-    by: By = None,
-    prevalence: Prevalence = None,
-    sheet: Sheet = None,
-    header: Header = None,
-    decimal: Decimal = None,
-    date_order: DateOrder = None,
-    as_json: AsJson = False,
+    by: options.By = None,
+    prevalence: options.Prevalence = None,
+    sheet: options.Sheet = None,
+    header: options.Header = None,
+    decimal: options.Decimal = None,
+    date_order: options.DateOrder = None,
+    as_json: options.AsJson = False,
 ) -> None:
     """Check a saved model on new labelled rows.
 
@@ -44,9 +34,8 @@ def evaluate(
     from rolltune.service.cli import display, summary
     from rolltune.tuners.verdict.deployed import EvaluationSpec, evaluate_model
 
-    spec = EvaluationSpec.parse(
-        {"by": by, "prevalence": prevalence} | reading(sheet, header, decimal, date_order)
-    )
+    reading = options.reading(sheet, header, decimal, date_order)
+    spec = EvaluationSpec.parse({"by": by, "prevalence": prevalence} | reading)
     model = load_model(model_dir)
     table = read_table(file, options=spec.read_options, expected=model.columns)
     evaluation = evaluate_model(model, table, spec)
@@ -58,7 +47,7 @@ def evaluate(
 
 
 def recalibrate(
-    model_dir: ModelDir,
+    model_dir: options.ModelDir,
     file: _LabelledFile,
     out: Annotated[Path, Option(metavar="DIR", help="A new folder, for the new model.")],
     fpr: Annotated[float | None, Option(help="The false-alarm budget. Default: as it was.")] = None,
@@ -66,10 +55,10 @@ def recalibrate(
     confidence: Annotated[
         float | None, Option(help="How surely the threshold keeps that. Default: as it was.")
     ] = None,
-    sheet: Sheet = None,
-    header: Header = None,
-    decimal: Decimal = None,
-    date_order: DateOrder = None,
+    sheet: options.Sheet = None,
+    header: options.Header = None,
+    decimal: options.Decimal = None,
+    date_order: options.DateOrder = None,
 ) -> None:
     """Give a saved model a new threshold, with no training.
 
@@ -87,10 +76,8 @@ def recalibrate(
     from rolltune.tuners.report import sentences
     from rolltune.tuners.verdict.deployed import RecalibrationSpec, recalibrate_model
 
-    spec = RecalibrationSpec.parse(
-        {"fpr": fpr, "tpr": tpr, "confidence": confidence}
-        | reading(sheet, header, decimal, date_order)
-    )
+    reading = options.reading(sheet, header, decimal, date_order)
+    spec = RecalibrationSpec.parse({"fpr": fpr, "tpr": tpr, "confidence": confidence} | reading)
     before = load_model(model_dir)
     table = read_table(file, options=spec.read_options, expected=before.columns)
     model, warnings = recalibrate_model(before, table, spec)

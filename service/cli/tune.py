@@ -10,21 +10,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from rolltune.roll.errors import InputError
-from rolltune.service.cli.options import (
-    AsJson,
-    By,
-    DateOrder,
-    Decimal,
-    Fpr,
-    Header,
-    Overwrite,
-    Positive,
-    Prevalence,
-    Sheet,
-    Tpr,
-    listed_names,
-    reading,
-)
+from rolltune.service.cli import options
 
 
 def tune(
@@ -32,9 +18,9 @@ def tune(
     label: Annotated[
         str | None, Option(metavar="COL", help="The column that holds the classes.")
     ] = None,
-    positive: Positive = None,
-    fpr: Fpr = None,
-    tpr: Tpr = None,
+    positive: options.Positive = None,
+    fpr: options.Fpr = None,
+    tpr: options.Tpr = None,
     metric: Annotated[
         str | None,
         Option(metavar="NAME", help="What is tuned and compared. Default: the rate at the target."),
@@ -66,15 +52,15 @@ def tune(
     time: Annotated[
         str | None, Option(metavar="COL", help="Test on the rows that are latest in this column.")
     ] = None,
-    sheet: Sheet = None,
-    header: Header = None,
-    decimal: Decimal = None,
-    date_order: DateOrder = None,
+    sheet: options.Sheet = None,
+    header: options.Header = None,
+    decimal: options.Decimal = None,
+    date_order: options.DateOrder = None,
     baseline_score: Annotated[
         str | None, Option(metavar="COL", help="Your current model's scores, to compare with.")
     ] = None,
-    prevalence: Prevalence = None,
-    by: By = None,
+    prevalence: options.Prevalence = None,
+    by: options.By = None,
     spec: Annotated[
         Path | None,
         Option(metavar="FILE", help="A spec in YAML or JSON, or a result.json. Flags override it."),
@@ -101,8 +87,8 @@ def tune(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Default: a new folder in rolltune-results.")
     ] = None,
-    overwrite: Overwrite = False,
-    as_json: AsJson = False,
+    overwrite: options.Overwrite = False,
+    as_json: options.AsJson = False,
 ) -> None:
     """Tune ROLL and logistic regression, and compare them.
 
@@ -116,17 +102,18 @@ def tune(
     """
     from rolltune.service.cli.spec_file import build_spec
 
+    reading = options.reading(sheet, header, decimal, date_order)
     flags = {
         "label": label,
         "positive": positive,
-        "methods": listed_names(methods),
+        "methods": options.listed_names(methods),
         "searcher": searcher,
         "trials": trials,
         "test_sheet": test_sheet,
-        "ignore": listed_names(ignore),
+        "ignore": options.listed_names(ignore),
         "split.group": group,
         "split.time": time,
-        **reading(sheet, header, decimal, date_order),
+        **reading,
         "baseline_score": baseline_score,
         "prevalence": prevalence,
         "by": by,
@@ -137,12 +124,7 @@ def tune(
         "resources.gpus": gpus,
     }
     objective = {"fpr": fpr, "tpr": tpr, "metric": metric}
-    job_spec = build_spec(
-        spec,
-        flags,
-        objective,
-        own_label=lambda: _own_label(file, reading(sheet, header, decimal, date_order)),
-    )
+    job_spec = build_spec(spec, flags, objective, own_label=lambda: _own_label(file, reading))
     # Check this before the imports below, which take most of a second.
     for path in filter(None, (file, test)):
         if not os.path.lexists(path):
