@@ -3,14 +3,12 @@
 import json
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from rolltune import service
 from rolltune.service.cli import options
-
-if TYPE_CHECKING:
-    from rolltune.service.client import Client
 
 app = Typer(
     help="""Follow and manage a server's jobs. ROLLTUNE_API_TOKEN gives its token.
@@ -39,7 +37,7 @@ def list_jobs(
     """List the jobs, newest first."""
     from rolltune.service.cli.jobs_run import tabulate
 
-    with _client(server) as api:
+    with service.Client(server) as api:
         jobs = list(islice(api.jobs(state), limit))
     if as_json:
         print(json.dumps(jobs, indent=2))
@@ -52,7 +50,7 @@ def show(job: _JobId, server: _Server = _LOCAL, as_json: options.AsJson = False)
     """Show a job's state, and its result if it has one."""
     from rolltune.service.cli.jobs_run import report
 
-    with _client(server) as api:
+    with service.Client(server) as api:
         report(api, server, job, as_json=as_json)
 
 
@@ -61,7 +59,7 @@ def watch(job: _JobId, server: _Server = _LOCAL, as_json: options.AsJson = False
     """Follow a job to its end. The exit status is 0 only if it succeeds."""
     from rolltune.service.cli import jobs_run
 
-    with _client(server) as api:
+    with service.Client(server) as api:
         jobs_run.watch(api, job)
         jobs_run.report(api, server, job, as_json=as_json)
 
@@ -69,7 +67,7 @@ def watch(job: _JobId, server: _Server = _LOCAL, as_json: options.AsJson = False
 @app.command()
 def cancel(job: _JobId, server: _Server = _LOCAL) -> None:
     """Stop a job. Its finished trials are kept."""
-    with _client(server) as api:
+    with service.Client(server) as api:
         print(f"Job {job}: {api.cancel(job)['state']}.")
 
 
@@ -83,19 +81,13 @@ def download(
     server: _Server = _LOCAL,
 ) -> None:
     """Download a job's output, as `rolltune tune` writes it."""
-    with _client(server) as api:
+    with service.Client(server) as api:
         print(api.download(job, out or Path("rolltune-results", job), overwrite=overwrite))
 
 
 @app.command()
 def delete(job: _JobId, server: _Server = _LOCAL) -> None:
     """Delete a job that has ended, with its trials, models and MLflow runs."""
-    with _client(server) as api:
+    with service.Client(server) as api:
         api.delete_job(job)
     print(f"Job {job}: deleted.")
-
-
-def _client(server: str) -> "Client":
-    from rolltune.service.client import Client
-
-    return Client(server)
