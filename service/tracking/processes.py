@@ -21,19 +21,13 @@ _ENVIRONMENT = {
 
 
 def start_mirror(settings: Settings, role: Literal["server", "command"]) -> ChildProcess:
-    return ChildProcess(
-        "rolltune.service.tracking.mirror",
-        role,
-        log=settings.log("mirror"),
-        environment=_ENVIRONMENT,
-    )
+    return _start("rolltune.service.tracking.mirror", role, settings.log("mirror"))
 
 
 def start_ui(settings: Settings, place: int | Path) -> ChildProcess:
     """Start the MLflow UI. `place` is a loopback port, or the path of a Unix socket."""
-    return ChildProcess(
-        "rolltune.service.tracking.ui",
-        str(place),
-        log=settings.log("mlflow-ui"),
-        environment=_ENVIRONMENT,
-    )
+    return _start("rolltune.service.tracking.ui", str(place), settings.log("mlflow-ui"))
+
+
+def _start(module: str, argument: str, log: Path) -> ChildProcess:
+    return ChildProcess(module, argument, log=log, environment=_ENVIRONMENT)
