@@ -18,7 +18,7 @@ _OWN_PATH = re.compile(r"(/[\w.-]+)+/?", re.ASCII)
 @router.get(LOGIN_PATH)
 async def login_page() -> Response:
     """Show the form that asks for the token."""
-    return _page(was_refused=False)
+    return render("login.html", was_refused=False)
 
 
 @router.post(LOGIN_PATH)
@@ -31,7 +31,7 @@ async def log_in(
     """Check the token, set the login cookie, and redirect to `next` if it is a local path."""
     expected = Token(context.settings.token or "")
     if not expected.matches(token.strip().encode(errors="replace")):
-        return _page(was_refused=True)
+        return render("login.html", 401, was_refused=True)
     answer = RedirectResponse(following if _OWN_PATH.fullmatch(following) else "/", 303)
     answer.set_cookie(
         COOKIE,
@@ -43,7 +43,3 @@ async def log_in(
         secure=request.url.scheme == "https",
     )
     return answer
-
-
-def _page(*, was_refused: bool) -> Response:
-    return render("login.html", 401 if was_refused else 200, was_refused=was_refused)

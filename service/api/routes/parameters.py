@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import Body, Depends, Header
 
-from rolltune.service.api.context import Context, ServiceContext
+from rolltune.service.api.context import Context
 from rolltune.service.store.errors import Conflict, NotFound
 from rolltune.service.store.schema import JobState
 
@@ -25,26 +25,20 @@ def example(summary: str, value: dict[str, Any]) -> Any:
     return Body(openapi_examples={"example": {"summary": summary, "value": value}})
 
 
-def find_job(job_id: str, context: ServiceContext) -> Any:
+def find_job(job_id: str, context: Context) -> Any:
     if (job := context.stores.jobs.summary(job_id)) is None:
         raise NotFound(f"There is no job with the id {job_id!r}.")
     return job
 
 
-def require_success(job: Any) -> Any:
+SubmittedJob = Annotated[Any, Depends(find_job)]
+
+
+def require_success(job: SubmittedJob) -> Any:
     if job.state != JobState.SUCCEEDED:
         cause = f" {job.error}" if job.error else ""
         raise Conflict(f"The job has no result: its state is {job.state}.{cause}")
     return job
 
 
-def _submitted(job_id: str, context: Context) -> Any:
-    return find_job(job_id, context)
-
-
-def _succeeded(job_id: str, context: Context) -> Any:
-    return require_success(find_job(job_id, context))
-
-
-SubmittedJob = Annotated[Any, Depends(_submitted)]
-SucceededJob = Annotated[Any, Depends(_succeeded)]
+SucceededJob = Annotated[Any, Depends(require_success)]
