@@ -279,7 +279,7 @@ class TrustRegionSearch:
         steps = np.diag(np.where(start - self._cube.low > self._cube.high - start, -1, 1))
         return [start, *self._cube.snap(start + FIRST_RADIUS * steps)]
 
-    def _region(self, point: np.ndarray, loss: float, radius: float = FIRST_RADIUS) -> Region:
+    def _region(self, point: np.ndarray, loss: float, radius: float) -> Region:
         return Region(
             self._cube, self.history, self._rng, point, loss, noisy=self._noisy, radius=radius
         )

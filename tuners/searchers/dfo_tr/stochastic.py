@@ -12,7 +12,6 @@ from rolltune.tuners.searchers.dfo_tr.region import FIRST_RADIUS
 from rolltune.tuners.searchers.dfo_tr.search import TrustRegionSearch
 
 _GROWTH = 2.0
-_POWER = 1.0
 
 
 def descend(
@@ -27,7 +26,7 @@ def descend(
         (proposal,) = search.ask(1)
         search.tell([(proposal, loss(proposal.point, share))])
         yield (best := search.best_point)
-        wanted = first_share * (FIRST_RADIUS / search.finest_radius) ** _POWER
+        wanted = first_share * (FIRST_RADIUS / search.finest_radius)
         has_failed = proposal.move.promised and not np.array_equal(best, proposal.point)
         if has_failed and share < 1 and wanted >= _GROWTH * share:
             # Sampling error may have failed the step, so rescore the centre on a larger sample.
