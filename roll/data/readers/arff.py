@@ -112,11 +112,7 @@ def _whole_row(line: str, number: int, header: _Header, text: Text) -> list[str]
     values = _values(line, number, text)
     values = line.split() if len(values) == 1 < width and "'" not in line else values
     if len(values) != width or line.startswith("{"):
-        raise text.source.fault(
-            number,
-            f"found {len(values):,} value(s), but the header names {width:,} column(s). "
-            "The row is ragged or cut off.",
-        )
+        raise text.source.ragged_row(number, len(values), width, has_header=True)
     return values
 
 

@@ -119,12 +119,8 @@ class Body:
             if row.is_comment and len(cells) <= layout.width / 2:
                 self._others.append(row)
                 return
-            counted = "the header names" if layout.header else "the other rows have"
-            raise self._source.fault(
-                row.line,
-                f"found {len(cells):,} value(s), but {counted} {layout.width:,} column(s). "
-                "The row is ragged or cut off.",
-            )
+            has_header = bool(layout.header)
+            raise self._source.ragged_row(row.line, len(cells), layout.width, has_header=has_header)
         if (
             len(layout.names) < len(cells)
             and "".join(cells[: kept.start] + cells[kept.stop :]).strip()

@@ -63,6 +63,11 @@ class Source:
     def fault(self, line: int, cause: str) -> InputError:
         return InputError(f"{self.name}, line {line:,}: {cause}")
 
+    def ragged_row(self, line: int, found: int, width: int, *, has_header: bool) -> InputError:
+        counted = "the header names" if has_header else "the other rows have"
+        cause = f"found {found:,} value(s), but {counted} {width:,} column(s)."
+        return self.fault(line, f"{cause} The row is ragged or cut off.")
+
     def seekable(self) -> io.BufferedReader:
         """The stream, first copied to a temporary file if it cannot seek, as when decompressing."""
         if not self.stream.seekable():
