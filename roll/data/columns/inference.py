@@ -57,12 +57,8 @@ def understand(table: Table, names: Iterable[str], kinds: Mapping[str, Kind]) ->
     def examine(name: str) -> tuple[ColumnFormat, Values | None, Any, str | None]:
         found, values = judge.read(name, kinds.get(name))
         content = found.categories(table, name) if values is None else values.values
-        return (
-            found,
-            values,
-            content,
-            reason_to_leave_out(table, found, content, is_wanted=name in kinds),
-        )
+        reason = reason_to_leave_out(table, found, content, is_wanted=name in kinds)
+        return found, values, content, reason
 
     with ThreadPoolExecutor(pa.cpu_count() if len(table) > _WORTH_THREADS else 1) as threads:
         examined = list(threads.map(examine, (name for name in names if name not in thin)))

@@ -35,15 +35,10 @@ class _Header:
     label: str
 
     def table(self, name: str, dense: dict, matrix: sparse.csc_array | None = None) -> Table:
-        nominal = (
-            n
-            for n, a in zip(self.names, self.attributes, strict=True)
-            if not a.is_numeric and a.levels
-        )
+        named = zip(self.names, self.attributes, strict=True)
+        nominal = frozenset(n for n, a in named if not a.is_numeric and a.levels)
         columns = {n: pa.chunked_array([cells], pa.string()) for n, cells in dense.items()}
-        return Table(
-            name, self.names, columns, matrix, self.label, frozenset(nominal), separator=","
-        )
+        return Table(name, self.names, columns, matrix, self.label, nominal, separator=",")
 
 
 def recognises(head: str, suffix: str) -> bool:
@@ -54,9 +49,8 @@ def read(text: Text) -> Iterator[Table]:
     header, source, read_rows = _read_header(text), text.source, None
     for first, block in text.blocks():
         numbered = enumerate(map(str.strip, block), first)
-        if lines := [
-            (n, _AFTER_THE_ROW.sub("", line)) for n, line in numbered if line[:1] not in "%"
-        ]:
+        lines = [(n, _AFTER_THE_ROW.sub("", line)) for n, line in numbered if line[:1] not in "%"]
+        if lines:
             read_rows = read_rows or (_sparse_rows if lines[0][1].startswith("{") else _dense_rows)
             limit = "columns" if read_rows is _dense_rows else "sparse_columns"
             source.limits.check(limit, len(header.names), source.name)
@@ -90,7 +84,7 @@ def _attribute(declaration: str, text: Text) -> _Attribute:
     found = _ATTRIBUTE.fullmatch(declaration)
     name, kind = (_unquoted(found[1]), found[2]) if found else ("", "")
     if kind.startswith("{") and "}" in kind:
-        levels = [*map(_unquoted, _split(kind[1 : kind.rindex("}")], text.line, text))]
+        levels = _values(kind[1 : kind.rindex("}")], text.line, text)
         # A {0, 1} attribute is treated as numeric, so that it can stay sparse.
         return _Attribute(name, levels == ["0", "1"], levels)
     if kind.lower().startswith((*_NUMERIC, "string", "date")):

@@ -72,11 +72,8 @@ class Body:
         """The rows accepted since the last batch."""
         self._pack()
         names, blocks, self._blocks = self._layout.names, self._blocks, []
-        columns = (
-            pa.concat_tables(blocks).columns
-            if blocks
-            else [pa.chunked_array([], "utf8")] * len(names)
-        )
+        no_rows = [pa.chunked_array([], "utf8")] * len(names)
+        columns = pa.concat_tables(blocks).columns if blocks else no_rows
         return Table(
             self._source.name,
             names,
@@ -107,9 +104,8 @@ class Body:
     def _pack(self) -> None:
         if self._rows:
             columns = (pa.array(cells, pa.string()) for cells in zip(*self._rows, strict=True))
-            self._blocks.append(
-                pa.table([*map(pc.utf8_trim_whitespace, columns)], self._layout.names)
-            )
+            trimmed = [*map(pc.utf8_trim_whitespace, columns)]
+            self._blocks.append(pa.table(trimmed, self._layout.names))
             self._rows = []
 
     def _accept(self, held: _Held) -> None:
@@ -121,10 +117,8 @@ class Body:
                 return
             has_header = bool(layout.header)
             raise self._source.ragged_row(row.line, len(cells), layout.width, has_header=has_header)
-        if (
-            len(layout.names) < len(cells)
-            and "".join(cells[: kept.start] + cells[kept.stop :]).strip()
-        ):
+        has_margins = len(layout.names) < len(cells)
+        if has_margins and "".join(cells[: kept.start] + cells[kept.stop :]).strip():
             self._aside = self._aside or row.line
             if not "".join(cells[kept]).strip():
                 return
@@ -156,14 +150,10 @@ class Body:
             # Rows below a blank line are a footer if each is mostly empty or looks like totals.
             gap = next((n for n in range(start - 1, 0, -1) if held[n].blanks_before), None)
             is_double_spaced = all(h.blanks_before for h in held[1:])
-            if (
-                gap is None
-                or is_double_spaced
-                or not all(
-                    self._is_thin(h.row) or self._are_sums(h.row, held[gap - 1].row)
-                    for h in held[gap:start]
-                )
-            ):
+            if gap is None or is_double_spaced:
+                break
+            above, below = held[gap - 1].row, [h.row for h in held[gap:start]]
+            if not all(self._is_thin(row) or self._are_sums(row, above) for row in below):
                 break
             start = gap
         return start
@@ -172,9 +162,7 @@ class Body:
         """Whether a row at the end is a total, a summary or a note, and not data."""
         filled, is_short = row.filled, len(row.cells) < self._layout.kept.stop
         column = next(position for position, cell in enumerate(row.cells) if cell.strip())
-        if any(
-            other.cells[column : column + 1] == row.cells[column : column + 1] for other in above
-        ):
+        if any(other.cells[column : column + 1] == [row.cells[column]] for other in above):
             return row.is_comment and is_short
         if _TOTAL.fullmatch(filled[0]) or _SUMMARY.fullmatch(filled[0]):
             # A data row for a customer called Max has its other text columns filled, if any exist.
@@ -186,10 +174,8 @@ class Body:
             return True
         if not is_short and not self._is_thin(row):
             return False
-        length = len(" ".join(filled).split())
-        is_sentence = (
-            length > 2 and (len(filled) == 1 or is_short) and not any(map(is_figure, filled))
-        )
+        is_prose = len(" ".join(filled).split()) > 2 and not any(map(is_figure, filled))
+        is_sentence = is_prose and (len(filled) == 1 or is_short)
         return is_sentence or row.is_comment or bool(_NOTE.match(filled[0]))
 
     def _is_thin(self, row: Row) -> bool:

@@ -184,13 +184,8 @@ def _check_quotes(raw: list[str], row: Row, dialect: Dialect, source: Source) ->
         is_rows = len(row.cells) > 1 and all(count == len(row.cells) - 1 for count in counts[:-1])
         # Swallowed rows leave exactly their number of delimiters in the cell.
         has_all = cell.count(dialect.separator) == len(rest) * (len(row.cells) - 1)
-        has_figures = (
-            sum(
-                is_figure(part)
-                for part in re.split(f"[{re.escape(dialect.separator)}\n]", cell)[:50]
-            )
-            > 1
-        )
+        parts = re.split(f"[{re.escape(dialect.separator)}\n]", cell)
+        has_figures = sum(map(is_figure, parts[:50])) > 1
         if rest and is_rows and (len(rest) > 2 or (has_all and has_figures)):
             raise source.fault(
                 row.line,

@@ -72,9 +72,7 @@ class Head:
         best, best_rank, most_in_data = None, (0, 0, False), 0
         for position, row in enumerate(rows):
             names = set(row.filled)
-            known = len(
-                self._expected.intersection(loose_name(n) for n in names if not is_figure(n))
-            )
+            known = len(self._expected & {loose_name(n) for n in names if not is_figure(n)})
             words = self._words_over_figures(row) if len(row.cells) == self._width else 0
             is_wordy = words > len(self.figures) / 2
             fits = abs(len(row.cells) - self._width) <= 1 and len(names) >= min(2, self._width)
@@ -117,9 +115,8 @@ class Head:
         above = self._rows[first - 1]
         is_adjacent = first > 0 and above.line == self._rows[first].line - 1
         is_numpys = above.cells[0] == "#" and len(above.cells) == self._width + 1
-        return first - (
-            is_adjacent and len(above.filled) > 1 and (is_numpys or not above.is_comment)
-        )
+        belongs = is_adjacent and len(above.filled) > 1 and (is_numpys or not above.is_comment)
+        return first - 1 if belongs else first
 
     def _is_title(self, row: Row) -> bool:
         return len(row.cells) != self._width or is_thin(row, self.usually_filled)

@@ -20,9 +20,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def recognises(head: str, suffix: str) -> bool:
-    return bool(_START.match(head)) or (
-        suffix in (".json", ".jsonl", ".ndjson") and head.lstrip()[0] in "[{"
-    )
+    is_named_json = suffix in (".json", ".jsonl", ".ndjson")
+    return bool(_START.match(head)) or (is_named_json and head.lstrip()[0] in "[{")
 
 
 def read(text: Text) -> Iterator[Table]:
@@ -72,9 +71,8 @@ def _parsed(content: str, line: int, source: Source) -> Any:
         cause = f"this is not valid JSON, or it is cut off ({error.msg})."
         raise source.fault(line + error.lineno - 1, cause) from error
     except (RecursionError, ValueError) as error:
-        raise source.fault(
-            line, "the JSON is nested too deeply, or a number is too long."
-        ) from error
+        cause = "the JSON is nested too deeply, or a number is too long."
+        raise source.fault(line, cause) from error
 
 
 def _flat(line: int, record: Any, source: Source) -> dict[str, str]:

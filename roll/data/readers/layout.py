@@ -77,10 +77,8 @@ def _fitted(row: Row, width: int, body: list[Row]) -> tuple[list[str], int]:
     # numpy.savetxt writes its header as a comment.
     if header[0] == "#" and len(header) > width:
         header = header[1:]
-    header = [
-        header[0].removeprefix("# ") if header[0][2:].isidentifier() else header[0],
-        *header[1:],
-    ]
+    if header[0][2:].isidentifier():
+        header = [header[0].removeprefix("# "), *header[1:]]
     if len(header) > width and not any(header[width:]):
         return header[:width], width
     if len(header) == width - 1 and full:

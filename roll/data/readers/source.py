@@ -151,9 +151,8 @@ def open_source(
             stored = source.seekable()
             limits.check("bytes", stored.seek(0, io.SEEK_END), name)
             stored.seek(0)
-            source.file_hash = stack.enter_context(ThreadPoolExecutor(1)).submit(
-                _hash, os.dup(stored.fileno())
-            )
+            thread = stack.enter_context(ThreadPoolExecutor(1))
+            source.file_hash = thread.submit(_hash, os.dup(stored.fileno()))
         for _ in range(_MOST_COMPRESSION_LAYERS):
             if not _unpack(source):
                 break

@@ -107,7 +107,6 @@ def _cells(column: pa.Array | pa.ChunkedArray) -> pa.ChunkedArray:
     try:
         text = column.cast(pa.string())
     except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
-        text = pa.chunked_array(
-            [[None if v is None else str(v) for v in column.to_pylist()]], "utf8"
-        )
+        texts = [None if value is None else str(value) for value in column.to_pylist()]
+        text = pa.chunked_array([texts], "utf8")
     return pc.utf8_trim_whitespace(text.fill_null(""))

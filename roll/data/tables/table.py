@@ -121,11 +121,8 @@ class Table:
                 f"{self.name} has {len(self.columns):,} column(s) and no names, "
                 f"but {len(names):,} are needed: {quoted(names)}."
             )
-        dense = {
-            new: self.dense[old]
-            for old, new in zip(self.columns, names, strict=True)
-            if old in self.dense
-        }
+        renamed = zip(self.columns, names, strict=True)
+        dense = {new: self.dense[old] for old, new in renamed if old in self.dense}
         return replace(self, columns=names, dense=dense, has_names=True)
 
     def without_margin(self) -> "Table":
