@@ -7,13 +7,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from rolltune.roll.data.readers.row import is_figure
 from rolltune.roll.data.readers.text import Lines
-
-if TYPE_CHECKING:
-    from _csv import Reader
 
 _SEPARATORS = "\t;|, "
 _ROWS_JUDGED, _CELLS_JUDGED = 60, 30
@@ -30,7 +26,7 @@ class Dialect:
     escape: str | None = None
     aligned: bool = False
 
-    def reader(self, lines: Iterable[str], *, strict: bool = False) -> "Reader":
+    def reader(self, lines: Iterable[str], *, strict: bool = False) -> Iterator[list[str]]:
         if self.aligned:
             lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
         if self.escape:
