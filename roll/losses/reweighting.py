@@ -21,11 +21,10 @@ class Reweighting:
 
     def __call__(self, step: Step) -> Tensor:
         nudged, scores = self._nudged_scores(step), step.scores()
+        classes = by_class(scores, step.negatives)
         shifts = by_class(nudged - scores.detach(), step.negatives)
         losses = scores.new_zeros(len(scores))
-        for sign, logits, shift in zip(
-            (-1, 1), by_class(scores, step.negatives), shifts, strict=True
-        ):
+        for sign, logits, shift in zip((-1, 1), classes, shifts, strict=True):
             slope = -sign * torch.sigmoid(-sign * logits.detach())
             agreement = (slope * shift).relu()
             weights = agreement / agreement.sum(dim=1, keepdim=True).clamp(min=1e-30)

@@ -144,10 +144,8 @@ def _for_metric(at: Callable[[np.ndarray], PackLoss], tail: np.ndarray, metric: 
         return at(tail)
     edges = _CELLS[metric]
     bounds = np.ones_like(tail) if metric == "auc" else tail
-    loss, widths = (
-        at(np.outer(bounds, edges[:-1] + edges[1:]).ravel() / 2),
-        OnDevice(np.diff(edges)),
-    )
+    midpoints = np.outer(bounds, edges[:-1] + edges[1:]).ravel() / 2
+    loss, widths = at(midpoints), OnDevice(np.diff(edges))
 
     def mean(scores: Tensor, negatives: int) -> Tensor:
         losses = loss(scores.repeat_interleave(len(edges) - 1, dim=0), negatives)

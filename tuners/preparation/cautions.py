@@ -66,11 +66,9 @@ def repeated_rows(tuning: Rows, test: Rows) -> Iterator[str]:
 
 
 def early_test_rows(rows: Rows, test: Rows) -> Iterator[str]:
-    if (
-        rows.times is not None
-        and test.times is not None
-        and (early := np.sum(test.times < rows.times.max()))
-    ):
+    if rows.times is None or test.times is None:
+        return
+    if early := np.sum(test.times < rows.times.max()):
         yield f"{early:,} of the {len(test):,} test rows are earlier than the latest training row."
 
 
@@ -78,12 +76,8 @@ def giveaway_columns(tuning: Rows) -> Iterator[str]:
     """Warn of likely label leakage: columns that predict the label almost perfectly alone."""
     classes = [np.flatnonzero(members) for members in (~tuning.positive, tuning.positive)]
     sample = tuning.take(np.concatenate([c[:: -(-len(c) // _ROWS_SAMPLED)] for c in classes]))
-    names = [
-        n
-        for n, c in sample.features.frame.items()
-        if _single_column_auc(c, sample.positive) >= _GIVEAWAY_AUC
-    ]
-    if names:
+    aucs = {n: _single_column_auc(c, sample.positive) for n, c in sample.features.frame.items()}
+    if names := [name for name, area in aucs.items() if area >= _GIVEAWAY_AUC]:
         yield (
             f"Each of these columns all but gives the label away by itself: {quoted(names)}. "
             "If one is not known when a row is scored, leave it out with --ignore."
@@ -94,9 +88,8 @@ def _single_column_auc(column: pd.Series, positive: np.ndarray) -> float:
     if isinstance(column.dtype, pd.CategoricalDtype):
         # Target-encode on the even rows and score the odd rows, or rare levels would look perfect.
         codes, levels = column.cat.codes.to_numpy(), len(column.cat.categories)
-        rates = (np.bincount(codes[::2], positive[::2], levels) + positive.mean()) / (
-            np.bincount(codes[::2], minlength=levels) + 1
-        )
+        positives = np.bincount(codes[::2], positive[::2], levels)
+        rates = (positives + positive.mean()) / (np.bincount(codes[::2], minlength=levels) + 1)
         views, positive = [rates[codes[1::2]]], positive[1::2]
     else:
         values = days_of(column) if column.dtype.kind == "M" else column.to_numpy()
@@ -115,10 +108,8 @@ def best_on_an_edge(spec: Spec, best: Trial, trials: list[Trial]) -> Iterator[st
     for name, domain in spec.domains(best.method).items():
         if isinstance(domain, Range) and domain.size > 1:
             for side, edge in (("low", domain.low), ("high", domain.high)):
-                own, *all_good = (
-                    abs(domain.locate(t.params[name]) - domain.locate(edge))
-                    for t in (best, *as_good)
-                )
+                places = (domain.locate(trial.params[name]) for trial in (best, *as_good))
+                own, *all_good = (abs(place - domain.locate(edge)) for place in places)
                 if own <= _EDGE and max(all_good) <= _NEAR_THE_EDGE:
                     yield (
                         f"The best {name} of {best.method}, {best.params[name]:.3g}, is on the "

@@ -101,9 +101,8 @@ def _columns(
             return int(np.array([*map(is_missing, texts)])[codes[rows]].sum())
         assert table.matrix is not None
         position = table.sparse_positions[name]
-        return int(
-            np.isnan(table.matrix.data[slice(*table.matrix.indptr[position : position + 2])]).sum()
-        )
+        stored = slice(*table.matrix.indptr[position : position + 2])
+        return int(np.isnan(table.matrix.data[stored]).sum())
 
     return [
         ColumnSummary(

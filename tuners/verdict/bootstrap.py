@@ -70,10 +70,8 @@ def draw_metric(
     # Rows that every scorer ranks alike are merged into a cell, which needs one random weight.
     ranked, positive_cells = _distinct(np.array(ranks))
     cells = np.empty(len(sample.positive), int)
-    cells[~sample.positive], cells[sample.positive] = (
-        negative_cells,
-        positive_cells + len(orders[0]),
-    )
+    cells[~sample.positive] = negative_cells
+    cells[sample.positive] = positive_cells + len(orders[0])
     weigh, size = _weigher(cells, sample.groups, rng)
 
     values, totals = [], []
@@ -137,9 +135,8 @@ def _weigher(
         return lambda draws: rng.standard_gamma(counts, (draws, len(counts))), len(counts)
     _, groups = np.unique(groups, return_inverse=True)
     held = sparse.csr_array((np.ones(len(cells)), (cells, groups)))
-    return lambda draws: (held @ rng.standard_exponential((held.shape[1], draws))).T, max(
-        held.shape
-    )
+    size = max(held.shape)
+    return lambda draws: (held @ rng.standard_exponential((held.shape[1], draws))).T, size
 
 
 def _credit(

@@ -44,10 +44,8 @@ def ranking_figures(scores: np.ndarray, rows: Rows, target: Target, seed: int) -
         if target.kind in metric.targets:
             value = metric.measure(scores[~rows.positive], scores[rows.positive], target.rate)
             low, high = _bounds(sample, name, target.tail, rng)
-            values[name], intervals[name] = (
-                value,
-                Interval(low=min(low, value), high=max(high, value)),
-            )
+            values[name] = value
+            intervals[name] = Interval(low=min(low, value), high=max(high, value))
     return RankingFigures(test=values, test_intervals=intervals)
 
 
@@ -124,9 +122,8 @@ def _slices(flags: np.ndarray, rows: Rows) -> list[Slice] | None:
     found = []
     for value in sorted(rows.slices.unique(), key=_natural_order):
         members = rows.slices == value
-        caught, alarms = (
-            flagged_rate(flags, rows, members & c) for c in (rows.positive, ~rows.positive)
-        )
+        caught = flagged_rate(flags, rows, members & rows.positive)
+        alarms = flagged_rate(flags, rows, members & ~rows.positive)
         tpr, fpr = (rate.flagged / rate.rows if rate.rows else None for rate in (caught, alarms))
         found.append(Slice(value=value, tpr=tpr, fpr=fpr, positives=caught, negatives=alarms))
     return found
