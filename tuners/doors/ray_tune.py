@@ -171,9 +171,8 @@ class _TuneSpace:
         for path, domain in self._domains.items():
             value = params[_name(path)]
             is_choice = isinstance(domain, sample.Categorical)
-            assign_value(
-                config, path, domain.categories[value] if is_choice else domain.cast(value)
-            )
+            value = domain.categories[value] if is_choice else domain.cast(value)
+            assign_value(config, path, value)
         return config
 
     def params(self, config: dict[str, Any]) -> Params:

@@ -117,13 +117,8 @@ def _limits(bounds: Any, count: int) -> tuple[np.ndarray, np.ndarray]:
         if isinstance(bounds, Bounds):
             bounds = np.broadcast_to(np.column_stack([bounds.lb, bounds.ub]), (count, 2))
         pairs = [(None, None)] * count if bounds is None else bounds
-        low, high = (
-            np.array(
-                [(-np.inf if a is None else a, np.inf if b is None else b) for a, b in pairs], float
-            )
-            .reshape(count, 2)
-            .T
-        )
+        limits = [(-np.inf if a is None else a, np.inf if b is None else b) for a, b in pairs]
+        low, high = np.array(limits, float).reshape(count, 2).T
     except (TypeError, ValueError) as error:
         raise InputError(
             f"bounds must hold a (low, high) pair for each of the {count} variable(s) of x0."

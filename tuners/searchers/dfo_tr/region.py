@@ -71,9 +71,8 @@ class Region:
         self._has_failed = True
         self._repairs_due = 0
         self._heard_at_radius = 0
-        self._recent_losses: deque[float] = deque(
-            maxlen=4 * (cube.axes + 1) if noisy else cube.axes + 4
-        )
+        window = 4 * (cube.axes + 1) if noisy else cube.axes + 4
+        self._recent_losses: deque[float] = deque(maxlen=window)
 
     @property
     def recent_gain(self) -> float:

@@ -131,9 +131,8 @@ class TrustRegionSearch:
         """The next point of a sequential search, with none pending. Empty if a scout is next."""
         leader = self.regions[0] if self.regions else None
         is_late = self._progress >= 1 - _LAST_SHARE
-        if leader and (
-            not self._has_settled(leader) or is_late or self._asked % (2 if self._noisy else 4) == 0
-        ):
+        is_leaders_turn = self._asked % (2 if self._noisy else 4) == 0
+        if leader and (not self._has_settled(leader) or is_late or is_leaders_turn):
             return self._from(leader, 1)
         if len(self.regions) == 1 and (trend := self._try_trend()):
             return trend
@@ -239,9 +238,8 @@ class TrustRegionSearch:
         return region.recent_gain <= _SETTLED * (self._first_loss - self._best)
 
     def _is_hopeless(self, region: Region) -> bool:
-        return region.recent_gain <= _LEAST_CATCH_UP * (region.loss - self._best) and (
-            region.radius < _REGION_SPACING / 2 or self._noisy
-        )
+        has_stalled = region.recent_gain <= _LEAST_CATCH_UP * (region.loss - self._best)
+        return has_stalled and (region.radius < _REGION_SPACING / 2 or self._noisy)
 
     def _scout(self, count: int) -> list[Proposal]:
         """`count` exploratory points, far from all others. The very first is the cube's middle."""

@@ -21,12 +21,8 @@ class TrustRegionSearcher:
         return [Candidate(self._space.at(p.point), p) for p in self._search.ask(count)]
 
     def tell(self, observations: Sequence[Observation]) -> None:
-        self._search.tell(
-            [
-                (self._proposal(o.candidate), math.inf if o.loss is None else o.loss)
-                for o in observations
-            ]
-        )
+        self._search.tell([self._outcome(o.candidate, o.loss) for o in observations])
 
-    def _proposal(self, candidate: Candidate) -> Proposal:
-        return candidate.handle or Proposal(Move(self._space.locate(candidate.params)))
+    def _outcome(self, candidate: Candidate, loss: float | None) -> tuple[Proposal, float]:
+        proposal = candidate.handle or Proposal(Move(self._space.locate(candidate.params)))
+        return proposal, math.inf if loss is None else loss
