@@ -62,9 +62,8 @@ def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) 
 def answer_errors_with_problems(app: FastAPI) -> None:
     @app.exception_handler(RolltuneError)
     async def known(_request: Request, error: Exception) -> Response:
-        return problem(
-            next((s for k, s in _STATUSES.items() if isinstance(error, k)), 500), str(error)
-        )
+        status = next((s for kind, s in _STATUSES.items() if isinstance(error, kind)), 500)
+        return problem(status, str(error))
 
     @app.exception_handler(OSError)
     async def of_the_system(request: Request, error: OSError) -> Response:

@@ -75,6 +75,5 @@ def _dashboard_command(results: Path) -> str:
 def _program() -> str:
     """How the user can invoke rolltune. Under `make demo` it is not on the PATH."""
     on_path = shutil.which("rolltune")
-    return (
-        "rolltune" if on_path and Path(on_path).samefile(sys.argv[0]) else shlex.quote(sys.argv[0])
-    )
+    is_this_one = on_path and Path(on_path).samefile(sys.argv[0])
+    return "rolltune" if is_this_one else shlex.quote(sys.argv[0])

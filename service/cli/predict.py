@@ -54,10 +54,8 @@ def predict(
 def _atomic_output(out: Path) -> Iterator[TextIO]:
     """Open a file that replaces `out` only on success, so an error keeps the earlier output."""
     # A pipe or a device such as /dev/stdout must be written through, not replaced.
-    if (out.exists() and not out.is_file()) or out.absolute().parent in (
-        Path("/dev"),
-        Path("/dev/fd"),
-    ):
+    is_device = out.absolute().parent in (Path("/dev"), Path("/dev/fd"))
+    if (out.exists() and not out.is_file()) or is_device:
         with out.open("w", encoding="utf-8", newline="") as file:
             yield file
         return

@@ -66,9 +66,8 @@ def _forget_default_ranges(space: Any, objective: dict[str, Any]) -> None:
     with suppress(InputError, LookupError, TypeError, AttributeError):
         earlier = Objective.parse(objective)
         for method, domains in space.items():
-            for name, default in (
-                METHODS[method].domains(earlier.target, earlier.metric, {}).items()
-            ):
+            defaults = METHODS[method].domains(earlier.target, earlier.metric, {})
+            for name, default in defaults.items():
                 if isinstance(default, Range) and domains.get(name) == default.model_dump():
                     del domains[name]
 

@@ -247,9 +247,8 @@ class Client:
         keys, such as `direction`, `searcher` and `trials`. Pass the study's `id` to `ask` and
         `tell`.
         """
-        return self._api.json(
-            "POST", "/v1/studies", json=spec | {"space": space}, headers=_idempotency_header()
-        )
+        body = spec | {"space": space}
+        return self._api.json("POST", "/v1/studies", json=body, headers=_idempotency_header())
 
     def study(self, study_id: str) -> Json:
         """Return a study's `spec`, `trials` counted by state, `best` trial and `finished` flag."""

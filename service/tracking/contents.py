@@ -33,13 +33,12 @@ def of_trial(trial: Trial) -> Contents:
 
 
 def of_spec(spec: Mapping[str, Any]) -> Contents:
-    return Contents(
-        {
-            key: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-            for key, value in spec.items()
-            if value is not None
-        }
-    )
+    params = {
+        key: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        for key, value in spec.items()
+        if value is not None
+    }
+    return Contents(params)
 
 
 def of_method(result: Result, method: str, test: ScoredRows) -> Contents:

@@ -41,18 +41,17 @@ async def list_methods(
     """List the methods, each with its default search space for the given objective."""
     given = {"fpr": fpr, "tpr": tpr, "metric": metric}
     objective = Objective.parse({key: value for key, value in given.items() if value is not None})
-    return paging.page_of_list(
-        [
-            Method(
-                name=name,
-                scorer=method.scorer,
-                default=name in Spec.model_fields["methods"].default,
-                sets=[key for key, members in METHOD_SETS.items() if name in members],
-                space=method.domains(objective.target, objective.metric, {}),
-            )
-            for name, method in METHODS.items()
-        ]
-    )
+    methods = [
+        Method(
+            name=name,
+            scorer=method.scorer,
+            default=name in Spec.model_fields["methods"].default,
+            sets=[key for key, members in METHOD_SETS.items() if name in members],
+            space=method.domains(objective.target, objective.metric, {}),
+        )
+        for name, method in METHODS.items()
+    ]
+    return paging.page_of_list(methods)
 
 
 @router.get("/searchers")
