@@ -5,14 +5,8 @@ from datetime import datetime
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from rolltune.service.tracking.charts import (
-    Section,
-    bars,
-    chart_state,
-    lines,
-    lines_against,
-    parallel,
-)
+from rolltune.service.tracking import charts
+from rolltune.service.tracking.charts import Section
 from rolltune.service.tracking.tags import at_level, of_job
 from rolltune.tuners.report import sentences
 from rolltune.tuners.results import Result
@@ -50,18 +44,19 @@ def comparison_view(
     job_id: str, name: str, at: datetime, spec: Spec, result: Result | None, state: str
 ) -> View:
     """The view of a job's methods side by side, with the verdict as its heading."""
-    test, progress = f"test_{spec.objective.metric}", lines("best_validation")
+    test, progress = f"test_{spec.objective.metric}", charts.lines("best_validation")
     if result is None:
         sections = [Section(f"No verdict. State: {state}", [progress])]
     else:
         flagged = max(found.test["fpr"] for found in result.methods.values())
         target = spec.objective.target
         near = min(_ROC_REACH * max(target.rate if target.kind == "fpr" else flagged, 1e-4), 1)
-        roc = lines_against("roc_tpr", "roc_fpr", near)
-        best, delivered = result.best_method, [bars("test_caught"), bars("test_false_alarms")]
+        roc = charts.lines_against("roc_tpr", "roc_fpr", near)
+        best = result.best_method
+        delivered = [charts.bars("test_caught"), charts.bars("test_false_alarms")]
         caught = sentences.counts(result.methods[best].test_positives)
         sections = [
-            Section(sentences.in_brief(result), [bars(test), roc, progress], 3),
+            Section(sentences.in_brief(result), [charts.bars(test), roc, progress], 3),
             Section(f"Deploy {best}: it catches {caught}", delivered, 2, 260),
         ]
     chosen = f"{of_job(job_id)} and {at_level('method')}"
@@ -80,7 +75,7 @@ def configurations_view(job_id: str, name: str, at: datetime, spec: Spec) -> Vie
         if names := tuple(Space(spec.domains(method)).free):
             methods_by_axes.setdefault(names, []).append(method)
     sections = [
-        Section(", ".join(methods), [parallel(list(names), "validation")], 1)
+        Section(", ".join(methods), [charts.parallel(list(names), "validation")], 1)
         for names, methods in methods_by_axes.items()
     ]
     chosen = f"{of_job(job_id)} and {at_level('configuration')}"
@@ -92,15 +87,15 @@ def configurations_view(job_id: str, name: str, at: datetime, spec: Spec) -> Vie
 
 def jobs_view(at: datetime) -> View:
     """The view that compares a data set's jobs, by metrics that suit every objective."""
-    charts = [bars("test_tpr"), bars("test_fpr"), bars("test_auc")]
-    sections = [Section("Each job's chosen model", charts, 3), _THE_REST]
+    figures = [charts.bars("test_tpr"), charts.bars("test_fpr"), charts.bars("test_auc")]
+    sections = [Section("Each job's chosen model", figures, 3), _THE_REST]
     shown = {
         "searchFilter": at_level("job"),
         "selectedColumns": [
             *(f"params.`{name}`" for name in ("objective", "best_method", "searcher", "trials")),
-            *(f"metrics.`{chart['metricKey']}`" for chart in charts),
+            *(f"metrics.`{chart['metricKey']}`" for chart in figures),
         ],
-        **chart_state(sections),
+        **charts.chart_state(sections),
     }
     return _view(JOBS_VIEW, "All jobs on this data set", at, shown)
 
@@ -112,7 +107,7 @@ def _state(chosen: str, spec: Spec, metrics: list[str], sections: list[Section])
         "orderByKey": "metrics.`validation`",
         "orderByAsc": spec.objective.as_loss(1) > 0,
         "selectedColumns": [f"metrics.`{name}`" for name in metrics],
-        **chart_state([*sections, _THE_REST]),
+        **charts.chart_state([*sections, _THE_REST]),
     }
 
 
