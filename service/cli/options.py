@@ -27,7 +27,7 @@ Sheet = Annotated[
 ]
 Header = Annotated[
     bool | None,
-    Option("--header/--no-header", help="Whether a row names the columns. Default: as it looks."),
+    Option("--header/--no-header", help="Whether there is a header row. Default: detected."),
 ]
 Decimal = Annotated[
     str | None, Option(metavar=".|,", help="The decimal mark, where 1,234 could be either.")

@@ -50,10 +50,10 @@ def recalibrate(
     model_dir: options.ModelDir,
     file: _LabelledFile,
     out: Annotated[Path, Option(metavar="DIR", help="A new folder, for the new model.")],
-    fpr: Annotated[float | None, Option(help="The false-alarm budget. Default: as it was.")] = None,
+    fpr: Annotated[float | None, Option(help="The false-alarm budget. Default: unchanged.")] = None,
     tpr: Annotated[float | None, Option(help="The share of positives to catch instead.")] = None,
     confidence: Annotated[
-        float | None, Option(help="How surely the threshold keeps that. Default: as it was.")
+        float | None, Option(help="Confidence that the target is met. Default: unchanged.")
     ] = None,
     sheet: options.Sheet = None,
     header: options.Header = None,

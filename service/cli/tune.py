@@ -23,11 +23,14 @@ def tune(
     tpr: options.Tpr = None,
     metric: Annotated[
         str | None,
-        Option(metavar="NAME", help="What is tuned and compared. Default: the rate at the target."),
+        Option(metavar="NAME", help="What to optimise. Default: tpr_at_fpr or fpr_at_tpr."),
     ] = None,
     methods: Annotated[
         str | None,
-        Option(metavar="NAME,NAME", help="Or best, or all. Default: roll,roll-linear,cslr."),
+        Option(
+            metavar="NAME,NAME",
+            help="Methods, or the set best or all. Default: roll,roll-linear,cslr.",
+        ),
     ] = None,
     searcher: Annotated[
         str | None,
@@ -38,19 +41,19 @@ def tune(
     ] = None,
     trials: Annotated[int | None, Option(help="Configurations per method. Default: 48.")] = None,
     test: Annotated[
-        Path | None, Option(metavar="FILE", help="Test rows. Default: a fifth of FILE.")
+        Path | None, Option(metavar="FILE", help="A test table. Default: hold out 20% of the rows.")
     ] = None,
     test_sheet: Annotated[
-        str | None, Option(metavar="NAME", help="The sheet of --test. Default: as --sheet.")
+        str | None, Option(metavar="NAME", help="The sheet of --test. Default: --sheet's value.")
     ] = None,
     ignore: Annotated[
         str | None, Option(metavar="COL,COL", help="Columns that are not features.")
     ] = None,
     group: Annotated[
-        str | None, Option(metavar="COL", help="Rows that share its value stay in one split.")
+        str | None, Option(metavar="COL", help="Never split up rows with the same value in COL.")
     ] = None,
     time: Annotated[
-        str | None, Option(metavar="COL", help="Test on the rows that are latest in this column.")
+        str | None, Option(metavar="COL", help="Split by time, and test on the latest rows.")
     ] = None,
     sheet: options.Sheet = None,
     header: options.Header = None,
@@ -66,17 +69,18 @@ def tune(
         Option(metavar="FILE", help="A spec in YAML or JSON, or a result.json. Flags override it."),
     ] = None,
     start_from: Annotated[
-        str | None, Option(metavar="DIR", help="An earlier job's output. Its best is tried first.")
+        str | None,
+        Option(metavar="DIR", help="Start from the best configurations of the job in DIR."),
     ] = None,
-    seed: Annotated[int | None, Option(help="Default: 0.")] = None,
+    seed: Annotated[int | None, Option(help="The random seed. Default: 0.")] = None,
     time_limit: Annotated[
-        float | None, Option(metavar="SECONDS", help="Then end with the best so far.")
+        float | None, Option(metavar="SECONDS", help="Stop searching after this long.")
     ] = None,
     gpus: Annotated[
-        float | None, Option(metavar="N", help="GPUs for each pack: 1, or a share such as 0.25.")
+        float | None, Option(metavar="N", help="GPU share per training process, such as 1 or 0.25.")
     ] = None,
     executor: Annotated[
-        str, Option(metavar="ray|local", help="Ray Tune, or this process alone.")
+        str, Option(metavar="ray|local", help="Train on Ray Tune, or in this process.")
     ] = "ray",
     server: Annotated[
         str | None, Option(metavar="URL", help="Upload FILE, and run the job on this server.")
@@ -85,7 +89,8 @@ def tune(
         str | None, Option(metavar="NAME", help="Put the chosen model in MLflow's registry.")
     ] = None,
     out: Annotated[
-        Path | None, Option(metavar="DIR", help="Default: a new folder in rolltune-results.")
+        Path | None,
+        Option(metavar="DIR", help="The output folder. Default: a new one in rolltune-results."),
     ] = None,
     overwrite: options.Overwrite = False,
     as_json: options.AsJson = False,
