@@ -21,22 +21,26 @@ from rolltune.roll.training.cslr import fit_cslr
 from rolltune.roll.training.inputs import Context, TrainingRows
 
 _CALIBRATION_FRACTION, _PULL = 0.2, 15
-# With fewer rows of the limited class, none can be spared from training.
+# With fewer rows of the limited class, none is held out for calibration.
 _FEWEST_TO_SPLIT = 25
 
 
 class _BinaryClassifier(ClassifierMixin, BaseEstimator):
-    """Subclasses give `_scores`, which are above zero for the rows that they flag."""
+    """The estimators' shared parts. A subclass's `_scores` is above zero for a flagged row."""
 
     positive: Any
 
     def decision_function(self, X: Any) -> np.ndarray:
-        """Above zero for `classes_[1]`, as scikit-learn has it, even if that is the negative."""
+        """Score the rows of X, (rows, features). The result, (rows,), is above 0 for `classes_[1]`.
+
+        That is scikit-learn's convention, and it holds even if `classes_[1]` is the negative class.
+        """
         check_is_fitted(self)
         scores = self._scores(validate_data(self, X, reset=False, dtype=np.float64))
         return scores if self.positive_ == self.classes_[1] else -scores
 
     def predict(self, X: Any) -> np.ndarray:
+        """The predicted label, one of `classes_`, for each row of X, (rows, features)."""
         is_second = self.decision_function(X) > 0
         return self.classes_[is_second.astype(int)]
 
@@ -49,6 +53,7 @@ class _BinaryClassifier(ClassifierMixin, BaseEstimator):
         raise NotImplementedError
 
     def _read(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+        """Validate X and y, set `classes_` and `positive_`, and return (features, is positive)."""
         features, labels = validate_data(self, X, y, dtype=np.float64, order="C")
         check_classification_targets(labels)
         self.classes_, counts = np.unique(labels, return_counts=True)
@@ -75,13 +80,22 @@ class _BinaryClassifier(ClassifierMixin, BaseEstimator):
 
 
 class CostSensitiveLR(_BinaryClassifier):
-    """Minimises mean(C(y) log(1 + exp(-y (w.x + b)))) + l2 |w|^2 / 2, on the features as given.
+    """Cost-sensitive logistic regression: a logistic loss with a cost for each class.
+
+    It minimises mean(C(y) log(1 + exp(-y (w.x + b)))) + l2 |w|^2 / 2 by Newton's method. It does
+    not scale the features.
 
     Args:
-        c_pos: The cost of a positive. "balanced" makes both classes weigh the same in all.
-        c_neg: The cost of a negative.
-        l2: The penalty on the weights.
-        positive: The label to catch. By default 1, true or yes in such a pair, else the rarer.
+        c_pos: The cost of a positive row. "balanced" gives both classes the same total weight.
+        c_neg: The cost of a negative row.
+        l2: The strength of the L2 penalty on the weights. The intercept has no penalty.
+        positive: The positive label. By default 1, true or yes in such a pair, else the rarer one.
+
+    Attributes:
+        classes_: The two labels, sorted.
+        positive_: The positive label.
+        coef_: The weights of `decision_function`, (1, features).
+        intercept_: Its intercept, (1,).
     """
 
     def __init__(
@@ -98,10 +112,16 @@ class CostSensitiveLR(_BinaryClassifier):
         self.positive = positive
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Fit to numeric features X, (rows, features), and labels y of two classes. Returns self.
+
+        Raises:
+            InputError: A parameter is invalid, or y does not have exactly two classes.
+            RolltuneError: Newton's method did not converge.
+        """
         for name in ("c_neg", "l2") if self.c_pos == "balanced" else ("c_pos", "c_neg", "l2"):
             self._check_between(name)
         features, positive = self._read(X, y)
-        # Newton's method is ill-conditioned far from the origin, and the bias has no penalty.
+        # Centring conditions Newton's method, and keeps the optimum, since the bias has no penalty.
         centre = features.mean(axis=0)
         rows = TrainingRows(features - centre, positive)
         balanced = self.c_neg * rows.negatives / rows.positives
@@ -117,7 +137,10 @@ class CostSensitiveLR(_BinaryClassifier):
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """The costs are in these probabilities: they are those of the weighted classes."""
+        """Each row's probability of each class, (rows, 2), in the order of `classes_`.
+
+        The probabilities are for the cost-weighted classes, not for the data's own class ratio.
+        """
         return expit(np.outer(self.decision_function(X), [-1, 1]))
 
     def _scores(self, features: np.ndarray) -> np.ndarray:
@@ -125,21 +148,26 @@ class CostSensitiveLR(_BinaryClassifier):
 
 
 class ROLLClassifier(_BinaryClassifier):
-    """One configuration of `roll`, with a threshold that is set on rows held out of training.
+    """A classifier that is trained with the ROLL loss for a target FPR or TPR.
 
-    It standardises the features itself. After fitting, `guaranteed_` says whether there were rows
-    enough for the threshold's guarantee.
+    It trains one configuration of the method `roll`, with no tuning, and standardises the features
+    itself. Its threshold is calibrated on rows that are held out of training.
 
     Args:
-        fpr: The false-alarm budget; 0.01 if neither it nor `tpr` is given.
+        fpr: The highest acceptable false-positive rate; 0.01 if neither it nor `tpr` is given.
         tpr: The true-positive rate to reach, in place of `fpr`.
         scorer: "network" or "linear".
-        bandwidth_scale: A factor on Silverman's rule.
+        bandwidth_scale: A factor on the kernel bandwidth that Silverman's rule gives.
         slack: The loss trains for this many times the error rate that the target allows.
-        lr: Adam's first learning rate.
-        confidence: How surely the threshold keeps its target.
-        positive: The label to catch. By default 1, true or yes in such a pair, else the rarer.
-        random_state: Fixes the held-out rows, the first weights and the batches.
+        lr: Adam's initial learning rate.
+        confidence: The probability with which the threshold must meet the target on new rows.
+        positive: The positive label. By default 1, true or yes in such a pair, else the rarer one.
+        random_state: Seeds the held-out rows, the initial weights and the batches.
+
+    Attributes:
+        classes_: The two labels, sorted.
+        positive_: The positive label.
+        guaranteed_: Whether there were enough held-out rows to reach `confidence`.
     """
 
     def __init__(
@@ -166,6 +194,14 @@ class ROLLClassifier(_BinaryClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Train on numeric features X, (rows, features), and labels y, and set the threshold.
+
+        Returns self. Warns if there are too few rows to guarantee the target.
+
+        Raises:
+            InputError: A parameter is invalid, or y does not have exactly two classes.
+            RolltuneError: Training diverged.
+        """
         from rolltune.roll.fitting.roll import roll
 
         target = self._checked_target()
@@ -188,7 +224,7 @@ class ROLLClassifier(_BinaryClassifier):
             warnings.warn(
                 f"There are too few {target.limited_class}s to guarantee {target}.", stacklevel=2
             )
-        # Scores are float32, so none equals this, and the sign of a decision is never in doubt.
+        # Scores are float32, so none can equal this float64, and no decision value is exactly 0.
         self._threshold = np.nextafter(threshold.value, np.inf if target.kind == "fpr" else -np.inf)
         return self
 
@@ -212,7 +248,7 @@ class ROLLClassifier(_BinaryClassifier):
         return Target("fpr", self.fpr or 0.01) if self.tpr is None else Target("tpr", self.tpr)
 
     def _hold_out(self, positive: np.ndarray, target: Target, seed: int) -> tuple[np.ndarray, ...]:
-        """The calibration rows' numbers, and a mask of the training rows."""
+        """The indices of the calibration rows, and a mask of the training rows."""
         limited = np.flatnonzero(positive == target.limits_positives)
         training = np.ones(len(positive), bool)
         if len(limited) >= _FEWEST_TO_SPLIT:

@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
 
-# From a released module, or one name in it, to where that is now. All are under `rolltune`.
+# Maps a released module, or one name in it, to its present location under `rolltune`.
 _MOVED = {
     "roll.bandwidth": "roll.losses.bandwidth",
     "roll.blend": "roll.model.blend",
@@ -26,7 +26,7 @@ _MOVED = {
 
 
 class _OldModules:
-    """An import hook that answers for the modules in `_MOVED`."""
+    """An import hook that makes the old modules in `_MOVED` importable."""
 
     def find_spec(self, name: str, *_: Any) -> ModuleSpec | None:
         is_moved = name.startswith("rolltune.") and name.partition(".")[2] in _MOVED

@@ -1,4 +1,4 @@
-"""Each method's training: from training rows, a context and configurations to a fitted pack."""
+"""The methods' training functions. Each maps rows, a context and configurations to a pack."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

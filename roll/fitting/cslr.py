@@ -44,7 +44,10 @@ def lr_oversample(
 def _resampled(
     rows: TrainingRows, context: Context, configurations: Configurations, resample: Resampling
 ) -> ScorerPack:
-    """Every ratio draws from one shuffle, so that similar ratios give similar models."""
+    """Unweighted logistic regression on resampled rows, for each configuration's `ratio`.
+
+    Every ratio draws from the same shuffle, so that similar ratios give similar models.
+    """
     rng = np.random.default_rng(context.seed)
     classes = [rng.permutation(np.flatnonzero(c)) for c in (rows.positive, ~rows.positive)]
     rare, common = sorted(classes, key=len)

@@ -1,4 +1,4 @@
-"""What the methods that train by gradient have in common."""
+"""The shared parts of the methods that train by gradient descent."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ from rolltune.roll.training.trainer import Adam, Recipe, on_scores, train_module
 
 @dataclass(frozen=True)
 class ByGradient:
-    """A method that trains by gradient from a warm start, with the network or a linear scorer.
+    """A method that trains a network or a linear scorer by gradient descent from a warm start.
 
     `recipe` gives the loss and the optimiser. Its third argument is the warm start.
     """

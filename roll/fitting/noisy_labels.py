@@ -1,4 +1,4 @@
-"""The methods that model wrong labels, or sift them out."""
+"""The methods for noisy labels: loss correction, reweighting and sample selection."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -19,7 +19,7 @@ from rolltune.roll.training.network_start import network_start, peer_start
 from rolltune.roll.training.trainer import Adam, Recipe, train_pack
 
 _ANCHOR_QUANTILE = 0.97
-# The noise matrix must stay invertible, even where the labels say next to nothing.
+# Caps the sum of the two flip rates, so that the noise transition matrix stays invertible.
 _MOST_FLIPPED = 0.9
 _TRUSTED_ROWS = 32
 
@@ -68,10 +68,11 @@ def dividemix(rows: TrainingRows, context: Context, configurations: Configuratio
 def anchored_flip_rates(
     rows: TrainingRows, context: Context, start: ScorerPack
 ) -> tuple[float, float]:
-    """The rates of flips to positive and to negative, with each given class at half the weight.
+    """Estimate the flip rates (to positive, to negative) from anchor points, for balanced classes.
 
-    A class's surest rows are taken to be truly of it, so their remaining doubt is the noise. They
-    are sought within the class: among all rows, even the 97th percentile may be a negative.
+    The most confidently scored rows of a class are assumed to belong to it, so the probability that
+    they get for the other class is the noise. Anchors are sought within each class, since among all
+    rows even the 97th percentile may be a negative.
     """
     probabilities = expit(start.quick_scores(rows.features, context.threads)[0])
     to_positive = np.quantile(probabilities[~rows.positive], 1 - _ANCHOR_QUANTILE)
@@ -79,7 +80,10 @@ def anchored_flip_rates(
 
 
 def trusted_rows(rows: TrainingRows, context: Context, start: ScorerPack) -> list[np.ndarray]:
-    """No label is known to be clean, so these come from the half of each class that fits best."""
+    """The indices of a few negatives and positives that stand in for a clean validation set.
+
+    No label is known to be clean, so they come from the half of each class that `start` fits best.
+    """
     scores, found = start.quick_scores(rows.features, context.threads)[0], []
     for sign, members in ((-1, ~rows.positive), (1, rows.positive)):
         own = np.flatnonzero(members)
@@ -91,7 +95,10 @@ def trusted_rows(rows: TrainingRows, context: Context, start: ScorerPack) -> lis
 def _flip_rates(
     rows: TrainingRows, configuration: Mapping[str, Any], anchored: tuple[float, float]
 ) -> list[float]:
-    """Weighting the given classes equally also weights the flips, so given rates are converted."""
+    """A configuration's flip rates (to positive, to negative), for balanced classes.
+
+    Balancing the classes also reweights the flipped rows, so a rate that is given is converted.
+    """
     odds = rows.negatives / rows.positives
     given = configuration["negative_flips"], configuration["positive_flips"]
     return [
@@ -106,7 +113,10 @@ def _in_pairs(
     configurations: Configurations,
     objective: Callable[[Step], Tensor],
 ) -> ScorerPack:
-    """Only the first of each pair is kept, so that the scorer is that of the other methods."""
+    """Train two peer networks for each configuration, and return the first of each pair.
+
+    Keeping only one gives these methods the same scorer as the others.
+    """
     models, network = len(configurations), network_start(rows, context)
     starts = joined([network.start.repeated(models), peer_start(rows, context).repeated(models)])
     rates, pull = column(configurations, "lr"), pulls(rows, configurations)

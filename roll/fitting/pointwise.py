@@ -1,4 +1,4 @@
-"""The methods whose loss judges each row by itself, with a weight on each class."""
+"""The methods with a pointwise loss and a weight for each class."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The methods that train for the AUC by a surrogate: `pairwise` and `aucm`."""
+"""The methods that train on a surrogate loss for the AUC: `pairwise` and `aucm`."""
 
 import torch
 

@@ -1,4 +1,4 @@
-"""The methods `trees` and `roll-trees`, by LightGBM on the CPU."""
+"""The methods `trees` and `roll-trees`, which train LightGBM on the CPU."""
 
 import math
 from collections.abc import Callable, Mapping

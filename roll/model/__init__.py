@@ -23,10 +23,24 @@ from rolltune.roll.roc.target import Target
 
 @dataclass(frozen=True)
 class Model:
-    """A trained model, as `load_model` returns it.
+    """A trained model with its threshold, as `load_model` returns it and `tune(...).models` has it.
 
-    Its methods take a data frame or a file's path, with the training table's columns in any order.
-    Columns with no names must be in the order of `columns`, with or without the label.
+    Attributes:
+        method: The method that trained it, such as "roll".
+        params: The tuned configuration.
+        columns: The names of the training table's columns, with the label.
+        label: The name of the label column.
+        positive_label: The positive label, or several with commas between them.
+        classes: All the labels that training saw, in canonical form.
+        group: The column that grouped the rows, if any.
+        dataset: A hash that identifies the training table, if it is known.
+        threshold: A row is flagged if its score is above this.
+        guaranteed: Whether the threshold meets `target` with probability `confidence`.
+        target: The FPR or TPR that the threshold is set for.
+        confidence: The confidence level that was asked of the threshold.
+        inputs: How each feature column is read.
+        predictor: The encoding and the trained scorer.
+        recalibrated_on: A hash of the table that it was recalibrated on, if any.
     """
 
     method: str
@@ -46,7 +60,17 @@ class Model:
     recalibrated_on: str | None = None
 
     def decision_function(self, rows: Any) -> np.ndarray:
-        """A score for each row. Higher means positive; it is not a probability."""
+        """A score for each row, (rows,). Higher means positive; it is not a probability.
+
+        It warns of anything suspect in the input, such as many categories that training never saw.
+
+        Args:
+            rows: A data frame, an array, a sparse matrix or a file's path. Named columns may be in
+                any order. Unnamed ones must follow `columns`, with or without the label.
+
+        Raises:
+            InputError: The rows cannot be read, or lack a column that the model needs.
+        """
         tables: Iterable[Table]
         if isinstance(rows, str | PathLike):
             tables = read_batches(Path(rows), expected=self.inputs.names)
@@ -59,17 +83,23 @@ class Model:
         return scores
 
     def predict(self, rows: Any) -> np.ndarray:
-        """1 for each row that scores above the threshold, and 0 for the others."""
+        """1 for each row that scores above the threshold, and 0 for the others.
+
+        `rows` is as for `decision_function`.
+        """
         return self.flags(self.decision_function(rows))
 
     def flags(self, scores: np.ndarray) -> np.ndarray:
-        """As `predict`, from scores that are already computed."""
+        """1 for each of `decision_function`'s scores that is above the threshold, and else 0."""
         return (scores > self.threshold).astype(int)
 
     def scored(
         self, tables: Iterable[Table], notices: list[str]
     ) -> Iterator[tuple[Table, np.ndarray]]:
-        """Each batch of a file with its scores. What deserves a warning is added to `notices`."""
+        """Yield each batch of a table with its scores, and append any warnings to `notices`.
+
+        `notices` is complete only when the iterator is exhausted.
+        """
         reader, surprises = FeatureReader(self.inputs), self.surprises()
         for table in tables:
             table = table if table.has_names else self._by_position(table)
@@ -91,6 +121,7 @@ class Model:
         vars(self).update(state)
 
     def _by_position(self, table: Table) -> Table:
+        """Name the columns of a table that has no header, by their order in the training table."""
         table = table.named_like(self.columns, self.label)
         if self.label in table.columns:
             try:

@@ -1,4 +1,4 @@
-"""A predictor made of predictors: a weighted sum of their scores, put on a common scale.
+"""A blend: a weighted sum of other predictors' scores, after putting them on a common scale.
 
 That scale is the log-odds of a score's quantile among the member's own training negatives.
 """
@@ -19,15 +19,18 @@ _KNOTS, _MOST_LOG_ODDS = 33, 9.0
 
 
 def quantile_knots(negatives: np.ndarray) -> np.ndarray:
-    """From the negatives' scores, (2, knots): some of their quantiles, and each one's log-odds."""
+    """Some quantiles of the negatives' scores, and the log-odds of their levels: (2, knots)."""
     reach = min(math.log(len(negatives) / 2), _MOST_LOG_ODDS)
     levels = np.linspace(-reach, reach, _KNOTS)
     return np.array([np.quantile(negatives.astype(np.float64), expit(levels)), levels])
 
 
 def quantile_log_odds(scores: np.ndarray, knots: np.ndarray) -> np.ndarray:
-    """Interpolate between the knots. Past them, growth is logarithmic, to limit outliers."""
-    # Tied knots would make a step, and a score's last bit would decide which side it falls on.
+    """Map scores to the common scale, by interpolating between the knots.
+
+    Past the outer knots the result grows logarithmically, which limits the effect of outliers.
+    """
+    # Tied knots are merged. They would make a jump, where rounding could change the result a lot.
     distinct, ties = np.unique(knots[0], return_inverse=True)
     levels = np.bincount(ties, knots[1]) / np.bincount(ties)
     excess = scores - scores.clip(distinct[0], distinct[-1])
@@ -37,7 +40,10 @@ def quantile_log_odds(scores: np.ndarray, knots: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Blend:
-    """knots: (members, 2, knots). `combination` is a linear scorer of the members' log-odds."""
+    """A predictor whose `combination`, a linear scorer, weights its members' log-odds.
+
+    knots: (members, 2, knots), each member's `quantile_knots`.
+    """
 
     members: list[Predictor]
     knots: np.ndarray

@@ -1,4 +1,4 @@
-"""A saved model is a folder of JSON and safetensors, so loading one runs no code."""
+"""Saving and loading a model. It is a folder of JSON and safetensors, so loading runs no code."""
 
 import json
 from os import PathLike
@@ -64,9 +64,16 @@ def save_model(model: Model, folder: Path) -> None:
 
 
 def load_model(folder: str | PathLike[str], *, scorer: Any = None) -> Model:
-    """Load the model in `folder`, such as `models/roll` in a job's output.
+    """Load a saved model, which can then `predict` on a data frame or a file.
 
-    One that was tuned with your own `scorer` needs that again, since no code is saved.
+    Args:
+        folder: The model's folder, such as `models/roll` in a job's output.
+        scorer: The `scorer` that was given to `tune`, if the model uses one. No code is saved, so
+            it must be given again.
+
+    Raises:
+        InputError: The folder holds no model, a damaged one, or one in a newer format. Or the model
+            needs `scorer`, and that is missing or is not the one that it was tuned with.
     """
     folder = Path(folder)
     if not (folder / _DESCRIPTION).is_file():
@@ -103,6 +110,7 @@ def _load(folder: Path, own_scorer: Any) -> Model:
 
 
 def _with_code(parts: Parts, given: Any, saved: _Description, folder: Path) -> Predictor:
+    """Restore a predictor that uses the user's scorer, and check that `given` is that scorer."""
     if given is None:
         raise InputError(
             f"The model in {folder} was tuned with your own scorer. Load it in Python, "

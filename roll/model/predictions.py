@@ -1,4 +1,4 @@
-"""A model's scores as CSV, batch by batch."""
+"""Writing a model's scores and predictions as CSV, batch by batch."""
 
 import csv
 import re
@@ -14,7 +14,7 @@ from rolltune.roll.model import Model
 _OWN_COLUMNS = "score", "prediction"
 _FORMULA_START = tuple("=+-@\t\r\n\uff1d\uff0b\uff0d\uff20")
 _NUMBER = re.compile(r"[-+]\d+([.,]\d+)?([eE][-+]?\d+)?")
-# A spreadsheet that splits at these, not at commas, would begin a cell after them.
+# A spreadsheet may split cells at these characters, so a formula could begin after one of them.
 _AFTER_A_SEPARATOR = re.compile(r"""([;\t\r\n][ "]*+)(?=[-=+@])""")
 
 
@@ -28,7 +28,7 @@ class Written:
 def write_predictions(
     model: Model, tables: Iterable[Table], keep: list[str], out: TextIO
 ) -> Written:
-    """`keep` names the columns that are copied, in front of the scores."""
+    """Write each row's score and prediction to `out`, after the input columns named in `keep`."""
     writer, written = csv.writer(out, lineterminator="\n"), Written()
     for table, scores in model.scored(tables, written.notices):
         names = [table.find(reference, "--keep") for reference in keep]
@@ -45,7 +45,7 @@ def write_predictions(
 
 
 def as_plain_text(text: str) -> str:
-    """With an apostrophe before whatever a spreadsheet would run as a formula."""
+    """Escape text against CSV injection: put an apostrophe before anything that is a formula."""
     text = _AFTER_A_SEPARATOR.sub(r"\1'", text.replace("\r", "\n"))
     is_formula = text.startswith(_FORMULA_START) and not _NUMBER.fullmatch(text)
     return "'" + text if is_formula else text

@@ -36,7 +36,7 @@ class Predictor(Protocol):
 
 @dataclass(frozen=True)
 class EncodedPredictor:
-    """A single trained model, behind the encoding that was fitted on its training rows."""
+    """A single trained scorer, with the encoding that was fitted on its training rows."""
 
     preprocessor: Preprocessor
     scorer: ScorerPack

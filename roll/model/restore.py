@@ -18,7 +18,7 @@ _PACKS = {TREES: TreePack, EMBEDDED: EmbeddedPack}
 
 
 def restore(parts: Parts, own: "OwnScorer | None" = None) -> Predictor:
-    """`own` is the user's scorer, for a model that was trained with one."""
+    """Build a predictor from its parts. `own` is the user's scorer, if the model uses one."""
     if parts.kind == BLEND:
         knots = parts.weights["knots"][0]
         members = [restore(_member(parts, number), own) for number in range(len(knots))]
@@ -49,6 +49,6 @@ def _under(prefix: str, named: dict[str, Any]) -> dict[str, Any]:
 
 
 def _checked(scorer: ScorerPack, width: int) -> ScorerPack:
-    """Weights of the wrong shape should fail now, not at the first prediction."""
+    """Score a dummy row, so that misshapen weights fail now and not at the first prediction."""
     scorer.scores(np.zeros((1, width)))
     return scorer

@@ -12,7 +12,7 @@ import numpy as np
 
 from rolltune.roll import fused
 
-# Training passes torch's tensors and scoring NumPy's arrays, so that a saved model needs no torch.
+# A torch tensor in training, and a NumPy array in scoring, so that a saved model needs no torch.
 Array = Any
 Weights = dict[str, Array]
 
@@ -24,7 +24,7 @@ _SCORED_AT_ONCE = 1 << 16
 
 
 def linear_scores(weights: Weights, features: Array) -> Array:
-    """features: (rows, width). The result: (models, rows)."""
+    """Each model's linear score of each row. features: (rows, width). Result: (models, rows)."""
     return weights["linear"] @ features.T + weights["bias"][:, None]
 
 
@@ -42,7 +42,7 @@ SCORERS: dict[str, Callable[[Weights, Array], Array]] = {
 
 
 def has_fused_layer(kind: str, weights: Weights) -> bool:
-    """Whether a kernel can stand in for this scorer's hidden layer, in float32 on the CPU."""
+    """Whether a C++ kernel can compute this scorer's hidden layer, in float32 on the CPU."""
     return (
         kind == "network"
         and weights["output"].shape[1] % fused.UNITS_AT_ONCE == 0
@@ -69,11 +69,10 @@ class ScorerPack:
 
     @np.errstate(all="ignore")
     def scores(self, features: Array) -> np.ndarray:
-        """Final scores in float32, (models, rows).
+        """The final scores in float32, (models, rows). Only a linear scorer takes a sparse matrix.
 
-        A matrix product's last bits depend on a row's position. Rounding them off a float64
-        result makes equal rows tie, and a row score the same in any file. Only a linear scorer
-        takes a sparse matrix.
+        A matrix product's last bits depend on a row's position. Computing in float64 and rounding
+        to float32 makes equal rows tie, and gives a row the same score in any file.
         """
         weights = {name: w.astype(np.float64) for name, w in self.weights.items()}
         if not isinstance(features, np.ndarray):
@@ -103,7 +102,7 @@ def joined(packs: Sequence[ScorerPack]) -> ScorerPack:
 
 
 def grow_network(linear: ScorerPack, units: int, seed: int) -> ScorerPack:
-    """A network that starts out scoring exactly as the single linear model does."""
+    """Add a hidden layer to a single linear model, without changing its scores."""
     width = linear.weights["linear"].shape[1]
     rng = np.random.default_rng(seed)
     added = {

@@ -1,8 +1,8 @@
-"""The network's added inputs: a few sums of piecewise-linear functions of the numeric features.
+"""A piecewise-linear embedding of the numeric features, which gives the network a few more inputs.
 
-Ramps between a feature's quantiles let a model bend wherever rows lie, however skewed they are.
-Training on them all would make every configuration several times as slow, so only the warm start
-does, and the directions that it uses most are kept.
+Ramps between a feature's quantiles let a model be nonlinear where the rows are, however skewed the
+feature is. Training on all the ramps would make every configuration several times as slow. So only
+the warm start does, and the linear combinations of ramps that it uses most are kept.
 """
 
 from dataclasses import dataclass, fields
@@ -22,9 +22,9 @@ _CELLS_AT_ONCE = 1 << 16
 
 @dataclass(frozen=True)
 class Embedding:
-    """Ramp r rises from 0 to 1 as feature `ramp_column[r]` goes from `ramp_low` to `ramp_high`.
+    """Extra inputs, (ramps - `ramp_centre`) @ `projection`, where `projection` is (ramps, inputs).
 
-    The added inputs are (ramps - `ramp_centre`) @ `projection`, which is (ramps, inputs).
+    Ramp r rises from 0 to 1 as feature `ramp_column[r]` goes from `ramp_low[r]` to `ramp_high[r]`.
     """
 
     ramp_column: np.ndarray
@@ -35,7 +35,10 @@ class Embedding:
 
     @classmethod
     def of_all_ramps(cls, features: np.ndarray, weights: np.ndarray) -> Self:
-        """weights: (rows,), with a sum of one."""
+        """An embedding with one input for each ramp between the features' weighted quantiles.
+
+        weights: (rows,), with a sum of one. A feature with only two values gets no ramps.
+        """
         is_inside = (features > features.min(axis=0)) & (features < features.max(axis=0))
         numeric = np.flatnonzero(is_inside.any(axis=0))
         pieces = min(_PIECES, _MOST_RAMPS // max(len(numeric), 1))
@@ -51,7 +54,7 @@ class Embedding:
         return cls(columns.astype(np.int64), lows, highs, centres, np.eye(len(ramps)))
 
     def widen(self, features: np.ndarray) -> np.ndarray:
-        """The features, and then the added inputs, in the features' precision."""
+        """The features with the extra inputs appended, in the features' dtype."""
         width, (ramps, added) = features.shape[1], self.projection.shape
         widened = np.empty((len(features), width + added), features.dtype)
         widened[:, :width] = features
@@ -59,19 +62,19 @@ class Embedding:
         for start in range(0, len(features), at_once):
             rows = slice(start, start + at_once)
             heights = _ramp(features[rows, self.ramp_column], self.ramp_low, self.ramp_high)
-            # Rounded, so that a row's position in the product leaves no trace.
+            # Rounding to float32 makes the result independent of the row's position in the chunk.
             widened[rows, width:] = ((heights - self.ramp_centre) @ self.projection).astype("f4")
         return widened
 
     def before(self, network: ScorerPack) -> "EmbeddedPack":
-        """These networks of the widened features, as a scorer of the plain ones."""
+        """Wrap networks that take the widened features, so that they take the original ones."""
         own = {name: np.ascontiguousarray(array[None]) for name, array in vars(self).items()}
         return EmbeddedPack(EMBEDDED, network.weights | own)
 
 
 @dataclass(frozen=True)
 class EmbeddedPack(ScorerPack):
-    """All its networks share one embedding, whose weights have a leading dimension of one."""
+    """Networks that share one embedding, whose weights have a leading dimension of one."""
 
     def scores(self, features: np.ndarray) -> np.ndarray:
         embedding, network = self._parts()

@@ -12,7 +12,7 @@ _INSTALLED_ANYWHERE = ("torch.", "rolltune", "__main__")
 
 
 def dumps_with_local_code(value: Any) -> bytes:
-    """The code of every local module that the value reaches goes into the pickle."""
+    """Pickle a value, including the code of every local module that it refers to."""
     pickler = _Pickler(file := io.BytesIO())
     try:
         pickler.dump(value)

@@ -1,7 +1,7 @@
-"""A few dense inputs that stand for a wide sparse table, for the methods that need dense rows.
+"""Reducing a wide sparse table to a few dense inputs, for the methods that need dense rows.
 
-They are its most varied columns, and the score of a logistic regression on all of them. Training
-sees that score from models that held the row out, so it is trusted no more than it deserves.
+The inputs are the columns with the highest variance, and the score of a logistic regression on all
+the columns. Training rows get that score out of fold, so that a model does not overrate it.
 """
 
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from rolltune.roll.scorers import ScorerPack
 NARROWED = "narrowed-"
 NARROW_WIDTH = 64
 
-# Wider than the other inputs, so that the same penalty holds it back less.
+# The score's standard deviation. It exceeds the other inputs', so the L2 penalty affects it less.
 _SCORE_DEVIATION = 3.0
 
 
@@ -28,7 +28,10 @@ class Narrowing:
     def fit(
         cls, features: Matrix, linear: ScorerPack, held_out: np.ndarray
     ) -> tuple[Self, np.ndarray]:
-        """It, and the training rows' inputs. held_out: their scores by models like `linear`."""
+        """Fit a narrowing, and return it with the training rows' dense inputs.
+
+        held_out: (rows,), the rows' out-of-fold scores from models like `linear`.
+        """
         variances = features.power(2).mean(axis=0).A1 - features.mean(axis=0).A1 ** 2
         columns = np.sort(np.argsort(-variances, kind="stable")[: NARROW_WIDTH - 1])
         scale = _SCORE_DEVIATION / (held_out.std() or 1)
@@ -39,14 +42,14 @@ class Narrowing:
         return _inputs(features, self.columns, self.linear.scores(features)[0])
 
     def before(self, inner: ScorerPack) -> "NarrowedPack":
-        """These models of the narrow inputs, as a scorer of the wide ones."""
+        """Wrap models that take the narrow inputs, so that they take the wide features."""
         own = {f"narrow_{name}": w for name, w in self.linear.weights.items()}
         weights = inner.weights | own | {"narrow_columns": self.columns[None]}
         return NarrowedPack(NARROWED + inner.kind, weights, inner, self)
 
     @classmethod
     def taken_from(cls, weights: dict[str, np.ndarray]) -> Self:
-        """Removes its own from a stored pack's weights."""
+        """Rebuild a narrowing from a stored pack's weights, and remove its entries from them."""
         linear = {name: weights.pop(f"narrow_{name}") for name in ("linear", "bias")}
         return cls(weights.pop("narrow_columns")[0], ScorerPack("linear", linear))
 

@@ -1,4 +1,4 @@
-"""A user's torch module as the scorer. Any module works, so each is trained by itself."""
+"""A user's torch module as the scorer. It may be any module, so models are trained one by one."""
 
 import copy
 from collections.abc import Callable, Iterator
@@ -18,7 +18,7 @@ _SCORED_AT_ONCE = 8192
 
 
 class OwnScorer:
-    """A module, or a function from the number of encoded features to a new one."""
+    """The user's scorer: a module, or a function that builds one for a given number of features."""
 
     def __init__(
         self, given: torch.nn.Module | Callable[[int], torch.nn.Module], seed: int
@@ -26,11 +26,11 @@ class OwnScorer:
         self._given, self.seed = given, seed
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Workers do not have the user's own files, so code from there travels with the job."""
+        """Pickle the user's code by value, since workers do not have the user's files."""
         return _unpickled, (dumps_with_local_code(self._given), self.seed)
 
     def build(self, width: int) -> torch.nn.Module:
-        """A new module on the CPU, the same each time, which is known to score rows."""
+        """Build a module on the CPU, the same each time, and check that it can score and train."""
         try:
             with self.seeded(), torch.no_grad():
                 given = self._given
@@ -53,14 +53,14 @@ class OwnScorer:
         return ModulePack(OWN_SCORER, weights, self)
 
     def pack_of(self, module: torch.nn.Module) -> "ModulePack":
-        """A copy of the module's present state."""
+        """A pack of one, with a copy of the module's present state."""
         return self.pack(
             {n: t.numpy(force=True)[None].copy() for n, t in module.state_dict().items()}
         )
 
     @contextmanager
     def seeded(self) -> Iterator[None]:
-        """For first weights and for dropout. The caller's random state is put back."""
+        """Seed torch for initial weights and dropout, then restore the caller's random state."""
         with torch.random.fork_rng(devices=[0] if torch.cuda.is_initialized() else []):
             torch.manual_seed(self.seed)
             yield
@@ -68,7 +68,7 @@ class OwnScorer:
 
 @dataclass(frozen=True)
 class ModulePack(ScorerPack):
-    """Its weights are the module's state, buffers included."""
+    """Models of the user's module. The weights are its `state_dict`, buffers included."""
 
     own: OwnScorer
 

@@ -1,4 +1,4 @@
-"""Boosted trees as a scorer. Their one weight is LightGBM's text format, as bytes."""
+"""Boosted trees as a scorer. The only entry of `weights` is LightGBM's text format, as bytes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

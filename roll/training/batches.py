@@ -14,7 +14,7 @@ _STEPS = 150
 
 @dataclass(frozen=True)
 class Batches:
-    """Row numbers, (steps, batch size). The first `negatives` of each batch are negative."""
+    """Row indices, (steps, batch size). The first `negatives` rows of each batch are negative."""
 
     rows: np.ndarray
     negatives: int
@@ -46,7 +46,7 @@ def draw_batches(positive: np.ndarray, limits: tuple[int, int], steps: int, seed
 
 
 def _passes(rows: np.ndarray, size: int, steps: int, rng: np.random.Generator) -> np.ndarray:
-    """Shuffled passes over the rows, cut into (steps, size)."""
+    """Shuffled epochs of the rows, cut into batches: (steps, size)."""
     size = min(size, len(rows))
     passes = [rng.permutation(rows) for _ in range(math.ceil(steps * size / len(rows)))]
     return np.concatenate(passes)[: steps * size].reshape(steps, size)

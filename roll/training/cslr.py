@@ -1,4 +1,4 @@
-"""Cost-sensitive logistic regression, by Newton's method over a pack."""
+"""Cost-sensitive logistic regression, by Newton's method on a whole pack at once."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,8 +14,8 @@ from rolltune.roll.training.inputs import Context, TrainingRows, device_features
 # Maps parameters (w, b), (models, width + 1), and class costs, (models, 2), to the weighted
 # logistic loss, its gradient and its Hessian, each summed over the rows.
 LogisticTerms = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray, np.ndarray]]
-# Maps the same two and each parameter's L2 penalty to the objective, the Newton step H^-1 g, and
-# the Newton decrement g' H^-1 g.
+# Maps the parameters, the costs and each parameter's L2 penalty to the objective, the Newton step
+# H^-1 g, and the Newton decrement g' H^-1 g.
 Newton = Callable[[np.ndarray, np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray, np.ndarray]]
 
 _MAX_PASSES, _TOLERANCE = 300, 1e-12
@@ -42,7 +42,7 @@ def fit_cslr(
         active = active[decrement[active] > tolerance * value[active]]
         if len(active) == 0:
             break
-        # A whole step is nearly always good, so the pass that checks it also finds the next.
+        # A full step is nearly always accepted, so the pass that checks it also computes the next.
         tried = theta[active] - length[active, None] * step[active]
         found = newton(tried, costs[active], penalties[active])
         good = found[0] <= (value - 1e-4 * length * decrement)[active]
@@ -51,7 +51,7 @@ def fit_cslr(
         value[moved], step[moved], decrement[moved] = (part[good] for part in found)
         length[active] = np.where(good, 1, length[active] / 2)
     theta[active] = np.nan
-    # The last step is too small for a line search to see, and is safe to take whole.
+    # The last step is too small for the line search to measure, and is safe to take in full.
     theta -= step
     return ScorerPack("linear", {"linear": theta[:, :-1].copy(), "bias": theta[:, -1].copy()})
 
@@ -86,9 +86,9 @@ def exact_newton(
     gradient += penalties * theta
     diagonal = np.einsum("mii->mi", hessian)
     diagonal += penalties
-    # One-hot columns are collinear with the bias, which a tiny l2 alone leaves singular.
+    # One-hot columns are collinear with the bias, so with a tiny l2 the Hessian needs this jitter.
     diagonal += 1e-12 * diagonal.max(axis=1, keepdims=True) + 1e-300
-    # The solver would refuse the whole pack for one model's overflow.
+    # One model's overflow would otherwise make `solve` raise for the whole pack.
     overflowed = ~np.isfinite(diagonal.sum(axis=1) + value)
     hessian[overflowed], gradient[overflowed] = np.eye(theta.shape[1]), np.nan
     step = np.linalg.solve(hessian, gradient[:, :, None])[:, :, 0]

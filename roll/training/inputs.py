@@ -70,7 +70,8 @@ def once_per_rows(
 ) -> Callable[[TrainingRows, Context], _Value]:
     """Cache a function's result on the rows, so that all packs on one fold share it.
 
-    The result must not refer to those rows, or only the garbage collector could free them.
+    The result must not refer to those rows: that reference cycle would keep them in memory until
+    the garbage collector runs.
     """
 
     @wraps(compute)

@@ -45,7 +45,10 @@ def subsample(rows: TrainingRows, context: Context) -> TrainingRows:
 
 @once_per_rows
 def inner_folds(rows: TrainingRows, context: Context) -> np.ndarray:
-    """Training masks, (folds, rows), stratified and by group. Empty if a fold lacks a class."""
+    """The training masks of an inner cross-validation, (folds, rows).
+
+    The folds are stratified and keep groups together. There are none if one would lack a class.
+    """
     units = np.arange(len(rows)) if rows.groups is None else rows.groups
     units = np.unique(units, return_inverse=True)[1]
     shuffled = np.random.default_rng(context.seed).permutation(units.max() + 1)
@@ -57,7 +60,7 @@ def inner_folds(rows: TrainingRows, context: Context) -> np.ndarray:
 
 @once_per_rows
 def cross_validated(rows: TrainingRows, context: Context) -> tuple[float, np.ndarray]:
-    """The best of `_PRIORS`, and its out-of-fold scores of the subsample."""
+    """The best of `_PRIORS` by cross-validation, and its out-of-fold scores on the subsample."""
     sample = subsample(rows, context)
     scores = np.zeros((len(_PRIORS), len(sample)))
     for mask in inner_folds(sample, context):

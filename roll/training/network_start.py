@@ -36,9 +36,9 @@ _PRIOR = 0.35
 
 @dataclass(frozen=True)
 class NetworkStart:
-    """A single network, and the training rows with the inputs that its `embedding` adds.
+    """The warm start, a single network, and the training rows widened by its `embedding`.
 
-    `shares` are the stacking weights of the linear start and of the network, and then the bias.
+    `shares` holds the stacking weight of the linear start, that of the network, and the bias.
     """
 
     rows: TrainingRows
@@ -47,7 +47,7 @@ class NetworkStart:
     shares: np.ndarray | None = None
 
     def as_scorer(self, trained: ScorerPack) -> ScorerPack:
-        """Networks that were trained from this start, as a scorer of the original features."""
+        """Wrap networks that were trained from this start, so that they take the original rows."""
         return self.embedding.before(trained) if self.embedding else trained
 
 
@@ -129,7 +129,10 @@ def _by_cross_entropy(
 
 
 def _compressed(ramps: Embedding, network: ScorerPack) -> tuple[Embedding, ScorerPack]:
-    """Keep the ramps' top singular directions. Returns that embedding, and the network on it."""
+    """Project the ramps onto the top singular vectors of the network's weights for them.
+
+    Returns the smaller embedding, and the network rewritten for its inputs.
+    """
     readers = {name: network.weights[name] for name in ("hidden", "linear")}
     width = readers["linear"].shape[1] - len(ramps.projection)
     on_ramps = np.vstack([readers["hidden"][0], readers["linear"]])[:, width:].astype(np.float64)

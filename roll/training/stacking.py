@@ -18,8 +18,8 @@ def stack(
 ) -> tuple[np.ndarray, float]:
     """Fit a positive weight for each model's scores, (models, rows), and a bias.
 
-    Returns those, with the bias last and set for balanced classes, and the loss. `prior` is the
-    strength of an L2 penalty toward equal weights.
+    Returns (the weights and then the bias, the loss). The bias is set for balanced classes. `prior`
+    is the strength of an L2 penalty toward equal weights.
     """
     odds = _OTHER_CLASS_ODDS if target.kind == "fpr" else 1 / _OTHER_CLASS_ODDS
     weights, signs = class_weights(positive, odds), np.where(positive, 1, -1)

@@ -1,4 +1,4 @@
-"""The order of a sum, and so a result's last bits, depends on the number of threads."""
+"""Fixing torch's thread count, which sets the order of sums and so a result's last bits."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -32,7 +32,7 @@ class Optimiser(Protocol):
 
 
 class Adam:
-    """With a cosine schedule, and a rate for each model, which torch's optimisers lack."""
+    """Adam with a cosine schedule and a learning rate per model, which torch's optimisers lack."""
 
     def __init__(self, learning_rates: np.ndarray) -> None:
         self._rates = OnDevice(learning_rates[:, None])
@@ -50,10 +50,10 @@ class Adam:
 
 @dataclass(frozen=True)
 class Recipe:
-    """How to train a pack, once. `objective` gives (models,).
+    """The objective, optimiser and penalties for one training run of a pack.
 
-    `l2` penalises the weights' squares, and `pull`, (models,), their squared distances from the
-    start. Both spare the biases.
+    `objective` gives each model's loss, (models,). `l2` is an L2 penalty toward zero, and `pull`,
+    (models,), is one toward the starting weights. Neither applies to the biases.
     """
 
     objective: Callable[[Step], Tensor]
@@ -97,15 +97,14 @@ def train_weights(
 ) -> Weights:
     """Train each model from its start, on shared batches. features: (rows, width).
 
-    No operation mixes configurations, so one that diverges ends with weights that are not finite
-    and leaves the others as they would be without it. After the first step, nothing passes to or
-    from the host.
+    No operation mixes configurations, so one that diverges gets non-finite weights and does not
+    affect the others. After the first step, no data moves between the host and the device.
     """
     flat = _flatten(start).to(features)
     penalised = _flatten({n: np.full(w.shape, "bias" not in n) for n, w in start.items()}).to(flat)
     pulls = penalised * torch.tensor(np.reshape(recipe.pull, (-1, 1))).to(flat)
     penalties, pulled_to = pulls + penalised * recipe.l2, pulls * flat
-    # These are views, so they follow `flat` as it moves.
+    # These are views, so they see the optimiser's in-place updates of `flat`.
     weights = {name: w.requires_grad_() for name, w in _unflatten(flat, start).items()}
 
     steps = len(batches.rows)

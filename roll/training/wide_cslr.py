@@ -12,12 +12,15 @@ TOLERANCE = 1e-7
 
 _CELLS_AT_ONCE = 1 << 20
 _MOST_ITERATIONS, _RESIDUAL_LEFT = 60, 0.2
-# The Hessian's diagonal misleads where columns are nearly alike, so it is mixed with a constant.
+# The Hessian's diagonal preconditions correlated columns badly, so it is mixed with a constant.
 _DIAGONAL_SHARE = 0.01
 
 
 class HessianFree:
-    """A `Newton`, on the CPU. Within it, models are the last dimension, as sparse products like."""
+    """A `Newton` that solves for its step by preconditioned conjugate gradients, on the CPU.
+
+    Internally, models are the last dimension, which suits sparse products.
+    """
 
     def __init__(self, features: Matrix, positive: np.ndarray) -> None:
         self._features = features
@@ -36,7 +39,7 @@ class HessianFree:
         ) / 2
         pull = weights * expit(-margins)
         gradient = (penalties * theta).T - self._backward(signs * pull)
-        # A step need not be exact. In units of the objective, single precision cannot underflow.
+        # The step need not be exact, so float32 will do. Dividing by `value` prevents underflow.
         parts = (part / value for part in (gradient, pull * expit(margins), penalties.T))
         step = self._solve(*(np.ascontiguousarray(part, np.float32) for part in parts))
         return value, step.T.astype(np.float64), (gradient * step).sum(axis=0)
@@ -65,7 +68,7 @@ class HessianFree:
         return step
 
     def _forward(self, weights: np.ndarray) -> np.ndarray:
-        """From (width + 1, models), with the bias last, to (rows, models)."""
+        """Linear scores, (rows, models), from weights, (width + 1, models), with the bias last."""
         return np.concatenate([part @ weights[:-1] for _, part in self._parts()]) + weights[-1]
 
     def _backward(self, by_row: np.ndarray, *, squared: bool = False) -> np.ndarray:
@@ -78,7 +81,7 @@ class HessianFree:
         return total
 
     def _parts(self) -> list[tuple[slice, Matrix]]:
-        """Dense rows go a few at a time, so that no whole copy of them is made."""
+        """The features in chunks of rows, so that a dense matrix is never copied whole."""
         if sparse.issparse(self._features):
             return [(slice(None), self._features)]
         rows, width = self._features.shape

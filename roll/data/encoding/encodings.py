@@ -8,16 +8,16 @@ import pandas as pd
 from pydantic import BaseModel
 
 MAX_LEVELS = 100
-# Far beyond any training row, and small enough that no score overflows.
+# Standardised values are clipped to this: beyond any training row, but no score can overflow.
 MAX_DEVIATIONS = 1e6
 
-# A level's rate of positives counts as much as the overall rate once it has this many rows.
+# Target encoding smooths a level's positive rate toward the overall rate, with this many rows.
 _PRIOR_ROWS = 10
 _DAYS_IN_A_YEAR = 365.2425
 
 
 class NumericEncoding(BaseModel):
-    """The value standardised, with gaps filled by the median and, if training had any, flagged."""
+    """A standardised value, with missing ones set to the median and flagged if training had any."""
 
     kind: Literal["numeric"] = "numeric"
     name: str
@@ -34,7 +34,7 @@ class NumericEncoding(BaseModel):
         if len(known) == 0 or known.min() == known.max():
             only = float(known[0]) if len(known) else 0.0
             return cls(name=name, fill=only, centre=only, scale=1, flags_missing=flags_missing)
-        # In units of the largest value, no square overflows or underflows.
+        # Dividing by the largest magnitude keeps the squares from overflowing or underflowing.
         unit = np.abs(known).max()
         return cls(
             name=name,
@@ -95,7 +95,7 @@ class CategoricalEncoding(BaseModel):
         return column[is_new[column.cat.codes.to_numpy()]]
 
     def _spelt_as_known(self, column: pd.Series) -> list[str]:
-        """The column's levels, with any that differs from a known one only in case respelt."""
+        """The column's levels, matched to the known levels where they differ only in case."""
         known = self.leanings or set(self.levels)
         counts = Counter(level.casefold() for level in known)
         by_case = {level.casefold(): level for level in known if counts[level.casefold()] == 1}
@@ -174,7 +174,7 @@ class DateEncoding(BaseModel):
 
 
 def days_of(column: pd.Series) -> np.ndarray:
-    """Since 1970, and NaN for a gap."""
+    """Days since 1970, with NaN for a missing date."""
     return (column.to_numpy() - np.datetime64(0, "ms")) / np.timedelta64(1, "D")
 
 

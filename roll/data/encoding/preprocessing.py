@@ -1,4 +1,4 @@
-"""From feature columns to a matrix, by statistics of the training rows alone."""
+"""Encoding feature columns as a matrix, with statistics of the training rows only."""
 
 from collections import Counter
 from itertools import accumulate
@@ -35,7 +35,7 @@ class Preprocessor(BaseModel):
     def fit(
         cls, features: Features, positive: np.ndarray | None = None, *, as_codes: bool = False
     ) -> Self:
-        """With `as_codes`, categories become integer codes in place of indicators."""
+        """Fit an encoding to each column. With `as_codes`, categories become integer codes."""
         return cls(
             columns=[
                 _fit(name, column, positive, as_codes) for name, column in features.frame.items()
@@ -97,7 +97,7 @@ class Preprocessor(BaseModel):
 
 
 class Surprises:
-    """Counts the values that training never saw. Many of them suggest another spelling."""
+    """Counts categories that training never saw. Many of them suggest a change of spelling."""
 
     def __init__(self, preprocessor: Preprocessor) -> None:
         self._columns = [c for c in preprocessor.columns if isinstance(c, CategoricalEncoding)]
