@@ -76,6 +76,7 @@ def conclude(job: PreparedJob, scheduler: Scheduler) -> JobOutput:
 
 
 def _problems(search: MethodSearch, job: PreparedJob) -> list[str]:
+    """The warnings about one method's search, such as failed trials or a time limit."""
     method, done = search.method, len(search.trials)
     if isinstance(search.ending, Failure):
         return [f"{method} has no model. {search.ending.error}"]

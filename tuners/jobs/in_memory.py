@@ -33,22 +33,30 @@ def tune(
     start_from: Result | str | PathLike[str] | None = None,
     **spec: Any,
 ) -> JobOutput:
-    """Tune and compare the methods, as `rolltune tune` does, with no files and no MLflow.
+    """Tune and compare the methods, as `rolltune tune` does, but with no files and no MLflow.
+
+    It splits the rows, tunes each method by cross-validation, sets each model's threshold on the
+    calibration rows, and compares the models on the test rows.
 
     Args:
         X: A pandas or polars data frame, or an array or sparse matrix of shape (rows, features).
         y: A label for each row.
-        fpr: The false-alarm budget; 0.01 if neither it nor `tpr` is given.
+        fpr: The highest acceptable false-positive rate; 0.01 if neither it nor `tpr` is given.
         tpr: The true-positive rate to reach, in place of `fpr`.
-        metric: What is tuned and compared, if not the rate at that target.
-        executor: "ray", or "local" for this process. Both give the same trials.
+        metric: The metric to tune and compare by, such as "auc". By default it is the TPR at `fpr`,
+            or the FPR at `tpr`.
+        executor: "ray", or "local" to train in this process. Both give the same trials.
         scorer: A torch module that gives a score for each row, or a function from the number of
-            encoded features to one. It takes the place of the network, in `roll` for one.
+            encoded features to such a module. It replaces the network of methods such as `roll`.
         start_from: An earlier result, or its folder. Its best configurations are tried first.
         spec: Any other key of the spec, such as `trials`, `methods`, `positive` or `seed`.
 
     Returns:
         The fields of result.json as attributes, with `trials`, `models` and `save(folder)`.
+
+    Raises:
+        InputError: The data or an argument cannot be used.
+        RolltuneError: No method produced a model, or Ray failed.
     """
     if replaced := sorted(spec.keys() & {"dataset", "test_dataset", "label", "objective"}):
         raise InputError(f"{replaced[0]}: tune takes X, y, fpr, tpr and metric in its place.")

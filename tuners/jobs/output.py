@@ -18,7 +18,17 @@ class JobOutput(JobRecord):
     models: dict[str, InstanceOf[Model]] = Field(exclude=True, repr=False)
 
     def save(self, folder: str | PathLike[str], *, overwrite: bool = False) -> None:
-        """Write what `rolltune tune` writes. Another job's output is replaced only if asked."""
+        """Write result.json, report.html, trials.csv, test_scores.csv and models/ to a folder.
+
+        These are the files of `rolltune tune`. They appear only once all of them are written.
+
+        Args:
+            folder: Where to write. It is created if need be, and its other files are left alone.
+            overwrite: Whether to replace an earlier job's output in the folder.
+
+        Raises:
+            InputError: The folder cannot be written, or holds an output and `overwrite` is false.
+        """
         with staged(Path(folder), overwrite=overwrite) as stage:
             for method, model in self.models.items():
                 save_model(model, stage / MODELS / method)

@@ -1,4 +1,4 @@
-"""The method `auc-dfo`: DFO-TR on the weights of a linear scorer, for the exact metric."""
+"""The method `auc-dfo`: DFO-TR optimises a linear scorer's weights for the unsmoothed metric."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -17,7 +17,7 @@ from rolltune.tuners.searchers.dfo_tr.search import TrustRegionSearch
 from rolltune.tuners.searchers.dfo_tr.stochastic import descend
 
 _FEWEST_ROWS, _FIRST_SHARE = 200, 1 / 16
-# Whitening stops short of the directions that barely vary, which are mostly noise.
+# The ridge keeps whitening from amplifying low-variance directions, which are mostly noise.
 _RIDGE = 1.0
 _FIRST_STEP = {"random": 2.0, "logistic": 0.4}
 
@@ -33,7 +33,10 @@ def auc_dfo(rows: TrainingRows, context: Context, configurations: Configurations
 
 
 class Ascent:
-    """Iterating gives the best weights after each evaluation, which `rows_scored` keeps up with."""
+    """One configuration's search. Iterating yields the best weights after each evaluation.
+
+    `rows_scored` counts the rows that have been scored so far.
+    """
 
     def __init__(
         self, rows: TrainingRows, context: Context, configuration: Mapping[str, Any]
@@ -46,7 +49,7 @@ class Ascent:
             rows.features[rng.permutation(np.flatnonzero(members))]
             for members in (~rows.positive, rows.positive)
         ]
-        # A trust region is round, so the search is over weights of uncorrelated features.
+        # The trust region is a sphere, so the search runs in whitened coordinates.
         covariance = np.atleast_2d(np.cov(rows.features, rowvar=False))
         variances, directions = np.linalg.eigh(covariance)
         ridge = _RIDGE * len(variances) / len(rows.features) + 1e-6
@@ -58,7 +61,7 @@ class Ascent:
                 self._to_weights, linear_start(rows, context).weights["linear"][0]
             )
         self._start = start / (np.linalg.norm(start) or 1)
-        # The first model costs an evaluation an axis, so a wide table has only its main ones moved.
+        # The first model takes an evaluation per axis, so only the top principal axes are searched.
         self._axes = int(np.clip(configuration["evaluations"] // 4, 1, len(start)))
 
     def __iter__(self) -> Iterator[np.ndarray]:

@@ -1,6 +1,7 @@
-"""What one more configuration adds to a pack on one fold.
+"""Estimates of the time and memory that one more configuration adds to a pack, on one fold.
 
-These size the packs, so they are guesses from the data's shape, and never measurements.
+They set the packs' sizes, which must be reproducible. So they come from the data's shape, and never
+from measurements.
 """
 
 from collections.abc import Callable
@@ -9,9 +10,9 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Shape:
-    """A fold's training and validation rows, the rows of a batch, and the encoded width.
+    """The numbers of a fold's training rows, validation rows and batch rows, and its encoded width.
 
-    `stored` is how many values a row holds: its width, unless it is sparse.
+    `stored` is the mean number of stored values in a row: the width, unless the rows are sparse.
     """
 
     training: int

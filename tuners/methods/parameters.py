@@ -10,7 +10,10 @@ from rolltune.tuners.space import Choices, Domain, Range, Value
 
 @dataclass(frozen=True)
 class Parameter:
-    """Its legal values are `words`, and numbers above 0 and `below`, unless that is None."""
+    """A method's parameter: its default domain, and its legal values.
+
+    Those are the `words`, and the numbers between 0 and `below`. If `below` is None, no number is.
+    """
 
     default: Domain
     below: float | None = math.inf
@@ -18,7 +21,7 @@ class Parameter:
     may_be_zero: bool = False
 
     def fault(self, domain: Domain) -> str | None:
-        """Why the domain holds an illegal value, if it does."""
+        """An error message if the domain holds an illegal value, or else None."""
         values: list[Value]
         if isinstance(domain, Range):
             values = [domain.low, domain.high]
@@ -40,7 +43,7 @@ class Parameter:
 
 Parameters = dict[str, Parameter]
 
-# It stands for `train_fpr` or `train_tpr`, whose name and range follow from the objective.
+# A placeholder for `train_fpr` or `train_tpr`, whose name and range depend on the objective.
 _TRAIN_RATE = {"train_rate": Parameter(0.5)}
 
 
@@ -88,7 +91,7 @@ WEIGHTED = {"weight": log_range(0.02, 5)} | LR
 
 ROLL = _SCALE_AND_RATE | LR | _SMOOTHING | {"cross_entropy": Parameter(0.0, may_be_zero=True)}
 ROLL_GAUSSIAN = _TRAIN_RATE | LR
-# Only the ratios of the three matter, so one is fixed.
+# Scaling all three parameters together gives the same model, so `c_neg` is fixed.
 CSLR = {"c_pos": log_range(0.05, 500), "c_neg": Parameter(1.0)} | _L2
 CSLR_RATIO = _L2
 RESAMPLED = {"ratio": log_range(0.05, 1, below=10)} | _L2

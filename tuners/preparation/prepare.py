@@ -1,4 +1,4 @@
-"""Check a spec against its tables and divide the rows. Whatever can be refused is refused here."""
+"""Checking a spec against its tables and splitting the rows, so that a bad job fails early."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -31,9 +31,9 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Problem:
-    """All that workers are given: the tuning rows, and each one's fold. No test row is here.
+    """All that workers are given: the spec, the tuning rows and each row's fold, but no test row.
 
-    `preprocessor` is fitted to all of these rows, and gives the shape that sizes the packs.
+    `preprocessor` is fitted on all the tuning rows. Its width is used to size the packs.
     """
 
     spec: Spec
@@ -45,9 +45,10 @@ class Problem:
 
 @dataclass(frozen=True)
 class PreparedJob:
-    """`can_compare` says whether the test rows are enough for an interval to hold.
+    """A checked job: the `problem` to tune on, and the rows and facts that its conclusion needs.
 
-    `current_scores` are those of the test rows in the column `baseline_score`.
+    `can_compare` says whether there are enough test rows for a valid confidence interval.
+    `current_scores` are the test rows' values in the column that `baseline_score` names.
     """
 
     problem: Problem
@@ -72,7 +73,7 @@ class PreparedJob:
 def read_and_prepare(
     spec: Spec, read: Callable[..., Table], read_test: Callable[..., Table] | None, file_name: str
 ) -> PreparedJob:
-    """The two readers take the keyword arguments of `read_table`."""
+    """Read a job's tables and prepare it. Both readers take `read_table`'s keyword arguments."""
     table, test = read(options=spec.read_options, expected=[spec.label]), None
     if read_test:
         options, any_sheet = spec.test_read_options, not spec.test_sheet
@@ -170,7 +171,7 @@ def _test_rows(
     labels = read_test_labels(table, table.find(spec.label, "label"), training)
     reader = FeatureReader(schema)
     rows = read_rows(table, reader.read(table), labels, group=spec.split.group, by=spec.by)
-    # The test's times serve only a warning, so they need not be readable.
+    # The test rows' times are used only for a warning, so unreadable ones are not an error.
     with suppress(InputError):
         if time := spec.split.time and table.match(spec.split.time):
             rows = replace(rows, times=read_figures(table, time)[labels.rows])
@@ -179,7 +180,7 @@ def _test_rows(
 
 
 def _filled_in(spec: Spec, table: Table, test_table: Table | None) -> Spec:
-    """The spec with its ranges spelt out, and its columns under their own names."""
+    """The spec with its default search ranges written out, and its column references resolved."""
     label = table.find(spec.label, "label")
 
     def column(reference: str | None, field: str, *, is_for_the_test: bool = False) -> str | None:

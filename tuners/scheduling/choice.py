@@ -1,4 +1,4 @@
-"""Which method is the best, judged without the test rows."""
+"""Choosing the best method, without the test rows."""
 
 import numpy as np
 
@@ -11,16 +11,16 @@ from rolltune.tuners.worker.folds import Folds
 from rolltune.tuners.worker.tasks import Fitted
 
 _DRAWS = 2000
-# About one standard error.
+# The share of bootstrap draws in which the blend must lose. This is about one standard error.
 _SURE_ENOUGH = 0.84
 
 
 def choose_method(scheduler: Scheduler) -> tuple[str, dict[str, float]]:
-    """The best method, and each one's validation score.
+    """The best method, and each method's validation score.
 
-    A blend's members were tuned on its own folds, which flatters its scores there. So it is judged
-    on rows that no tuning saw. Those are few, and averaging seldom hurts, so it loses only to a
-    single method that is clearly ahead on them.
+    The blend's members were tuned on the folds that validate it, so its scores there are too good.
+    It is judged on an extra fold that no tuning saw. That fold is small, and averaging seldom
+    hurts, so the blend loses only if the best single method is clearly ahead there.
     """
     validations = {t.method: t.value for t in scheduler.best_trials() if t.value is not None}
     best_single = next(iter(validations))

@@ -21,10 +21,11 @@ TrialListener = Callable[[list[Trial]], None]
 
 
 class MethodSearch:
-    """The searcher hears of whole rounds, oldest first, so arrival order changes nothing.
+    """The search of one method: it hands out tasks and records their outcomes.
 
-    `recorded` are trials of an interrupted run of the same job. The freshly seeded searcher asks
-    for them again, and is answered from the record.
+    The searcher is told whole rounds, oldest first, so the order of arrival changes nothing.
+    `recorded` are the trials of an interrupted run of the same job. The freshly seeded searcher
+    proposes them again, and gets their recorded results. `ending` is None until the search is over.
     """
 
     def __init__(
@@ -108,7 +109,7 @@ class MethodSearch:
         return None
 
     def _advance(self) -> None:
-        """Keep the rounds coming, until the budget is asked for."""
+        """Tell the searcher of finished rounds and open new ones, until the budget is used."""
         while self._asked < self.budget and not self._hurried:
             if len(self._rounds) == rounds_at_once(self.budget):
                 if not self._rounds[0][0].finished:

@@ -1,4 +1,4 @@
-"""A round: configurations that a searcher proposed together, on their way through the folds."""
+"""Rounds: configurations that a searcher proposed together, with optional successive halving."""
 
 import math
 from collections import deque
@@ -19,14 +19,17 @@ _SHARE_KEPT, _FEWEST_KEPT = 1 / 3, 2
 
 
 def rungs(spec: Spec) -> list[range]:
-    """The folds of each stage. Successive halving judges after 1, 2, 4, ... of them."""
+    """The folds of each rung. Successive halving prunes after 1, 2, 4, ... folds."""
     folds = spec.split.folds
     cuts = [2**k for k in range(math.ceil(math.log2(folds)))] if spec.early_stopping else []
     return [range(*bounds) for bounds in pairwise([0, *cuts, folds])]
 
 
 class Round:
-    """A rung is ranked only when it is whole, so the order of arrival changes nothing."""
+    """Tracks a round's configurations through the rungs, and makes their trials.
+
+    A rung is ranked only when it is complete, so the order of arrival changes nothing.
+    """
 
     def __init__(self, spec: Spec, method: str, configurations: dict[int, Params]) -> None:
         self.configurations = configurations
@@ -47,11 +50,11 @@ class Round:
 
     @property
     def folds(self) -> range:
-        """Those of the present rung."""
+        """The folds of the present rung."""
         return self._rungs[0]
 
     def replay(self, recorded: dict[int, Trial]) -> list[Trial]:
-        """Take over what an interrupted run of the same job finished, and return it."""
+        """Reuse the trials that an interrupted run of the same job finished, and return them."""
         for number, params in self.configurations.items():
             if number in recorded and recorded[number].params == params:
                 self.trials[number] = recorded[number]
@@ -71,7 +74,10 @@ class Round:
         self._waiting.extendleft(reversed(pack.configurations))
 
     def record(self, pack: Pack, outcome: Scores | Failure) -> list[Trial]:
-        """The trials that can now be stored. With rungs, a replay needs all or none of them."""
+        """Record a pack's outcome, and return the trials that can now be stored.
+
+        With several rungs, a replay needs all of a round's trials, so they are returned together.
+        """
         for number, scores in outcome.held_out.items() if isinstance(outcome, Scores) else ():
             # Each rung fills in its own folds' rows, and leaves NaN elsewhere.
             self.held_out[number] = np.fmax(self.held_out.get(number, np.nan), scores)
@@ -115,10 +121,11 @@ class Round:
 
 
 def searcher_losses(objective: Objective, trials: Iterable[Trial]) -> dict[int, float]:
-    """What a searcher hears of a round's trials. Those that failed have no loss.
+    """The losses to tell the searcher, by trial number. A failed trial has none.
 
-    Folds differ in difficulty, so a mean over some cannot stand beside a mean over all. Stopped
-    trials keep their distances from each other, and are placed behind all that went further.
+    Folds differ in difficulty, so a mean over some folds is not comparable with a mean over all.
+    The trials that stopped at one rung keep their differences from each other, but are shifted to
+    be no better than any trial that went further.
     """
     losses: dict[int, float] = {}
     stopped: dict[int, dict[int, float]] = {}

@@ -30,7 +30,10 @@ _MEMBERS_OF_A_KIND = 2
 
 
 class Scheduler:
-    """Methods advance independently, so the others keep workers busy while one awaits its round.
+    """Hands out the tasks of all of a job's methods, and records their outcomes.
+
+    Methods advance independently, so the others keep the workers busy while one awaits its round.
+    The blend starts when the others have ended.
 
     `on_trials` is called with each pack's trials before any searcher sees them, and whenever
     `scores` changes, so that both can be stored. An interrupted job resumes from its `recorded`
@@ -69,7 +72,7 @@ class Scheduler:
         if limit is not None and self.seconds_used > limit:
             for search in self.searches.values():
                 search.hurry()
-        # With the method that lags going first, all end together and no worker idles at the end.
+        # The least advanced method goes first, so that all finish together and no worker idles.
         singles = [s for s in self.searches.values() if s.method != BLEND and not s.ending]
         singles.sort(key=lambda search: len(search.trials) / search.budget)
         task = next(filter(None, (search.next_task() for search in singles)), None)

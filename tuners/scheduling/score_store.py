@@ -9,7 +9,7 @@ from rolltune.tuners.preparation.prepare import Problem
 from rolltune.tuners.results import Trial
 from rolltune.tuners.worker.best_trials import worth_keeping
 
-# For the trials of all methods together. A blend's members, at most six, come on top.
+# The limit for all methods' trials together. The blend's members, at most six, are extra.
 _MOST_BYTES = 256 << 20
 _TYPE = np.dtype("<f4")
 
@@ -18,10 +18,10 @@ Key = tuple[str, int, bool]
 
 
 class ScoreStore:
-    """Each entry has a score for every tuning row, from the fold model that did not train on it.
+    """Out-of-fold scores by `Key`, each an array with one score per tuning row.
 
-    A row that no fold validates has NaN. `saved` are the entries of an interrupted run, which
-    `take_changes` handed out to be stored.
+    A row that is in no validation fold has NaN. `saved` are the entries of an interrupted run, as
+    `take_changes` returned them.
     """
 
     def __init__(self, problem: Problem, saved: Mapping[Key, bytes] = MappingProxyType({})) -> None:
@@ -40,9 +40,9 @@ class ScoreStore:
     def add_trials(
         self, method: str, scores: Mapping[int, np.ndarray | None], trials: Mapping[int, Trial]
     ) -> None:
-        """Take the scores of newly finished trials, and keep only the method's best.
+        """Add the scores of newly finished trials, and keep only the method's best.
 
-        `trials` are all of its finished trials, by number.
+        `trials` are all of the method's finished trials, by number.
         """
         for number in scores:
             # After a resume, an earlier trial of that number may have had another configuration.

@@ -17,13 +17,13 @@ from rolltune.tuners.spec import Spec
 
 _PACK_SECONDS = 2.0
 _PACK_BYTES = {"cpu": 512 << 20, "gpu": 4 << 30}
-# In a shorter round, the fixed cost of a second pack outweighs what a second worker saves.
+# A longer round is split for two workers. In a shorter one, a second pack's overhead is too large.
 _WORTH_SHARING_SECONDS = 0.4
 _OWN_SCORER_SECONDS = 0.25
 _LARGEST_PACK = 256
 _LARGEST_ROUND = 1024
 _OVERLAPPING_FROM = 256
-# After this many packs of one have failed in a row, trying every other alone would only take ages.
+# After this many packs of one fail in a row, packs are no longer split: it would only waste time.
 _HOPELESS = 8
 
 
@@ -37,12 +37,12 @@ def total_trials(spec: Spec) -> int:
 
 
 def round_size(trials: int) -> int:
-    """Three rounds for the smallest budgets, and sixteen or more from 128 trials on."""
+    """The trials in a round: three rounds for small budgets, and 16 or more from 128 trials."""
     return min(max(trials // 16, 8), math.ceil(trials / 3), _LARGEST_ROUND)
 
 
 def rounds_at_once(trials: int) -> int:
-    """With two, workers train one round while the last of another is awaited and told."""
+    """How many rounds are open at once. With two, workers need not idle while a round finishes."""
     return 2 if trials >= _OVERLAPPING_FROM else 1
 
 
@@ -96,9 +96,9 @@ class PackSizer:
         return math.ceil(configurations / packs)
 
     def shrink_below(self, failed_size: int) -> bool:
-        """Halve the packs after one that may not have fitted. False if that is no use."""
+        """Halve the pack size after a possible lack of memory. False if that cannot help."""
         if failed_size == 1:
-            # Size was not the cause, so the others need not go alone too.
+            # The pack's size was not the cause, so the other configurations get full packs again.
             self._lone_failures += 1
             self._largest = self._planned
         if failed_size == 1 or self._lone_failures >= _HOPELESS:

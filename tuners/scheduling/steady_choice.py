@@ -1,4 +1,4 @@
-"""Which configuration is the best, when a rate rests on so few rows that luck decides it."""
+"""Choosing the best configuration when there are so few rows that the objective is noisy."""
 
 import math
 
@@ -14,9 +14,10 @@ _STANDARD_ERRORS = 0.5
 
 
 def steady_best(trials: list[Trial], objective: Objective, rarer: int) -> Trial | None:
-    """Of the trials that are within noise of the best value, the one with the most `nearby`.
+    """Of the trials within noise of the best value, the one with the largest `nearby` partial AUC.
 
-    `rarer` counts the rarer class's tuning rows, or its groups.
+    `rarer` counts the rarer class's tuning rows, or its groups. If there are many, or the metric is
+    the AUC, this is simply the best trial.
     """
     succeeded = [trial for trial in trials if trial.value is not None]
     ranked = sorted(succeeded, key=lambda trial: ranking(objective, trial.value, trial.auc))
@@ -30,7 +31,7 @@ def steady_best(trials: list[Trial], objective: Objective, rarer: int) -> Trial 
 
 def _standard_error(value: float, target: Target, rarer: int) -> float:
     if target.kind == "tpr":
-        # An FPR is as uncertain as its threshold, which rests on the positives that are missed.
+        # The FPR's noise comes from its threshold, which depends on the few missed positives.
         return min(value, 1 - value) / math.sqrt(target.tail * rarer)
     rate = (value * rarer + 1) / (rarer + 2)
     return math.sqrt(rate * (1 - rate) / (rarer + 2))

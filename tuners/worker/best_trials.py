@@ -24,10 +24,10 @@ def ranking(objective: Objective, value: float | None, auc: float | None) -> tup
 
 
 def worth_keeping(trials: Mapping[int, Measures], objective: Objective) -> list[int]:
-    """The numbers of the trials that `steady_best` could yet choose, and then of the best few.
+    """The numbers of the trials that `steady_best` could still choose, and then of the best few.
 
-    It can choose a trial only if no better-ranked one has as large a `nearby`. A trial that is
-    left out would also be left out of any larger set, so each pack can be filtered by itself.
+    `steady_best` can choose a trial only if no better-ranked one has as large a `nearby`. A trial
+    that is left out would also be left out of any larger set, so each pack can be filtered alone.
     """
     finite = [number for number in sorted(trials) if not math.isnan(trials[number][0])]
     ranked = sorted(finite, key=lambda number: ranking(objective, *trials[number][:2]))

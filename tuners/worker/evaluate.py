@@ -41,7 +41,7 @@ def has_gpu() -> bool:
 def train(
     name: str, rows: TrainingRows, context: Context, configurations: list[Params]
 ) -> ScorerPack:
-    """Train a method on rows in the form that it declares."""
+    """Train a method's configurations. Sparse rows are narrowed first if it needs dense ones."""
     method = METHODS[name]
     if rows.weights is not None and not method.takes_weights:
         raise InputError(f"{name} cannot take row weights.")

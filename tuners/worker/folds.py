@@ -13,7 +13,7 @@ from rolltune.tuners.preparation.prepare import Problem
 
 @dataclass(frozen=True)
 class Fold:
-    """Training rows, and the validation rows in the encoding that was fitted on them.
+    """A fold's training rows, and its validation `features` in the encoding fitted on those rows.
 
     `held_out` are the validation rows' positions among the tuning rows. They are in the order of
     `features`, with the `negatives` negative rows first.
@@ -27,7 +27,7 @@ class Fold:
 
 
 class Folds:
-    """In a job with a blend, the fold numbered `count` is an extra one that no trial ever sees.
+    """A job's `count` folds. A blend adds an extra one, numbered `count`, that no trial sees.
 
     With `as_codes`, a categorical column is encoded as integer codes, not one-hot.
     """

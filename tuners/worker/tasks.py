@@ -11,7 +11,7 @@ from rolltune.tuners.worker.best_trials import Measures
 
 @dataclass(frozen=True)
 class _OfMethod:
-    """A blend's tasks carry its members' out-of-fold scores, (tuning rows, members)."""
+    """A task of one method. A blend's tasks carry `member_scores`, (tuning rows, members)."""
 
     method: str
     member_scores: np.ndarray | None = field(default=None, compare=False, repr=False, kw_only=True)
@@ -34,7 +34,7 @@ class Refit(_OfMethod):
 
 @dataclass(frozen=True)
 class ScoreMember(_OfMethod):
-    """Score every fold, and the extra one, with a blend's member, on the blend's common scale."""
+    """Compute a blend member's out-of-fold scores, with the extra fold, on the common scale."""
 
     number: int
     params: Params
@@ -50,9 +50,9 @@ class _Placed:
 
 @dataclass(frozen=True)
 class Scores(_Placed):
-    """By trial number: the measures on each fold, and for the best trials the out-of-fold scores.
+    """The measures on each fold, and the best trials' out-of-fold scores, both by trial number.
 
-    Those have an entry for each tuning row, which is NaN outside the task's folds.
+    An array in `held_out` has an entry for each tuning row, which is NaN outside the task's folds.
     """
 
     by_number: dict[int, list[Measures]]
@@ -69,7 +69,7 @@ class Fitted(_Placed):
 
 @dataclass(frozen=True)
 class Failure(_Placed):
-    """`may_be_memory` says that a smaller pack might succeed."""
+    """A failed task. `may_be_memory` says that a smaller pack might succeed."""
 
     error: str
     may_be_memory: bool = False

@@ -1,4 +1,4 @@
-"""A notice board in Ray's key-value store, where drivers post their claims to the cluster."""
+"""Drivers' claims on the cluster, shared through Ray's key-value store."""
 
 import logging
 import threading
@@ -28,14 +28,17 @@ def node_name(host: str, node_id: str) -> str:
 
 
 class Board:
-    """Each call raises `RayError` if the head does not answer."""
+    """Reads the cluster's nodes, and reads and writes claims.
+
+    Each call raises `RayError` if the head does not answer.
+    """
 
     def __init__(self, gcs: Any) -> None:
         self._gcs = gcs
         self._changes: dict[bytes, tuple[bytes, float]] = {}
 
     def nodes(self) -> tuple[Node, ...]:
-        """Those that are alive, and have CPUs to offer."""
+        """The live nodes that have CPUs, sorted by name."""
         every = self._gcs.get_all_node_info(timeout=_PATIENCE_S).values()
         found = (
             Node(
@@ -50,7 +53,11 @@ class Board:
         return tuple(sorted((node for node in found if node.cpus), key=lambda node: node.name))
 
     def claims(self) -> dict[bytes, Claim]:
-        """A notice that has stopped changing is that of a dead driver. No two clocks need agree."""
+        """The claims of the live drivers, by key. Those of dead drivers are removed.
+
+        Every heartbeat changes a driver's entry, so one that stops changing belongs to a dead
+        driver. Only this process's clock is used, so the machines' clocks need not agree.
+        """
         keys = self._gcs.internal_kv_keys(b"", _NAMESPACE, _PATIENCE_S)
         notices = self._gcs.internal_kv_multi_get(keys, _NAMESPACE, _PATIENCE_S) if keys else {}
         now, known, claims = time.monotonic(), self._changes, {}
@@ -74,7 +81,7 @@ class Board:
 
 
 class Share:
-    """This driver's share. A thread talks to the head, so asking costs nothing."""
+    """This driver's fair share of the cluster. A thread talks to the head, so no query blocks."""
 
     def __init__(self) -> None:
         self.nodes: tuple[Node, ...] = ()
@@ -84,12 +91,14 @@ class Share:
         self._claims: dict[bytes, Claim] = {}
 
     def workers_for(self, claim: Claim) -> int:
+        """How many workers this driver may hold. The next heartbeat posts `claim`."""
         self._claim = claim
         keys, claims = zip(*sorted((self._claims | {self._key: claim}).items()), strict=True)
         return _dealt(self.nodes, claims, int(time.time() // _TURN_S))[keys.index(self._key)]
 
     @contextmanager
     def following(self) -> Iterator[None]:
+        """Keep posting this driver's claim and reading the others', and withdraw it on exit."""
         stopping = threading.Event()
 
         def follow() -> None:

@@ -21,13 +21,13 @@ VIEW_FILE = "view.json"
 DRIVER_ENVIRONMENT = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0"}
 
 _START_TIMEOUT_S = 180
-# Ray's sockets lie some 70 characters below its folder, and a socket's path holds about 104.
+# Ray adds about 70 characters to its folder for a socket's path, which is limited to about 104.
 _LONGEST_TEMP_PATH = 16
 
 
 @dataclass(frozen=True)
 class Doorway:
-    """How a driver gets in: the head's address, and the folder of the node on this machine."""
+    """Where a driver connects: the head's address, and the folder of the node on this machine."""
 
     address: str
     folder: str
@@ -36,17 +36,19 @@ class Doorway:
 
 @dataclass(frozen=True)
 class ClusterView:
+    """A snapshot of the cluster's nodes and of the drivers' claims."""
+
     doorway: Doorway
     nodes: tuple[Node, ...]
     claims: tuple[Claim, ...]
 
     @property
     def refusals(self) -> dict[str, str]:
-        """By node name, why a node is not used."""
+        """The reason that each unusable node is not used, by node name."""
         return dict(refusal for claim in self.claims for refusal in claim.refusals)
 
     def total(self, kind: str) -> float:
-        """`kind` is cpus or gpus."""
+        """The cluster's total of a resource. `kind` is "cpus" or "gpus"."""
         return sum(getattr(node, kind) for node in self.nodes)
 
     def busy(self, kind: str) -> float:
@@ -57,10 +59,10 @@ DOORWAY, VIEW = TypeAdapter(Doorway), TypeAdapter(ClusterView)
 
 
 class RayCluster:
-    """A driver needs a Ray node beside it, so one starts in the background.
+    """A Ray node in a child process, since a driver needs a node on its own machine.
 
-    It is the head, or with RAY_ADDRESS a node with no CPUs that joins that cluster. Drivers need
-    `credentials` as their environment.
+    The node is the head or, with RAY_ADDRESS, a node with no CPUs that joins that cluster. Drivers
+    need `credentials` in their environment.
     """
 
     def __init__(self) -> None:
@@ -95,10 +97,10 @@ class RayCluster:
         return self._node.exit_status is not None
 
     def view(self) -> ClusterView | None:
-        """None while the node is starting. It raises once the node has stopped."""
+        """The latest snapshot, or None while the node starts. Raises once the node has stopped."""
         if self.has_stopped:
             what = "The embedded Ray has stopped" if self.is_embedded else "Ray cannot be used"
-            # Its log goes when it is closed.
+            # The message is kept, since `close` deletes the log that it comes from.
             self._fault = self._fault or f"{what}. {self._node.last_words()}"
             raise RolltuneError(self._fault)
         try:
@@ -126,7 +128,7 @@ class RayCluster:
 
 
 def private_folder() -> Path:
-    """A new one that only this user can enter, with a path short enough for sockets."""
+    """Make a folder that only this user can enter, with a path short enough for sockets."""
     temp = tempfile.gettempdir()
     parent = temp if len(temp) <= _LONGEST_TEMP_PATH else "/tmp"
     return Path(tempfile.mkdtemp(prefix="rolltune", dir=parent))
@@ -134,5 +136,5 @@ def private_folder() -> Path:
 
 @cache
 def _token() -> str:
-    """One token for this process's life, since Ray reads it only once."""
+    """The embedded Ray's auth token. It is the same all process long, since Ray reads it once."""
     return secrets.token_hex(32)

@@ -1,8 +1,8 @@
-"""Tune's controller, changed so that we say how many workers there are, and it can run for months.
+"""Tune's controller, changed so that we set the number of workers and it can run for months.
 
-By itself Tune ends a worker unless a trial is waiting for it, drops one that is still starting as
-soon as another takes over its trial, and remembers every trial. `Tuner` also prints, and takes its
-options from the environment. So this module uses private parts of Tune, as no other module may.
+Unchanged, Tune stops a worker unless a trial is waiting for it, drops a starting worker as soon as
+another takes over its trial, and remembers every trial. `Tuner` also prints, and takes its options
+from the environment. So this module uses private parts of Tune, which no other module may do.
 """
 
 import os
@@ -18,12 +18,12 @@ from ray.tune.execution.tune_controller import TuneController
 from ray.tune.experiment import Experiment, Trial
 from ray.tune.search import Searcher, SearchGenerator
 
-# With a worker idle, a task may arrive at any moment, and only Ray's own events end a wait.
+# Only Ray's events end a wait early, so it is short while an idle worker could take a new task.
 _EAGER_WAIT_S, _WAIT_S = 0.008, 0.1
 
 
 class _IdleWorkers:
-    """Stands in for Tune's cache of actors. All are of one size, and none is dropped unasked."""
+    """Replaces Tune's actor cache. All the actors are of one size, and none is evicted unasked."""
 
     total_max_objects = 0
 
@@ -54,7 +54,10 @@ class _IdleWorkers:
 
 
 class Workers(TuneController):
-    """A trial with `work` in its config takes an idle worker. Any other starts a new one."""
+    """The controller. A trial with `work` in its config takes an idle worker; any other starts one.
+
+    `losses` maps a failed trial's id to its error, and whether the trial had reached its worker.
+    """
 
     def __init__(
         self, worker: type, searcher: Searcher, config: dict[str, Any], scratch: str
@@ -84,7 +87,7 @@ class Workers(TuneController):
 
     @property
     def placed(self) -> int:
-        """Those that Ray has found room for, even if they are still starting."""
+        """The number of workers that Ray has found room for, even if they are still starting."""
         return self._actor_manager.num_live_actors
 
     @property
@@ -105,7 +108,7 @@ class Workers(TuneController):
         return False
 
     def kill(self, trial_id: str) -> None:
-        """Asked to stop, a worker would first finish its task."""
+        """Kill a trial's worker at once. A graceful stop would first wait for its task."""
         if (trial := self.get_trial(trial_id)) and trial.temporary_state.ray_actor:
             ray.kill(trial.temporary_state.ray_actor)
 
@@ -118,7 +121,7 @@ class Workers(TuneController):
         self._forget_ended_trials()
 
     def add_trial(self, trial: Trial) -> None:
-        # Tune would leave a folder behind for each.
+        # All trials share one folder, or Tune would leave a folder behind for each.
         storage: Any = trial.storage
         storage.trial_dir_name = trial.relative_logdir = "packs"  # type: ignore[assignment]
         super().add_trial(trial)

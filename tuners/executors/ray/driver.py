@@ -29,7 +29,7 @@ from rolltune.tuners.worker.tasks import Outcome, Task
 def connected(doorway: Doorway) -> Iterator[None]:
     """Make this process a driver of the cluster."""
     on_terminate = signal.getsignal(signal.SIGTERM)
-    # Ray read this switch when it was imported. With it on, it would use the machine's address.
+    # Ray set this flag at import. If it is on, Ray uses the machine's address instead of loopback.
     ray_constants.ENABLE_RAY_CLUSTER = not doorway.is_on_loopback
     try:
         try:
@@ -52,7 +52,7 @@ def run_on_ray(scheduler: Scheduler) -> None:
 
 
 def run_queue(queue: FairQueue, resources: Resources, warm: int = 0) -> None:
-    """Run the queue's tasks on workers of that size, until it is finished."""
+    """Run the queue's tasks on workers of the size `resources`, until the queue is finished."""
     share = Share()
     feed = Feed(queue, share, resources, warm)
     ray.cloudpickle.register_pickle_by_value(worker)

@@ -1,4 +1,4 @@
-"""The tasks of the jobs that share a driver's workers, and whose turn it is."""
+"""Fair-share scheduling of tasks among the jobs that use one driver's workers."""
 
 import threading
 import time
@@ -11,19 +11,19 @@ from rolltune.tuners.executors.ray.messages import Waiting
 from rolltune.tuners.worker.tasks import Failure, Outcome, Task
 
 _ATTEMPTS = 5
-# What a task that has only just begun is taken to cost.
+# Added to each running task's time, so that one that has only just begun counts too.
 _LEAST_SECONDS = 0.1
-# A job needs a moment to answer a result with its next task. Without this wait, a job with short
-# rounds would lose its worker to another's long pack after every one of them.
+# How long a worker is held for a job to answer a result with its next task. Otherwise a job with
+# short rounds would lose its worker to another job's long pack after every round.
 _ANSWER_S = 0.15
 
 
 class TaskSource(Protocol):
-    """A job, as the workers see it. No call may block."""
+    """A job, as the queue sees it. No call may block."""
 
     @property
     def problem(self) -> Any:
-        """A reference to it in Ray's object store."""
+        """A reference to the job's `Problem` in Ray's object store."""
 
     @property
     def weight(self) -> float: ...
@@ -32,16 +32,18 @@ class TaskSource(Protocol):
     def is_over(self) -> bool: ...
 
     def take(self, count: int) -> list[Task]:
-        """Up to `count` tasks."""
+        """Hand over up to `count` tasks."""
 
     def record(self, task: Task, outcome: Outcome) -> None: ...
 
     def explain_wait(self, waiting: Waiting) -> None:
-        """Called when the job joins, and whenever the reason for its waiting changes."""
+        """Tell the job why it has no worker. Called when it joins, and when the reason changes."""
 
 
 @dataclass(eq=False)
 class Order:
+    """A task in the queue, with the job that it belongs to."""
+
     source: TaskSource
     task: Task
     failures: int = 0
@@ -50,7 +52,7 @@ class Order:
 
 @dataclass
 class _Account:
-    """`used` is the workers' seconds that a job has had, over its weight."""
+    """A job's state in the queue. `used` is its worker-seconds so far, divided by its weight."""
 
     used: float
     answer_due_at: float = 0
@@ -60,9 +62,10 @@ class _Account:
 
 
 class FairQueue:
-    """A free worker goes to the job that has had the least. A new job starts level with that one.
+    """A weighted fair queue: a free worker goes to the job that has used the least worker time.
 
-    Only `add` and `news` are for other threads. One that `is_endless` waits for more jobs.
+    A new job starts with the usage of that job. Other threads may use only `add` and `news`. With
+    `is_endless`, the queue is never finished, and waits for more jobs.
     """
 
     def __init__(self, *, is_endless: bool) -> None:
@@ -85,11 +88,14 @@ class FairQueue:
 
     @property
     def demand(self) -> int:
-        """The workers that there is work for."""
+        """The number of tasks that are ready or running."""
         return sum(len(job.ready) + len(job.running) for job in self._accounts.values())
 
     def refresh(self, spare_workers: int) -> None:
-        """Few tasks are taken ahead, so that a job's time limit still holds back the rest."""
+        """Admit new jobs, fetch tasks from each job, and drop the jobs that are over.
+
+        Few tasks are fetched ahead, so that a job's time limit can still cancel the rest.
+        """
         self.news.clear()
         while not self._arrivals.empty():
             least = min((job.used for job in self._accounts.values()), default=0)
@@ -132,7 +138,10 @@ class FairQueue:
             order.source.record(order.task, outcome)
 
     def retry(self, order: Order, *, had_begun: bool) -> None:
-        """Its worker is lost. If that died before the task reached it, the task is blameless."""
+        """Requeue a task whose worker died, or fail it after `_ATTEMPTS` attempts.
+
+        An attempt does not count if the worker died before the task reached it.
+        """
         order.failures += had_begun
         if order.failures >= _ATTEMPTS:
             cause = f"Its Ray worker died, {_ATTEMPTS} times over."
@@ -141,6 +150,7 @@ class FairQueue:
             job.ready.appendleft(order)
 
     def _settle(self, order: Order) -> _Account | None:
+        """Charge a task's time to its job. Returns its account, or None if the job is over."""
         if job := self._accounts.get(order.source):
             job.running.remove(order)
             job.used += (time.monotonic() - order.started_at) / order.source.weight

@@ -1,4 +1,4 @@
-"""The Tune searcher that hands a queue's tasks to workers, and holds a driver's share of them."""
+"""The Tune searcher that hands a queue's tasks to workers, and starts and stops those workers."""
 
 import logging
 import pickle
@@ -19,8 +19,8 @@ from rolltune.tuners.methods import METHODS
 from rolltune.tuners.spec import Resources
 from rolltune.tuners.worker.tasks import Task
 
-# Between two rounds a job has no task, and between two jobs the queue has none. A worker is kept
-# that long, and a task that no one awaits any more is given that long before its worker is killed.
+# Demand drops briefly between rounds and between jobs, so an idle worker is kept this long. A task
+# whose job is over also gets this long to finish before its worker is killed.
 _LINGER_S = 2
 _IDLE_WAIT_S, _BUSY_WAIT_S = 0.25, 0.05
 _STUCK_AFTER_S = 3
@@ -31,7 +31,11 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True, repr=False)
 class Assignment:
-    """`problem` refers to Ray's object store. A worker forgets all but the `live_jobs`."""
+    """A task as it is sent to a worker.
+
+    `problem` is a reference into Ray's object store. The worker drops its cached folds of every job
+    that is not in `live_jobs`.
+    """
 
     problem: Any
     task: Task
@@ -43,7 +47,10 @@ class Assignment:
 
 
 class Feed(Searcher):
-    """A task is bound only to a worker that is idle. `warm` workers are held even with no job."""
+    """Suggests two kinds of Tune trial: a task for an idle worker, or the start of a new worker.
+
+    It holds no more workers than the driver's share, and asks to keep `warm` even with no job.
+    """
 
     def __init__(self, queue: FairQueue, share: Share, resources: Resources, warm: int) -> None:
         super().__init__()
@@ -82,7 +89,7 @@ class Feed(Searcher):
         self._ended.append((trial_id, result))
 
     def tend(self, workers: Workers) -> None:
-        """Take in what has ended, and work out what Tune's next step may start."""
+        """Handle the trials that have ended, and decide what Tune's next step may start."""
         if not (workers.awaits_ray or self._ended or self._queue.is_finished):
             self._queue.news.wait(_BUSY_WAIT_S if self._queue.demand else _IDLE_WAIT_S)
         while self._ended:
@@ -155,13 +162,13 @@ class Feed(Searcher):
             wanted=wanted,
             kept=max(held, self._warm),
             busy=len(self._running),
-            # If that has not helped, the room is held by someone who is not a rolltune.
+            # If the other drivers have shrunk to no effect, another program holds the resources.
             stuck_s=stuck_s if wanted and 0 < stuck_s <= MOST_PRESSURE_S else 0,
         )
         return self._claim
 
     def _recent_demand(self, now: float) -> int:
-        """The peak of the last seconds."""
+        """The queue's peak demand over the last `_LINGER_S` seconds."""
         demand = self._queue.demand
         while self._demands and self._demands[-1][1] <= demand:
             self._demands.pop()

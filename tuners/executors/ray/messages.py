@@ -8,6 +8,8 @@ from rolltune.tuners.worker.tasks import Outcome, Task
 
 @dataclass(frozen=True)
 class Hello:
+    """A job's first message: its problem, and its weight in the fair queue."""
+
     problem: Problem
     weight: float
 
@@ -27,7 +29,10 @@ class Done:
 
 @dataclass(frozen=True)
 class Waiting:
-    """Why the job has no worker, or None once it has. Some reasons pass by themselves."""
+    """Why the job has no worker, or None once it has one.
+
+    `needs_action` means that the wait will not end by itself.
+    """
 
     reason: str | None
     needs_action: bool = False

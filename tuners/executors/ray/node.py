@@ -24,7 +24,7 @@ _REPORT_S = 0.4
 
 
 class _LeanNode(Node):
-    """It has no dashboard, autoscaler or log forwarder, which take half of Ray's start."""
+    """A Ray node with no dashboard, autoscaler or log monitor, which take half of Ray's start."""
 
     def __init__(self, folder: Path, *, head: bool, **settings: Any) -> None:
         lean = {"include_dashboard": False, "include_log_monitor": False, "no_monitor": True}
@@ -33,7 +33,7 @@ class _LeanNode(Node):
         super().__init__(parameters, head=head, shutdown_at_exit=False, ray_init_cluster=head)
 
     def start_api_server(self, **_: Any) -> None:
-        """Even with no dashboard, Ray would start its process, to gather usage statistics."""
+        """Do nothing. Even with no dashboard, Ray would start this process for usage statistics."""
 
 
 def main(folder: Path, address: str | None = None) -> None:
@@ -55,7 +55,7 @@ def main(folder: Path, address: str | None = None) -> None:
 def _head(folder: Path) -> Node:
     if Path.home() != folder:
         raise RuntimeError("Refusing to start Ray without its private home.")
-    # Tune's workers need an environment of their own, so these would never be used.
+    # Tune's workers need an environment of their own, so prestarted workers would never be used.
     no_prestart = {"enable_worker_prestart": False, "prestart_worker_first_driver": False}
     # The head would keep a history of tasks, which only Ray's dashboard reads.
     lean = no_prestart | {"task_events_report_interval_ms": 0}
@@ -67,7 +67,7 @@ def _joined(folder: Path, address: str) -> Node:
         address = services.canonicalize_bootstrap_address_or_die(address)
     host, _, port = address.rpartition(":")
     try:
-        # Ray would go on trying for minutes. This also shows which of our addresses leads there.
+        # Ray would retry for minutes. The probe also shows which local address reaches the head.
         with socket.create_connection((host.strip("[]"), int(port)), timeout=5) as probe:
             own = probe.getsockname()[0]
     except (OSError, ValueError, OverflowError) as error:
@@ -87,6 +87,7 @@ def _joined(folder: Path, address: str) -> Node:
 
 
 def _report(node: Node, folder: Path) -> NoReturn:
+    """Keep the cluster's view file up to date. Raises when the node or the head dies."""
     doorway = Doorway(node.gcs_address, str(folder), _is_loopback(node.node_ip_address))
     board, partial, last = Board(node.get_gcs_client()), folder / f"{VIEW_FILE}.partial", None
     while not (dead := node.dead_processes()):
@@ -109,7 +110,7 @@ def _is_loopback(address: str) -> bool:
 
 
 def _allowed_cpus() -> int:
-    """Ray heeds a container's limit, but not that of taskset or of a batch scheduler."""
+    """The CPUs that this process may use. Ray heeds a container's limit, but not CPU affinity."""
     cpus = int(get_num_cpus())
     return min(cpus, len(os.sched_getaffinity(0))) if hasattr(os, "sched_getaffinity") else cpus
 

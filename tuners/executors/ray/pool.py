@@ -20,8 +20,8 @@ logger = logging.getLogger(__name__)
 def start_pool(
     cluster: RayCluster, size: Resources, socket: Path, log: Path, warm: int = 0
 ) -> ChildProcess:
-    """It listens on `socket` once it has been sent the cluster's `Doorway`."""
-    # With this TMPDIR, Tune's scratch folder goes with the socket's, even if the pool is killed.
+    """Start a pool's process. It listens on `socket` after it is sent the cluster's `Doorway`."""
+    # Tune's scratch folder is then deleted with the socket's folder, even if the pool is killed.
     environment = DRIVER_ENVIRONMENT | cluster.credentials | {"TMPDIR": str(socket.parent)}
     arguments = f"{__name__}_process", str(socket), size.model_dump_json(), str(warm)
     return ChildProcess(*arguments, log=log, environment=environment, grace_s=0)
@@ -50,7 +50,10 @@ def run_on_pool(socket: Path, on_wait: Callable[[Waiting], None], scheduler: Sch
 
 @contextmanager
 def private_pool(size: Resources) -> Iterator[Callable[[Scheduler], None]]:
-    """An executor for one job. Ray's driver needs environment variables, so it is a child."""
+    """An executor for one job, with a pool of its own.
+
+    Ray's driver needs environment variables, so it runs in a child process.
+    """
     with RayCluster() as cluster:
         socket = cluster.folder / "pool"
 
@@ -74,7 +77,7 @@ def private_pool(size: Resources) -> Iterator[Callable[[Scheduler], None]]:
 
 
 def refuse_or_warn(scheduler: Scheduler, waiting: Waiting) -> None:
-    """For a job with no queue to wait in: fail if no node fits at the start, and else only warn."""
+    """Outside a server, a wait that needs action is an error at the start, and later a warning."""
     if waiting.needs_action and not scheduler.has_begun:
         raise InputError(waiting.reason)
     if waiting.needs_action:

@@ -24,7 +24,7 @@ from rolltune.tuners.worker.tasks import Outcome, Task
 
 
 class RemoteJob:
-    """A `TaskSource` in another process. Threads do the talking, so a busy job holds up none."""
+    """A `TaskSource` in another process. Threads do the I/O, so a busy job blocks no other job."""
 
     problem: Any
     weight: float
@@ -77,7 +77,10 @@ class RemoteJob:
 
 
 def main(socket: Path, resources: Resources, warm: int) -> None:
-    """The doorway comes later, on standard input, so that imports overlap with Ray's start."""
+    """Serve the jobs that connect to `socket`.
+
+    The doorway arrives later, on standard input, so that the imports overlap with Ray's start.
+    """
     doorway = DOORWAY.validate_json(end_with_parent().get())
     queue = FairQueue(is_endless=True)
 

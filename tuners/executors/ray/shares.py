@@ -1,11 +1,11 @@
-"""Dividing a cluster among the drivers that use it. Each works out the same division by itself."""
+"""Fair shares of a cluster. Every driver computes the same division, with no coordinator."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-# A driver that is owed a worker, but gets none for this long, has the others down to one each.
+# While a driver's worker cannot be placed, all shares shrink to about one worker over this time.
 MOST_PRESSURE_S = 20
 
 
@@ -19,10 +19,15 @@ class Node:
 
 @dataclass(frozen=True)
 class Claim:
-    """What a driver asks for, in workers of `cpus` and `gpus` each.
+    """What a driver asks of the cluster, counted in workers of `cpus` and `gpus` each.
 
-    It has work for `wanted` of them, of which `busy` are at it, and would hold on to `kept` if no
-    other driver needs the room. `refusals` are the nodes that it cannot use, each with the reason.
+    Attributes:
+        weight: The sum of its jobs' weights.
+        wanted: The workers that it has tasks for.
+        kept: The workers that it would keep if no other driver needs the resources.
+        busy: The workers that are running a task.
+        stuck_s: For how long Ray has been overdue in placing any of its workers, or 0.
+        refusals: The nodes that it cannot use, as (name, reason).
     """
 
     cpus: int
@@ -35,7 +40,7 @@ class Claim:
     refusals: tuple[tuple[str, str], ...] = ()
 
     def capacity(self, nodes: Sequence[Node]) -> int:
-        """The workers that would fit if it had the cluster to itself."""
+        """How many workers would fit if the driver had the cluster to itself."""
         return sum(self.fits(node.name, node.cpus, Fraction(node.gpus)) for node in nodes)
 
     def fits(self, node: str, cpus: float, gpus: Fraction) -> int:
@@ -45,11 +50,11 @@ class Claim:
 
     @property
     def gpu_room(self) -> Fraction:
-        """No worker straddles two GPUs, so 0.6 of one takes it all."""
+        """The share of a GPU that a worker blocks. No worker spans two, so 0.6 blocks it all."""
         return Fraction(1, int(1 / self.gpus + 1e-9)) if self.gpus else Fraction(0)
 
     def shortfall(self, nodes: Sequence[Node]) -> str | None:
-        """Why no worker fits. Tune would wait for one in silence, for ever."""
+        """Why no worker fits on any node, or None if one does. Tune would just wait for ever."""
         if self.capacity(nodes):
             return None
         if reasons := [dict(self.refusals)[n.name] for n in nodes if n.name in dict(self.refusals)]:
@@ -64,9 +69,9 @@ class Claim:
 
 
 def deal(nodes: Sequence[Node], claims: Sequence[Claim], turn: int) -> list[int]:
-    """The workers that each claim may hold: in proportion to its weight, up to what it can use.
+    """How many workers each claim may hold: in proportion to its weight, up to what it can use.
 
-    `turn` rotates who comes first, so that claims take turns where there is no room for all.
+    `turn` rotates the tie-break, so that claims take turns when there is no room for all.
     """
     by_gpus = sorted(nodes, key=lambda node: (node.gpus, node.name))
     free = {node.name: (node.cpus, Fraction(node.gpus)) for node in by_gpus}
@@ -79,7 +84,7 @@ def deal(nodes: Sequence[Node], claims: Sequence[Claim], turn: int) -> list[int]
                 given[i] += 1
             else:
                 unmet.remove(i)
-    # Ray places workers as it likes, so the room that is owed may be on a node that is no use.
+    # Ray chooses the nodes, so what is free may not fit a stuck driver. Shrinking frees more.
     stuck_s = max((c.stuck_s for c, count in zip(claims, given, strict=True) if count), default=0)
     return [math.ceil(count * (1 - stuck_s / (MOST_PRESSURE_S + 1))) for count in given]
 

@@ -1,6 +1,7 @@
-"""The Ray actor that runs Tune's trials. Its first trial readies it, and each later one is a task.
+"""The Ray actor that runs Tune's trials. Its first trial sets it up, and each later one is a task.
 
-The class travels by value and imports rolltune late, so it can say that a node has the wrong one.
+The class is pickled by value and imports rolltune late, so that it can report a node where rolltune
+is missing or has another version.
 """
 
 import gc
@@ -14,7 +15,7 @@ from ray import tune
 
 
 class Worker(tune.Trainable):
-    """It keeps each job's folds from one task to the next."""
+    """Runs tasks of any job, and caches each job's folds from one task to the next."""
 
     @classmethod
     def default_resource_request(cls, config: dict[str, Any]) -> tune.PlacementGroupFactory:
@@ -28,7 +29,7 @@ class Worker(tune.Trainable):
         return True
 
     def step(self) -> dict[str, Any]:
-        # Tune sends the config back with the result.
+        # Removed from the config, which Tune sends back with the result.
         work = self.config.pop("work", None)
         return (self._get_ready() if work is None else self._run(work)) | {"done": True}
 
@@ -40,7 +41,7 @@ class Worker(tune.Trainable):
             if found == f"rolltune {self.config['version']}":
                 for module in self.config["imports"].split():
                     import_module(module)
-                # The collector then no longer walks through all that has been imported.
+                # The garbage collector then skips all the objects that the imports created.
                 gc.freeze()
                 gc.set_threshold(100_000)
                 return where
