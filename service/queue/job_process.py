@@ -13,7 +13,7 @@ from rolltune.tuners.spec import Spec
 
 def run_job(stores: Stores, lease: Lease, pool_socket: Path) -> None:
     job = stores.datasets.prepare(Spec.parse(stores.jobs.get(lease.job_id).spec))
-    # The same reason may be given many times in a row, and is written once.
+    # The same reason may be reported many times in a row, so the cache skips the repeated writes.
     note_wait = lru_cache(1)(lambda waiting: stores.leases.note_wait(lease, waiting.reason))
     try:
         output = run_stored(stores, lease, job, partial(run_on_pool, pool_socket, note_wait))

@@ -20,7 +20,7 @@ from rolltune.tuners.spec import Resources
 _USUAL = Resources()
 _MOST_WARM_WORKERS = 8
 _UNUSED_POOL_LIFE_S = 30
-# What has died is started again at once, but not in a tight loop.
+# A dead node or pool is restarted no sooner than this after its last start, to avoid a tight loop.
 _SHORTEST_LIFE_S = 4
 
 logger = logging.getLogger(__name__)
@@ -35,7 +35,10 @@ class _Pool:
 
 
 class Pools:
-    """`view` is None while Ray cannot be used, and `trouble` then says why."""
+    """The Ray node, and one pool for each worker size that jobs need.
+
+    `view` is None while Ray cannot be used, and `trouble` then says why.
+    """
 
     def __init__(self, settings: Settings, sockets: Path) -> None:
         self.view: ClusterView | None = None
@@ -57,7 +60,10 @@ class Pools:
             self.view, self.trouble = None, str(error)
 
     def tend(self, needed: Collection[Resources]) -> None:
-        """Have a pool for each of these sizes. That for the usual size is started ahead of need."""
+        """Keep a pool running for each needed size and for the default one, and stop unused pools.
+
+        The Ray node is restarted too, if it has died.
+        """
         now = time.monotonic()
         if self._cluster.has_stopped:
             self.look()

@@ -1,4 +1,4 @@
-"""What every fork would otherwise import, or set up, for itself."""
+"""Imports and set-up that the fork server does once, so that no fork has to repeat them."""
 
 import gc
 from importlib import import_module
@@ -22,7 +22,7 @@ configure_mappers()
 versions()
 for _template in TEMPLATES.list_templates(["html", "css"]):
     TEMPLATES.get_template(_template)
-# The collector would touch every object, and so copy the pages that the forks share.
+# The garbage collector would write to every object, and so copy the pages that the forks share.
 gc.freeze()
 gc.set_threshold(100_000)
 gc.enable()

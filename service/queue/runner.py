@@ -1,4 +1,4 @@
-"""The thread that takes jobs from the queue, keeps their leases, and sees to how they end."""
+"""The thread that starts queued jobs, renews their leases, and records their failures."""
 
 import logging
 import threading
@@ -22,7 +22,7 @@ from rolltune.tuners.executors.ray.shares import Claim, Node
 from rolltune.tuners.spec import Resources
 
 _POLL_S, _RENEW_S, _RETRY_S, _TIDY_S = 0.2, 2, 1, 30
-# Time for a replica with room to take an urgent job, before a running one gives way to it.
+# Preemption waits this long, so that a replica with a free slot can take the urgent job instead.
 _GIVE_WAY_AFTER_S = 1
 
 logger = logging.getLogger(__name__)
@@ -37,9 +37,9 @@ class _Run:
 
 
 class Runner:
-    """A job that is let go, for whatever reason, resumes from its record here or on a replica.
+    """Runs queued jobs, each in a fork. A job that it releases resumes here or on a replica.
 
-    `trouble` says why the queue stands still, if it does.
+    `trouble` says why the queue is stalled, if it is.
     """
 
     def __init__(self, stores: Stores, pools: Pools) -> None:
@@ -47,7 +47,7 @@ class Runner:
         self._stores, self._leases, self._pools = stores, stores.leases, pools
         self._reserve = Reserve(stores.settings.home)
         self._runs: dict[str, _Run] = {}
-        # They are kept until the database has taken them.
+        # Pending database writes. Each is retried until it succeeds.
         self._to_record: deque[Callable[[], None]] = deque()
         self._renewed_at = self._tidied_at = -float("inf")
         self._outranked_at: float | None = None
@@ -128,6 +128,7 @@ class Runner:
             self._to_record.popleft()
 
     def _keep_leases(self) -> None:
+        """Stop the runs that have lost their leases, and renew the other leases when due."""
         if not (leases := [run.lease for run in self._runs.values()]):
             return
         for job_id in self._runs.keys() - self._leases.still_held(leases):
@@ -148,7 +149,10 @@ class Runner:
         return True
 
     def _make_room(self, job: Any) -> bool:
-        """With every place taken, the newest job of the lowest priority gives way to a higher."""
+        """Whether there is a slot for the job, if need be by preempting one of lower priority.
+
+        Of the running jobs with the lowest priority, the newest is preempted.
+        """
         if len(self._runs) < self._stores.settings.max_running_jobs:
             self._outranked_at = None
             return True

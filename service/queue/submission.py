@@ -1,4 +1,4 @@
-"""Accepting a job. Whatever can be refused is refused before it is stored."""
+"""Accepting a job. It is checked in full before it is stored."""
 
 import anyio
 from anyio.to_thread import run_sync
@@ -20,7 +20,7 @@ _RAY_PATIENCE_S = 20
 
 
 async def submit(stores: Stores, forks: Forks, pools: Pools, request: Spec, key: str | None) -> str:
-    """The job's id."""
+    """Check and queue a job, and return its id. A repeated idempotency `key` gives the same id."""
     jobs, settings = stores.jobs, stores.settings
     if key and (earlier := await run_sync(jobs.submitted_with, key, request)):
         return earlier
@@ -52,7 +52,10 @@ def _within_limits(stores: Stores, spec: Spec) -> Spec:
 
 
 async def _resources(pools: Pools, asked: Resources, default_gpus: float) -> Resources:
-    """With the operator's GPUs, if the spec is silent and the cluster has one."""
+    """The job's resources, with `default_gpus` if the spec sets no GPUs and the cluster has them.
+
+    Raises `InputError` if no worker of that size fits on the embedded cluster.
+    """
     default_gpus = 0 if "gpus" in asked.model_fields_set else default_gpus
     if not default_gpus and (asked.cpus, asked.gpus) == (1, 0):
         return asked
@@ -60,7 +63,7 @@ async def _resources(pools: Pools, asked: Resources, default_gpus: float) -> Res
     if view and default_gpus and Claim(asked.cpus, default_gpus).capacity(view.nodes):
         return Resources(cpus=asked.cpus, gpus=default_gpus)
     shortfall = view and Claim(asked.cpus, asked.gpus).shortfall(view.nodes)
-    # Another cluster may yet grow, so there the job waits.
+    # An external cluster may still grow, so there the job waits instead.
     if shortfall and pools.is_embedded:
         raise InputError(shortfall)
     return asked

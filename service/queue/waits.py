@@ -11,7 +11,7 @@ from rolltune.tuners.executors.ray.shares import Claim
 
 
 class Waits:
-    """For one request, so that a list of jobs asks for the queue's order only once."""
+    """Explains why jobs wait. One is made per request, and reads the queue's order only once."""
 
     def __init__(self, stores: Stores, pools: Pools, runner: Runner) -> None:
         self._stores, self._pools, self._runner = stores, pools, runner

@@ -1,1 +1,1 @@
-"""What is kept: data sets, jobs with their trials and files, and studies."""
+"""Persistent storage: data sets, jobs with their trials and files, and studies."""

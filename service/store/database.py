@@ -17,7 +17,7 @@ from rolltune.service.store.schema import now
 Database = sessionmaker[Session]
 
 _MIGRATION_LOCK = 0x726F6C6C
-# A server that has vanished is noticed within seconds, and so is a client that holds a row.
+# These timeouts detect a vanished server, and end a vanished client's transaction and its locks.
 _POSTGRESQL = {
     "connect_timeout": "5",
     "tcp_user_timeout": "15000",
@@ -38,7 +38,7 @@ def open_database(settings: Settings) -> Database:
 
 
 def connect(settings: Settings) -> Database:
-    """For a process whose parent has opened it."""
+    """Connect without migrating, for a process whose parent has already opened the database."""
     url = _url(settings)
     if url.get_backend_name() == "sqlite":
         engine = create_engine(url, max_overflow=-1)
@@ -54,13 +54,13 @@ def engine_of(database: Database) -> Engine:
 
 
 def database_time(session: Session) -> datetime:
-    """Replicas' clocks may differ, so leases go by the database's."""
+    """The time by the database's clock. Leases use it, since replicas' clocks may differ."""
     is_local = session.get_bind().dialect.name == "sqlite"
     return now() if is_local else session.execute(select(func.now())).scalar_one()
 
 
 def shrink(database: Database) -> None:
-    """Give the room of deleted rows back to the disk. PostgreSQL uses it again by itself."""
+    """Return deleted rows' space to the disk, on SQLite. PostgreSQL reuses that space by itself."""
     if (engine := engine_of(database)).dialect.name == "sqlite":
         with engine.connect() as connection:
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")

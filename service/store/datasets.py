@@ -24,8 +24,8 @@ class DatasetStore:
         self._database, self._files, self._parsed = database, files, parsed
 
     def add(self, staged: Path, name: str) -> str:
-        """Keep the file if it reads as a table. The same bytes again give the same id."""
-        # The sheet is chosen by each job. Until then, the largest stands for the file.
+        """Store the file if it reads as a table, and return its id, the hash of its bytes."""
+        # Each job chooses its own sheet. For the upload's summary, the largest one is read.
         table = read_table(staged, name, any_sheet=True)
         assert table.file_hash is not None
         row = DatasetRow(id=table.file_hash, name=name, rows=len(table), columns=table.columns)
@@ -33,7 +33,7 @@ class DatasetStore:
             session.add(row)
             session.flush()
             self._files.keep(session, f"datasets/{row.id}", staged)
-        # With no sheet chosen and nothing skipped or guessed, hints would not change the reading.
+        # If no sheet was chosen and nothing was skipped or guessed, a job would read it the same.
         if table.has_names and not (table.notices or table.part):
             self._parsed.put(table, row.id, name, ReadOptions())
         return table.file_hash
@@ -44,7 +44,7 @@ class DatasetStore:
         )
         unfinished = JobRow.origin == Origin.SERVER, JobRow.state.in_(UNFINISHED)
         with self._database.begin() as session:
-            # This comes first, so that it waits for a submission that is under way.
+            # Deleting first waits for the row lock of any submission that is under way.
             session.execute(delete(DatasetRow).where(DatasetRow.id == dataset_id))
             if job_id := session.scalar(select(JobRow.id).where(*unfinished, is_used).limit(1)):
                 raise Conflict(f"Job {job_id} needs this data set. Cancel it, or wait for its end.")
@@ -84,7 +84,7 @@ class DatasetStore:
     def table(
         self, row: DatasetRow, options: ReadOptions, expected: list[str], any_sheet: bool = False
     ) -> Table:
-        """The arguments are those of `read_table`."""
+        """A data set as a table, from the cache if possible. Arguments are as for `read_table`."""
         uploaded = self._parsed.get(row.id, row.name, options)
         if uploaded is not None and set(expected) <= set(uploaded.columns):
             return uploaded

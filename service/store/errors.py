@@ -12,7 +12,7 @@ class NotFound(InputError):
 
 
 class Conflict(InputError):
-    """The request does not fit the state of what it names."""
+    """The request conflicts with the present state of a job or data set."""
 
 
 class QueueFull(InputError):
@@ -24,18 +24,18 @@ class LeaseLost(RolltuneError):
 
 
 class StoreUnavailable(RolltuneError):
-    """It may well answer later, so no job fails for this."""
+    """The database does not answer. It may recover, so no job is failed for this."""
 
 
 class DiskFull(RolltuneError):
-    """Its argument is the system's own word for it."""
+    """The disk is full or cannot be written. The argument is the underlying error's message."""
 
     def __str__(self) -> str:
         return f"The disk is full or cannot be written ({self.args[0]}). What was stored is intact."
 
 
 def explained(error: Exception) -> Exception:
-    """A lack of room under its own name, and any other error as it is."""
+    """Convert an out-of-space `OSError` to `DiskFull`, and return any other error unchanged."""
     if isinstance(error, OSError) and error.errno in _NO_ROOM:
         return DiskFull(str(error.strerror))
     return error

@@ -1,4 +1,4 @@
-"""Data sets' files and jobs' folders. They lie in the home, unless the database is shared."""
+"""Data sets' files and jobs' folders. They are kept in the home, or in a shared database."""
 
 import os
 import shutil
@@ -21,14 +21,17 @@ _KINDS = "datasets", "jobs"
 
 
 class Files:
-    """An `owner` is datasets/ID or jobs/ID. Changes join the transaction that records them."""
+    """Files and folders on the local disk, each under its `owner`: datasets/ID or jobs/ID.
+
+    `keep` and `forget` are called within the transaction that records the change.
+    """
 
     def __init__(self, root: Path) -> None:
         self._root = root
 
     @contextmanager
     def stage(self) -> Iterator[Path]:
-        """A place that does not exist yet, for what `keep` will take."""
+        """Yield a temporary path, not yet created, for a file or folder to pass to `keep`."""
         (stages := self._root / "staging").mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=stages) as folder:
             yield Path(folder, "entry")
@@ -46,7 +49,7 @@ class Files:
         _remove(self._root / owner)
 
     def tidy(self) -> None:
-        """Remove what killed processes were writing."""
+        """Remove the staged files that killed processes left behind."""
         for stage in self._root.glob("staging/*"):
             with suppress(FileNotFoundError):
                 if time.time() - stage.stat().st_mtime > _STAGE_LIFE_S:
@@ -60,7 +63,7 @@ class Files:
 
 
 class SharedFiles(Files):
-    """The database holds them, so replicas share no disk. `root` is only a cache."""
+    """Files that are stored in the database, so replicas share no disk. `root` is only a cache."""
 
     def __init__(self, root: Path, database: Database) -> None:
         super().__init__(root)
@@ -91,7 +94,7 @@ class SharedFiles(Files):
         super().forget(session, owner)
 
     def tidy(self) -> None:
-        """Also drop the copies of what another replica has deleted."""
+        """Remove old staged files, and cached copies of what another replica has deleted."""
         super().tidy()
         cached = {f"{kind}/{p.name}" for kind in _KINDS for p in self._root.glob(f"{kind}/*")}
         with self._database() as session:

@@ -1,4 +1,4 @@
-"""Jobs and their trials. This is the truth; everything else is derived from it."""
+"""Jobs and their trials. This is the source of truth, from which everything else is derived."""
 
 import secrets
 from collections.abc import Sequence
@@ -40,7 +40,7 @@ def new_job_id() -> str:
 
 @dataclass(frozen=True)
 class CheckedJob:
-    """What is stored of a job that can run on its table."""
+    """The facts to store about a job whose spec has been checked against its table."""
 
     spec: Spec
     warnings: list[str]
@@ -69,7 +69,10 @@ class CheckedJob:
 
 
 class JobStore:
-    """A submitted job that has ended stays as it ended. `Leases` records what a run does."""
+    """Adds, reads, cancels and deletes jobs. A running job writes through `Leases` instead.
+
+    Once a submitted job has ended, its state never changes.
+    """
 
     def __init__(self, database: Database, files: Files) -> None:
         self._database = database
@@ -80,7 +83,7 @@ class JobStore:
             session.add(row)
 
     def submit(self, row: JobRow, request: Spec, most_queued: int) -> str:
-        """The new job's id, or that of an earlier request with its idempotency key."""
+        """Queue a job and return its id, or that of an earlier job with its idempotency key."""
         try:
             with self._database.begin() as session:
                 session.add(row)
@@ -114,12 +117,12 @@ class JobStore:
         return job
 
     def summary(self, job_id: str) -> Any:
-        """A submitted job less its spec and result, and so cheap to poll."""
+        """A submitted job's row without its spec and result, which is cheap to poll. Or None."""
         rows = self._rows(select(*_SUMMARY).where(*_SUBMITTED, JobRow.id == job_id))
         return rows[0] if rows else None
 
     def summaries(self, limit: int, before: int | None, state: str | None) -> Sequence[Any]:
-        """Newest first."""
+        """A page of submitted jobs, as `summary` gives them, newest first."""
         query = select(*_SUMMARY).where(*_SUBMITTED)
         if before is not None:
             query = query.where(JobRow.serial < before)
@@ -128,7 +131,7 @@ class JobStore:
         return self._rows(query.order_by(JobRow.serial.desc()).limit(limit))
 
     def totals(self) -> Sequence[Any]:
-        """For each state: the submitted jobs, and their trials."""
+        """A row for each state: (state, number of submitted jobs, number of their trials)."""
         query = select(JobRow.state, func.count(), func.sum(JobRow.trials_done))
         return self._rows(query.where(*_SUBMITTED).group_by(JobRow.state))
 
@@ -158,18 +161,18 @@ class JobStore:
         shrink(self._database)
 
     def folder(self, job_id: str) -> Path:
-        """The output of a job that has succeeded. A command's is kept until MLflow has it."""
+        """A succeeded job's output folder. That of `rolltune tune` is kept until MLflow has it."""
         return self._files.path(f"jobs/{job_id}")
 
     def trials(
         self, job_id: str, limit: int | None = None, after: int | None = None
     ) -> Sequence[Any]:
-        """Trials by method and number, from after a position. Each `record` is JSON text."""
+        """The trials past position `after`, by method and number. Each `record` is JSON text."""
         query = _trials_of(job_id).where(TrialRow.position > (-1 if after is None else after))
         return self._rows(query.order_by(TrialRow.position).limit(limit))
 
     def trials_since(self, job_id: str, serial: int, limit: int) -> Sequence[Any]:
-        """Trials in order of arrival."""
+        """The trials that were recorded after `serial`, in order of arrival."""
         query = _trials_of(job_id).add_columns(TrialRow.created_at).where(TrialRow.serial > serial)
         return self._rows(query.order_by(TrialRow.serial).limit(limit))
 
@@ -178,7 +181,7 @@ class JobStore:
             return read_scores(session, job_id)
 
     def last_trial(self, job_id: str) -> int:
-        """Its serial, or 0."""
+        """The serial of the job's latest trial, or 0 if it has none."""
         query = select(func.max(TrialRow.serial)).where(TrialRow.job_id == job_id)
         return self._rows(query)[0][0] or 0
 
@@ -203,6 +206,7 @@ def _trials_of(job_id: str) -> Select:
 
 
 def _hold_datasets(session: Session, spec: dict[str, Any]) -> None:
+    """Lock the spec's data sets against deletion until the transaction ends."""
     for field in ("dataset", "test_dataset"):
         held = select(DatasetRow.id).where(DatasetRow.id == spec[field]).with_for_update(read=True)
         if spec[field] and not session.scalar(held):

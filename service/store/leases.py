@@ -1,4 +1,4 @@
-"""The queue, and all that a job's run records. A run that has lost its lease records nothing."""
+"""The job queue, its leases, and a running job's writes, which are fenced by its lease."""
 
 import secrets
 from collections.abc import Collection, Mapping, Sequence
@@ -38,12 +38,12 @@ class Leases:
         self._files = files
 
     def line(self) -> list[str]:
-        """The jobs that no one runs, in the order in which they will be taken."""
+        """The ids of the unfinished jobs with no live lease, in queue order."""
         with self._database() as session:
             return list(session.scalars(select(JobRow.id).where(_free(session)).order_by(*_ORDER)))
 
     def next_for(self, nodes: Sequence[Node], besides: Collection[str]) -> Any:
-        """The first in line whose packs fit one of the nodes."""
+        """The first waiting job, not in `besides`, whose workers fit one of the nodes. Or None."""
         sizes = {(node.cpus, node.gpus) for node in nodes}
         fits = or_(false(), *((JobRow.cpus <= c) & (JobRow.gpus <= g) for c, g in sizes))
         query = select(JobRow.id, JobRow.priority, JobRow.cpus, JobRow.gpus).order_by(*_ORDER)
@@ -57,12 +57,15 @@ class Leases:
             return session.scalar(held.limit(1)) is not None
 
     def take(self, job_id: str) -> Lease | None:
-        """None if another server was quicker."""
+        """Lease a waiting job. Returns None if another server took it first."""
         with self._database.begin() as session:
             return _grant(session, job_id, _free(session))
 
     def take_over(self, job_id: str) -> Lease:
-        """For `rolltune tune`, which holds the job's lock. Its job may have ended unfinished."""
+        """Lease a job of `rolltune tune`, even one that has failed or been cancelled.
+
+        The caller must hold the job's lock.
+        """
         anew = {"error": None, "finished_at": None, "mirrored": False, "mirror_error": None}
         with self._database.begin() as session:
             lease = _grant(session, job_id, JobRow.origin == Origin.COMMAND, **anew)
@@ -70,7 +73,7 @@ class Leases:
         return lease
 
     def still_held(self, leases: Collection[Lease]) -> set[str]:
-        """The ids of their jobs."""
+        """The job ids of those leases that are still held."""
         with self._database() as session:
             return set(session.scalars(select(JobRow.id).where(_held(*leases))))
 
@@ -83,11 +86,11 @@ class Leases:
         self._change(_held(lease), lease=None)
 
     def release_all(self) -> None:
-        """For a server that knows itself to be the only one."""
+        """Release every submitted job's lease. Only for a server that has no replicas."""
         self._change(*_IN_THE_QUEUE, JobRow.lease.is_not(None), lease=None)
 
     def note_crash(self, lease: Lease, cause: str) -> None:
-        """The job will resume, unless it keeps dying with no trial in between."""
+        """Release a crashed job to be resumed, or fail it if it keeps crashing without progress."""
         error = f"The job was interrupted {_MOST_CRASHES} times in a row. {cause}"
         self._change(_held(lease), JobRow.crashes + 1 >= _MOST_CRASHES, **_failure(error))
         self._change(_held(lease), lease=None, crashes=JobRow.crashes + 1)
@@ -109,7 +112,7 @@ class Leases:
     ) -> None:
         """Record a pack's trials and the changes to the job's score store, all or none."""
         rows = {spec.methods.index(t.method) * spec.trials + t.number: t for t in trials}
-        # Only if another version of rolltune began the job can these places be taken.
+        # These positions can be taken already only if another version of rolltune began the job.
         again = delete(TrialRow).where(TrialRow.job_id == lease.job_id, TrialRow.position.in_(rows))
         records = [
             {"job_id": lease.job_id, "position": position, "record": trial.model_dump(mode="json")}
@@ -157,7 +160,10 @@ def _grant(
 
 
 def _fence(session: Session, held: Lease, **values: Any) -> None:
-    """It also locks the job's row, so that the job's trials are numbered as they are committed."""
+    """Update the job's row if the lease is still held, or else raise `LeaseLost`.
+
+    The update also locks the row, so the job's trials get their serials in commit order.
+    """
     if not session.scalar(update(JobRow).where(_held(held)).values(values).returning(JobRow.id)):
         raise LeaseLost("The job has been ended or taken over elsewhere.")
 

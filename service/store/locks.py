@@ -1,4 +1,4 @@
-"""Named locks among all who use one job database. A process that dies lets go of its own."""
+"""Named locks among the processes that use one job database. A dead process loses its locks."""
 
 from contextlib import suppress
 from hashlib import sha256
@@ -14,7 +14,7 @@ from rolltune.service.store.errors import StoreUnavailable
 
 class Locks(Protocol):
     def take(self, name: str) -> bool:
-        """False at once if someone else holds it."""
+        """Try to take the lock without waiting. Returns False if someone else holds it."""
 
     def release(self, name: str) -> None: ...
 
@@ -44,7 +44,7 @@ class FileLocks:
         lock.release()
 
     def confirm(self) -> None:
-        """They last as long as the process."""
+        """Do nothing: file locks last as long as the process."""
 
     def release_all(self) -> None:
         for name in list(self._held):
@@ -52,7 +52,7 @@ class FileLocks:
 
 
 class AdvisoryLocks:
-    """PostgreSQL's, which last as long as one connection."""
+    """PostgreSQL's advisory locks, which last as long as one connection."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine.execution_options(isolation_level="AUTOCOMMIT")

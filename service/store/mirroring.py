@@ -1,4 +1,4 @@
-"""How far each job has got into one MLflow store."""
+"""The progress of mirroring each job to one MLflow store."""
 
 from typing import Any
 
@@ -19,7 +19,10 @@ class MirrorRecord:
         self._is_due = self._is_ours & ~JobRow.mirrored & (JobRow.state != JobState.QUEUED)
 
     def due(self) -> list[str]:
-        """The running jobs, and a few that have ended: the newest, unless they keep failing."""
+        """The ids of the jobs to mirror next: all the running ones, and a few that have ended.
+
+        Ended jobs come newest first, but those whose mirroring has failed come last.
+        """
         running = select(JobRow.id).where(self._is_due, JobRow.state == JobState.RUNNING)
         ended = select(JobRow.id).where(self._is_due, JobRow.state.not_in(UNFINISHED))
         ended = ended.order_by(JobRow.mirror_error.is_not(None), JobRow.finished_at.desc())
@@ -32,7 +35,7 @@ class MirrorRecord:
             return session.execute(select(func.count()).where(self._is_due)).scalar_one()
 
     def newest_linked(self, reference: str | None = None) -> JobRow | None:
-        """Of all, or the one with this id of its own or of its run."""
+        """The newest job with an MLflow run, or the one whose job id or run id is `reference`."""
         linked = [self._is_ours, JobRow.mlflow_run_id.is_not(None), ~JobRow.deleted]
         if reference is not None:
             linked.append((JobRow.id == reference) | (JobRow.mlflow_run_id == reference))
@@ -48,12 +51,12 @@ class MirrorRecord:
         self._change(JobRow.id == job_id, mirror_error=error.replace("\0", ""))
 
     def mark_whole(self, job: JobRow) -> None:
-        """Unless it has been resumed or deleted since it was read."""
+        """Mark a job as fully mirrored, unless it was resumed or deleted after `job` was read."""
         same = JobRow.id == job.id, JobRow.finished_at == job.finished_at, ~JobRow.deleted
         whole = update(JobRow).where(*same).values(mirrored=True, mirror_error=None)
         with self._database.begin() as session:
             origin = session.scalar(whole.returning(JobRow.origin))
-        # Only after that commit, since until then the mirror may need the files again.
+        # The files are deleted only after that commit. Until then the mirror may need them again.
         if origin == Origin.COMMAND:
             with self._database.begin() as session:
                 self._files.forget(session, f"jobs/{job.id}")

@@ -19,12 +19,12 @@ from rolltune.roll.data.tables.table import ReadOptions, Table
 from rolltune.service.store.files import Files
 
 _UNUSED_LIFE_S = 24 * 3600
-# The cache must not take the room that jobs need for their results.
+# The cache must leave disk space for jobs' results.
 _LEAST_FREE_BYTES = 1 << 30
 
 
 class ParsedTables:
-    """An entry's key is its data set's id and `reading`, the arguments that it was parsed with."""
+    """Parsed tables on disk, keyed by data set id and `reading`, the arguments of the parse."""
 
     def __init__(self, root: Path, files: Files) -> None:
         self._root, self._files = root, files

@@ -1,4 +1,4 @@
-"""Room kept aside in the home, so that even on a full disk a job's failure can be recorded."""
+"""Disk space reserved in the home, so that a job's failure can be recorded even on a full disk."""
 
 import shutil
 from contextlib import suppress

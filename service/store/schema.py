@@ -28,7 +28,7 @@ class StudyTrialState(StrEnum):
 
 
 class Origin(StrEnum):
-    """A server runs only what was submitted to it. `rolltune tune` runs its own jobs."""
+    """Who runs a job: a server runs those submitted to it, and `rolltune tune` runs its own."""
 
     SERVER = "server"
     COMMAND = "command"
@@ -39,7 +39,7 @@ def now() -> datetime:
 
 
 class _UtcDateTime(TypeDecorator[datetime]):
-    """SQLite drops the time zone."""
+    """A datetime that is always read back in UTC, although SQLite drops the time zone."""
 
     impl = DateTime(timezone=True)
     cache_ok = True
@@ -64,7 +64,7 @@ class DatasetRow(Base):
 
 
 class TrialRow(Base):
-    """`serial` is the order of arrival; `position` the order by method and number."""
+    """A job's trial. `serial` orders trials by arrival, and `position` by method and number."""
 
     __tablename__ = "trials"
     __table_args__ = (
@@ -92,9 +92,10 @@ class HeldOutScoresRow(Base):
 
 
 class JobRow(Base):
-    """Whoever holds the `lease` runs the job, and no one else can record anything for it.
+    """A job. Only the holder of its `lease` may run it and record its progress.
 
-    `crashes` counts those since its last trial. A `deleted` job stays until MLflow has dropped it.
+    `crashes` counts the crashes since its last trial. The row of a `deleted` job stays until the
+    job has been deleted from MLflow too.
     """
 
     __tablename__ = "jobs"
@@ -135,7 +136,10 @@ class JobRow(Base):
 
 
 class FilePartRow(Base):
-    """Only in a shared database. `owner` is a data set's file, or the folder that holds `path`."""
+    """A chunk of a stored file. This table is used only in a shared database.
+
+    `owner` is a data set's file, or the job's folder that holds `path`.
+    """
 
     __tablename__ = "file_parts"
 
@@ -146,7 +150,7 @@ class FilePartRow(Base):
 
 
 class StudyRow(Base):
-    """`changes` counts the transactions that have written to its trials."""
+    """A study. `changes` counts the transactions that have written to its trials."""
 
     __tablename__ = "studies"
 
@@ -158,7 +162,11 @@ class StudyRow(Base):
 
 
 class StudyTrialRow(Base):
-    """`change` is the study's count when the row was last written."""
+    """A study's trial.
+
+    `change` is the study's `changes` when this row was last written. `repeats` is the number of the
+    expired trial whose configuration this one retries, if any.
+    """
 
     __tablename__ = "study_trials"
     __table_args__ = (

@@ -1,4 +1,4 @@
-"""All that is kept, opened together."""
+"""All the stores of one job database, opened together."""
 
 from hashlib import sha256
 
@@ -37,5 +37,5 @@ def open_stores(settings: Settings) -> Stores:
 
 
 def connect_stores(settings: Settings) -> Stores:
-    """For a process whose parent has opened them."""
+    """Connect without migrating, for a process whose parent has already opened the stores."""
     return Stores(settings, connect(settings))

@@ -49,7 +49,7 @@ class StudyRecord:
         return 0 if last is None else last + 1
 
     def configurations_left(self) -> float:
-        """Of the budget, which repeats do not use."""
+        """The configurations left in the budget. Repeats of expired trials do not count."""
         repeats = self._count(StudyTrialRow.repeats.is_not(None))
         return self.spec.budget - (self.next_number() - repeats)
 
@@ -119,7 +119,7 @@ class StudyStore:
         self._database = database
 
     def add(self, spec: StudySpec, key: str | None = None) -> str:
-        """The same idempotency key gives the same study."""
+        """Create a study and return its id. The same idempotency key gives the same study."""
         study_id = sha256(key.encode()).hexdigest()[:16] if key else secrets.token_hex(8)
         with suppress(IntegrityError), self._database.begin() as session:
             session.add(StudyRow(id=study_id, spec=spec.model_dump(mode="json"), changes=0))
@@ -142,7 +142,7 @@ class StudyStore:
 
     @contextmanager
     def changing(self, study_id: str) -> Iterator[StudyRecord]:
-        """Counting the change comes first, so that the database makes other writers wait."""
+        """Yield a study for writing. The change is counted first, which locks out other writers."""
         with self._database.begin() as session:
             count = update(StudyRow).where(StudyRow.id == study_id)
             session.execute(count.values(changes=StudyRow.changes + 1))

@@ -1,1 +1,1 @@
-"""What requests and jobs need done, apart from HTTP: tables, studies and stored jobs."""
+"""The work behind requests and jobs, with no HTTP: tables, studies and stored jobs."""

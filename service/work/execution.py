@@ -22,7 +22,7 @@ def run_stored(
     execute: Executor,
     on_progress: Callable[[int, BestSoFar | None], None] = lambda _trials, _best: None,
 ) -> JobOutput:
-    """Go on from wherever the record ends, and record each pack's trials."""
+    """Run a job, or resume it from its stored trials, and store each pack's trials as they come."""
     recorded = [Trial.model_validate_json(row.record) for row in stores.jobs.trials(lease.job_id)]
     done, best = len(recorded), _best(None, recorded, job.spec.objective)
     scores = ScoreStore(job.problem, stores.jobs.scores(lease.job_id))

@@ -1,6 +1,6 @@
-"""Calls in a process of their own. Their memory, crashes and hold on the GIL stay out of the API.
+"""Running calls in separate processes, to keep their memory, crashes and GIL use out of the API.
 
-Each is forked from a server that has done the imports, and ends when the API does.
+Each process comes from a fork server that has done the imports, and ends when the API does.
 """
 
 import logging
@@ -25,7 +25,7 @@ Answer = TypeVar("Answer")
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 _MOST_AT_ONCE = min(os.cpu_count() or 1, 8) + 1
-# multiprocessing reaps every child whenever one starts, and is not safe across threads.
+# multiprocessing reaps every child whenever one starts, and that is not thread-safe.
 _BOOKKEEPING = threading.Lock()
 
 logger = logging.getLogger(__name__)
@@ -86,7 +86,7 @@ class Forks:
 def _serve(
     name: str, answers: Connection, settings: Settings, function: Callable, arguments: tuple
 ) -> None:
-    # A group of its own, so that Ctrl-C reaches only the API, and its children end with it.
+    # In its own process group, the fork gets no Ctrl-C, and its children can be killed with it.
     os.setpgid(0, 0)
     threading.Thread(target=_end_with_caller, args=(answers,), daemon=True).start()
     with suppress(OSError):

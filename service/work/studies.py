@@ -1,4 +1,4 @@
-"""Handing out a study's trials. Searchers are a cache: the record can always rebuild them."""
+"""Handing out a study's trials. Searchers are only a cache, rebuilt from the stored trials."""
 
 import threading
 from collections import deque
@@ -21,26 +21,32 @@ class StudySearch:
         self._lock = threading.Lock()
         self._searcher: DistinctSearcher | None = None
         self._heard = 0
-        # Proposed, but not handed out, since the record changed meanwhile.
+        # Configurations that were proposed but not handed out, as the study changed meanwhile.
         self._spare: deque[Params] = deque()
 
     def ask(self, count: int) -> list[StudyTrialRow]:
-        """Expired trials' configurations come first. Fewer than `count` if the budget is spent."""
+        """Hand out `count` trials, or fewer if the budget is spent.
+
+        The configurations of expired trials come first.
+        """
         with self._lock:
             try:
                 while True:
                     expected = self._propose(count)
                     with self._store.changing(self._id) as study:
-                        # Otherwise another server has handed out trials, perhaps these very ones.
+                        # A different number means that another server has handed out trials.
                         if study.next_number() == expected:
                             return self._hand_out(study, count)
             except BaseException:
-                # It may have proposed or heard what was never recorded.
+                # The searcher may have state that was never stored, so it is rebuilt next time.
                 self._searcher, self._heard, self._spare = None, 0, deque()
                 raise
 
     def _propose(self, count: int) -> int:
-        """Slow, so the database is not locked for it. It gives the next trial's number."""
+        """Fill `_spare` with enough configurations, and return the next trial's number.
+
+        Proposing is slow, so it happens without the database's write lock.
+        """
         with self._store.reading(self._id) as study:
             number = study.next_number()
             repeats = sum(trial.repeats is None for trial in study.overdue())
@@ -65,9 +71,10 @@ class StudySearch:
         return trials
 
     def _caught_up(self, study: StudyRecord) -> DistinctSearcher:
+        """The searcher, after telling it of all the trials that changed since the last call."""
         spec, space = study.spec, Space(study.spec.space)
         if self._searcher is None:
-            # With the first seed again, it would propose what has been tried.
+            # With the original seed, a rebuilt searcher would propose what has been tried.
             seed = (spec.seed + 7919 * study.next_number()) % 2**32
             budget = Budget(max(study.configurations_left(), 1), spec.workers, spec.noisy)
             self._searcher = make_searcher(spec.searcher, space, budget, seed, spec.start)
@@ -77,7 +84,7 @@ class StudySearch:
             self._searcher.reserve(params := space.nearest(trial.params))
             if params in self._spare:
                 self._spare.remove(params)
-            # A configuration that expires twice may be what kills the program, and has failed.
+            # A configuration that expires twice may be killing the program, so it counts as failed.
             is_repeated = trial.state == StudyTrialState.EXPIRED and trial.repeats is None
             if trial.state != StudyTrialState.PENDING and not is_repeated:
                 loss = None if trial.value is None else spec.as_loss(trial.value)

@@ -1,4 +1,4 @@
-"""What a request needs done with a table. Each of these runs in a fork."""
+"""The requests' work that reads a table. Each function runs in a fork."""
 
 import json
 import tempfile
@@ -46,7 +46,10 @@ def check_job(stores: Stores, spec: Spec) -> CheckedJob:
 def predict(
     stores: Stores, folder: Path, rows: str | list[dict[str, Any]], reading: Reading
 ) -> str:
-    """`rows` may be a data set's id. The answer is JSON, which is slow to make of many rows."""
+    """Score `rows`, which are records or a data set's id, and return `Predictions` as JSON.
+
+    Serialising many rows is slow, so it is done here and not in the API's process.
+    """
     model = load_model(folder)
     if isinstance(rows, str):
         table = _table(stores, model, rows, reading)
@@ -71,7 +74,7 @@ def evaluate(stores: Stores, folder: Path, dataset_id: str, spec: EvaluationSpec
 
 
 def recalibrate(stores: Stores, folder: Path, dataset_id: str, spec: RecalibrationSpec) -> bytes:
-    """The new model's folder, as a zip."""
+    """Set a model's threshold again on a data set, and return the new model's folder as a zip."""
     model = load_model(folder)
     model, warnings = recalibrate_model(model, _table(stores, model, dataset_id, spec), spec)
     with tempfile.TemporaryDirectory() as stage:

@@ -1,1 +1,1 @@
-"""The history of the job database. A released revision is never edited."""
+"""The job database's migrations. A released revision is never edited."""
