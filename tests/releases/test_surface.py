@@ -1,14 +1,18 @@
 """Programs that were written against a release."""
 
+import inspect
 from unittest.mock import Mock
 
 import pytest
 from fastapi.testclient import TestClient
 
-from releases.surface import breaks, surface
+from releases.surface import breaks, own_methods, surface
+from rolltune import roll, service, tuners
+from rolltune.roll.model import Model
 from rolltune.service.api.app import create_app
 from rolltune.service.settings import Settings
 from rolltune.tuners import tune
+from rolltune.tuners.jobs.output import JobOutput
 from support.tables import payments
 
 
@@ -38,6 +42,15 @@ def test_nothing_that_a_release_offered_is_gone_and_nothing_more_is_required(rel
 )
 def test_a_removal_is_noticed(today, fact):
     assert breaks(today, today - {fact}) == [f"gone: {fact}"]
+
+
+@pytest.mark.parametrize("package", [roll, tuners, service], ids=lambda module: module.__name__)
+def test_every_public_name_has_a_docstring_of_its_own(package):
+    public = {name: getattr(package, name) for name in package.__all__}
+    for name, cls in [*public.items(), ("Model", Model), ("JobOutput", JobOutput)]:
+        methods = own_methods(cls).items() if inspect.isclass(cls) else ()
+        public |= {f"{name}.{m}": function for m, function in methods if not m.startswith("_")}
+    assert [name for name, value in public.items() if not value.__doc__] == []
 
 
 def test_a_new_demand_is_a_break_only_where_the_release_had_none(today):
