@@ -48,7 +48,7 @@ def wired_tuner(search: Search) -> list[tuple[float, float]]:
             value = validate(search, params)
             return {"value": value, "ended": time.time()}
 
-        ray.init(cluster.wait_for_doorway().address, log_to_driver=False)
+        ray.init(cluster.wait_for_endpoint().address, log_to_driver=False)
         with tempfile.TemporaryDirectory() as folder:
             mlflow = MLflowLoggerCallback(f"sqlite:///{folder}/mlflow.db", experiment_name="search")
             results = tune.Tuner(

@@ -56,7 +56,7 @@ def _drive(workers: int, pack_s: float) -> tuple[float, float]:
         time.sleep(pack_s)
         return {"outcome": pickle.dumps(Scores(scores, node=str(os.getpid())))}
 
-    with RayCluster() as cluster, connected(cluster.wait_for_doorway()):
+    with RayCluster() as cluster, connected(cluster.wait_for_endpoint()):
         queue, job = FairQueue(is_endless=False), _SimulatedJob(ray.put(None), workers)
         queue.add(job)
         with patch.multiple(Worker, _run=sleep, _get_ready=lambda _worker: {"ready": True}):

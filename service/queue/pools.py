@@ -10,7 +10,7 @@ from rolltune.roll.errors import RolltuneError
 from rolltune.service.settings import Settings
 from rolltune.tuners.child_process import ChildProcess
 from rolltune.tuners.executors.ray.cluster import (
-    DOORWAY,
+    ENDPOINT,
     ClusterView,
     RayCluster,
 )
@@ -31,7 +31,7 @@ class _Pool:
     process: ChildProcess
     started_at: float
     used_at: float
-    knows_the_way: bool = False
+    has_endpoint: bool = False
 
 
 class Pools:
@@ -51,7 +51,7 @@ class Pools:
     def socket(self, size: Resources) -> Path:
         return self._sockets / f"pool-{size.cpus}-{float(size.gpus)}"
 
-    def look(self) -> None:
+    def refresh_view(self) -> None:
         try:
             self.view = self._cluster.view()
         except RolltuneError as error:
@@ -59,14 +59,14 @@ class Pools:
                 logger.warning("%s The server will keep trying.", error)
             self.view, self.trouble = None, str(error)
 
-    def tend(self, needed: Collection[Resources]) -> None:
+    def reconcile(self, needed: Collection[Resources]) -> None:
         """Keep a pool running for each needed size and for the default one, and stop unused pools.
 
         The Ray node is restarted too, if it has died.
         """
         now = time.monotonic()
         if self._cluster.has_stopped:
-            self.look()
+            self.refresh_view()
             self.close()
             if now - self._started_at < _SHORTEST_LIFE_S:
                 return
@@ -79,9 +79,9 @@ class Pools:
             is_unused = now - pool.used_at > _UNUSED_POOL_LIFE_S
             if is_unused or (has_died and now - pool.started_at > _SHORTEST_LIFE_S):
                 self._pools.pop(size).process.stop()
-            elif self.view and not pool.knows_the_way:
-                pool.process.send(DOORWAY.dump_json(self.view.doorway).decode())
-                pool.knows_the_way = True
+            elif self.view and not pool.has_endpoint:
+                pool.process.send(ENDPOINT.dump_json(self.view.endpoint).decode())
+                pool.has_endpoint = True
 
     def close(self) -> None:
         self.view = None

@@ -23,7 +23,7 @@ from rolltune.tuners.spec import Resources
 
 _POLL_S, _RENEW_S, _RETRY_S, _TIDY_S = 0.2, 2, 1, 30
 # Preemption waits this long, so that a replica with a free slot can take the urgent job instead.
-_GIVE_WAY_AFTER_S = 1
+_PREEMPT_AFTER_S = 1
 
 logger = logging.getLogger(__name__)
 
@@ -51,11 +51,11 @@ class Runner:
         self._to_record: deque[Callable[[], None]] = deque()
         self._renewed_at = self._tidied_at = -float("inf")
         self._outranked_at: float | None = None
-        self._news, self._is_stopping = threading.Event(), False
+        self._wakeup, self._is_stopping = threading.Event(), False
         self._thread = threading.Thread(target=self._serve, name="runner")
 
     def wake(self) -> None:
-        self._news.set()
+        self._wakeup.set()
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -68,15 +68,15 @@ class Runner:
 
     def _serve(self) -> None:
         while not self._is_stopping:
-            self._news.clear()
+            self._wakeup.clear()
             try:
                 self._step()
                 self.trouble = None
             except Exception as error:  # noqa: BLE001 (the queue must outlive a fault that passes)
                 self._note_trouble(explained(error))
-            self._news.wait(_RETRY_S if self.trouble else _POLL_S)
+            self._wakeup.wait(_RETRY_S if self.trouble else _POLL_S)
         for run in list(self._runs.values()):
-            self._let_go(run)
+            self._release(run)
         with suppress(RolltuneError):
             self._record()
 
@@ -89,14 +89,14 @@ class Runner:
             self._reserve.spend()
 
     def _step(self) -> None:
-        self._pools.look()
+        self._pools.refresh_view()
         nodes = self._pools.view.nodes if self._pools.view else ()
         for run in list(self._runs.values()):
             if run.process.has_ended:
                 self._collect(run)
             elif not Claim(run.size.cpus, run.size.gpus).capacity(nodes):
-                self._let_go(run)
-        self._pools.tend({run.size for run in self._runs.values()})
+                self._release(run)
+        self._pools.reconcile({run.size for run in self._runs.values()})
         self._record()
         self._keep_leases()
         while self._admit_one(nodes):
@@ -118,7 +118,7 @@ class Runner:
         except (RolltuneError, RuntimeError) as error:
             self._to_record.append(partial(self._leases.fail, run.lease, str(error)))
 
-    def _let_go(self, run: _Run) -> None:
+    def _release(self, run: _Run) -> None:
         self._runs.pop(run.lease.job_id).process.stop()
         self._to_record.append(partial(self._leases.release, run.lease))
 
@@ -161,7 +161,7 @@ class Runner:
             self._outranked_at = None
             return False
         self._outranked_at = self._outranked_at or time.monotonic()
-        if time.monotonic() - self._outranked_at < _GIVE_WAY_AFTER_S:
+        if time.monotonic() - self._outranked_at < _PREEMPT_AFTER_S:
             return False
-        self._let_go(lowest)
+        self._release(lowest)
         return True

@@ -16,7 +16,7 @@ from rolltune.tuners.results import Result
 from rolltune.tuners.scheduling.sizing import total_trials
 from rolltune.tuners.spec import Resources, Spec
 
-_RAY_PATIENCE_S = 20
+_RAY_TIMEOUT_S = 20
 
 
 async def submit(stores: Stores, forks: Forks, pools: Pools, request: Spec, key: str | None) -> str:
@@ -70,7 +70,7 @@ async def _resources(pools: Pools, asked: Resources, default_gpus: float) -> Res
 
 
 async def _view(pools: Pools) -> ClusterView | None:
-    with anyio.move_on_after(_RAY_PATIENCE_S):
+    with anyio.move_on_after(_RAY_TIMEOUT_S):
         while pools.view is None:
             await anyio.sleep(0.1)
     return pools.view

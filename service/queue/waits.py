@@ -33,4 +33,4 @@ class Waits:
 
     @cached_property
     def _ahead(self) -> dict[str, int]:
-        return {job_id: place for place, job_id in enumerate(self._stores.leases.line())}
+        return {job_id: place for place, job_id in enumerate(self._stores.leases.waiting())}

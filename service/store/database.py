@@ -45,7 +45,7 @@ def connect(settings: Settings) -> Database:
         event.listen(engine, "connect", _configure_sqlite)
     else:
         engine = create_engine(url, pool_pre_ping=True, pool_size=10, max_overflow=10)
-    event.listen(engine, "handle_error", _name_the_fault, retval=True)
+    event.listen(engine, "handle_error", _translate_error, retval=True)
     return sessionmaker(engine, expire_on_commit=False)
 
 
@@ -90,7 +90,7 @@ def _configure_sqlite(connection: Any, _record: Any) -> None:
         connection.execute(f"PRAGMA {pragma}")
 
 
-def _name_the_fault(context: ExceptionContext) -> Exception | None:
+def _translate_error(context: ExceptionContext) -> Exception | None:
     is_operational = isinstance(context.sqlalchemy_exception, OperationalError | InterfaceError)
     if context.is_pre_ping or not (is_operational or context.is_disconnect):
         return None

@@ -37,7 +37,7 @@ class Leases:
         self._database = database
         self._files = files
 
-    def line(self) -> list[str]:
+    def waiting(self) -> list[str]:
         """The ids of the unfinished jobs with no live lease, in queue order."""
         with self._database() as session:
             return list(session.scalars(select(JobRow.id).where(_free(session)).order_by(*_ORDER)))

@@ -20,7 +20,7 @@ class StudySearch:
             self._store, self._id = store, study.row.id
         self._lock = threading.Lock()
         self._searcher: DistinctSearcher | None = None
-        self._heard = 0
+        self._last_change = 0
         # Configurations that were proposed but not handed out, as the study changed meanwhile.
         self._spare: deque[Params] = deque()
 
@@ -39,7 +39,7 @@ class StudySearch:
                             return self._hand_out(study, count)
             except BaseException:
                 # The searcher may have state that was never stored, so it is rebuilt next time.
-                self._searcher, self._heard, self._spare = None, 0, deque()
+                self._searcher, self._last_change, self._spare = None, 0, deque()
                 raise
 
     def _propose(self, count: int) -> int:
@@ -79,8 +79,8 @@ class StudySearch:
             budget = Budget(max(study.configurations_left(), 1), spec.workers, spec.noisy)
             self._searcher = make_searcher(spec.searcher, space, budget, seed, spec.start)
         observations = []
-        for trial in study.changed_since(self._heard):
-            self._heard = trial.change
+        for trial in study.changed_since(self._last_change):
+            self._last_change = trial.change
             self._searcher.reserve(params := space.nearest(trial.params))
             if params in self._spare:
                 self._spare.remove(params)

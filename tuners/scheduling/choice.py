@@ -12,7 +12,7 @@ from rolltune.tuners.worker.tasks import Fitted
 
 _DRAWS = 2000
 # The share of bootstrap draws in which the blend must lose. This is about one standard error.
-_SURE_ENOUGH = 0.84
+_CONFIDENCE = 0.84
 
 
 def choose_method(scheduler: Scheduler) -> tuple[str, dict[str, float]]:
@@ -35,5 +35,5 @@ def choose_method(scheduler: Scheduler) -> tuple[str, dict[str, float]]:
     validations[BLEND] = objective.measure(scores[~rows.positive], scores[rows.positive])
     sample = Sample(np.array([scores, members[:, 0]]), rows.positive, rows.groups)
     leads = difference_draws(sample, objective, _DRAWS, problem.spec.seed)
-    is_beaten = np.mean(objective.as_loss(1) * leads > 0) > _SURE_ENOUGH
+    is_beaten = np.mean(objective.as_loss(1) * leads > 0) > _CONFIDENCE
     return best_single if is_beaten else BLEND, validations

@@ -48,7 +48,7 @@ class MethodSearch:
         self._rounds: deque[tuple[Round, list[Candidate]]] = deque()
         self._asked = 0
         self._running = 0
-        self._hurried = False
+        self._is_stopping = False
         seed = np.random.SeedSequence([problem.spec.seed, zlib.crc32(method.encode())])
         self._searcher = make_searcher(
             problem.spec.searcher,
@@ -71,7 +71,7 @@ class MethodSearch:
         return steady_best(trials, self._spec.objective, self._rarer)
 
     def next_task(self) -> Task | None:
-        task: Task | None = None if self._hurried else self._next_pack()
+        task: Task | None = None if self._is_stopping else self._next_pack()
         if task is None and not (self._running or self.ending):
             task = self._refit()
         self._running += task is not None
@@ -93,9 +93,9 @@ class MethodSearch:
             self._on_trials(trials)
             self._advance()
 
-    def hurry(self) -> None:
+    def stop_searching(self) -> None:
         """Start no more packs, provided that there is a configuration to refit."""
-        self._hurried = self._hurried or self.best is not None
+        self._is_stopping = self._is_stopping or self.best is not None
 
     def _next_pack(self) -> Pack | None:
         packs = (r.next_pack(self.sizer.size(r.rung_size, len(r.folds))) for r, _ in self._rounds)
@@ -110,7 +110,7 @@ class MethodSearch:
 
     def _advance(self) -> None:
         """Tell the searcher of finished rounds and open new ones, until the budget is used."""
-        while self._asked < self.budget and not self._hurried:
+        while self._asked < self.budget and not self._is_stopping:
             if len(self._rounds) == rounds_at_once(self.budget):
                 if not self._rounds[0][0].finished:
                     return

@@ -71,7 +71,7 @@ class Scheduler:
         limit = self.problem.spec.time_limit_s
         if limit is not None and self.seconds_used > limit:
             for search in self.searches.values():
-                search.hurry()
+                search.stop_searching()
         # The least advanced method goes first, so that all finish together and no worker idles.
         singles = [s for s in self.searches.values() if s.method != BLEND and not s.ending]
         singles.sort(key=lambda search: len(search.trials) / search.budget)

@@ -24,7 +24,7 @@ _LARGEST_PACK = 256
 _LARGEST_ROUND = 1024
 _OVERLAPPING_FROM = 256
 # After this many packs of one fail in a row, packs are no longer split: it would only waste time.
-_HOPELESS = 8
+_MOST_LONE_FAILURES = 8
 
 
 def trial_budget(spec: Spec, method: str) -> int:
@@ -101,7 +101,7 @@ class PackSizer:
             # The pack's size was not the cause, so the other configurations get full packs again.
             self._lone_failures += 1
             self._largest = self._planned
-        if failed_size == 1 or self._lone_failures >= _HOPELESS:
+        if failed_size == 1 or self._lone_failures >= _MOST_LONE_FAILURES:
             return False
         self._largest = min(self._largest, math.ceil(failed_size / 2))
         self.has_shrunk = True

@@ -30,7 +30,7 @@ def queue(stores, **keys):
 def test_jobs_are_taken_by_priority_and_age_but_one_that_cannot_fit_blocks_none(stores):
     old, new = queue(stores), queue(stores)
     urgent, on_gpu = queue(stores, priority=1), queue(stores, priority=9, resources={"gpus": 1})
-    assert stores.leases.line() == [on_gpu, urgent, old, new]
+    assert stores.leases.waiting() == [on_gpu, urgent, old, new]
     assert stores.leases.next_for([Node("n", "", 2, 0)], besides=[]).id == urgent
 
 

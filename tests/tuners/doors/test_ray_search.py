@@ -47,7 +47,7 @@ def test_a_tuner_finds_the_maximum_past_failed_trials_and_can_be_restored(tmp_pa
     with (
         RayCluster() as cluster,
         patch.dict(os.environ, DRIVER_ENVIRONMENT | cluster.credentials),
-        connected(cluster.wait_for_doorway()),
+        connected(cluster.wait_for_endpoint()),
     ):
         results = tune.Tuner(
             trainable, param_space=SPACE, tune_config=settings, run_config=run

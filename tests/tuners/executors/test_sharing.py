@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from rolltune.tuners.executors.ray import fair_queue
 from rolltune.tuners.executors.ray.fair_queue import FairQueue
-from rolltune.tuners.executors.ray.shares import Claim, Node, deal
+from rolltune.tuners.executors.ray.shares import Claim, Node, fair_shares
 from rolltune.tuners.worker.tasks import Failure
 
 
@@ -31,19 +31,21 @@ def nodes(*sizes):
     ],
 )
 def test_a_cluster_is_dealt_by_weight_and_by_what_fits(sizes, claims, expected):
-    assert deal(nodes(*sizes), claims, turn=0) == expected
+    assert fair_shares(nodes(*sizes), claims, turn=0) == expected
 
 
 @given(st.lists(st.integers(1, 8), min_size=1), st.lists(st.integers(0, 12), min_size=1))
 def test_no_cpu_is_dealt_twice_or_left_while_it_is_wanted(cpus, wanted):
-    given = deal(nodes(*((n, 0) for n in cpus)), [Claim(1, 0, wanted=n) for n in wanted], turn=0)
+    given = fair_shares(
+        nodes(*((n, 0) for n in cpus)), [Claim(1, 0, wanted=n) for n in wanted], turn=0
+    )
     assert sum(given) == min(sum(cpus), sum(wanted))
     assert all(g == w or max(given) - 1 <= g < w for g, w in zip(given, wanted, strict=True))
 
 
 def test_claims_take_turns_where_only_one_fits():
     claims = [Claim(2, 0, wanted=1)] * 2
-    assert [deal(nodes((2, 0)), claims, turn) for turn in (0, 1)] == [[1, 0], [0, 1]]
+    assert [fair_shares(nodes((2, 0)), claims, turn) for turn in (0, 1)] == [[1, 0], [0, 1]]
 
 
 class Job:

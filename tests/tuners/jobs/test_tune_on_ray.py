@@ -58,7 +58,7 @@ def test_on_the_callers_ray_both_workers_last_to_the_final_round(monkeypatch, ca
     with (
         RayCluster() as cluster,
         patch.dict(os.environ, DRIVER_ENVIRONMENT | cluster.credentials),
-        connected(cluster.wait_for_doorway()),
+        connected(cluster.wait_for_endpoint()),
     ):
         tuned_unnoticed(capfd, methods=["roll"], trials=24)
         assert ray.is_initialized()

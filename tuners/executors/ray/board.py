@@ -13,12 +13,12 @@ from pydantic import TypeAdapter, ValidationError
 from ray.exceptions import RayError
 from ray.experimental.internal_kv import internal_kv_get_gcs_client
 
-from rolltune.tuners.executors.ray.shares import Claim, Node, deal
+from rolltune.tuners.executors.ray.shares import Claim, Node, fair_shares
 
 _NAMESPACE = b"rolltune-claims-1"
 _NOTICE = TypeAdapter(tuple[float, Claim])
-_BEAT_S, _STALE_S, _TURN_S = 0.3, 4, 20
-_PATIENCE_S = 5
+_HEARTBEAT_S, _STALE_S, _TURN_S = 0.3, 4, 20
+_TIMEOUT_S = 5
 
 logger = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ class Board:
 
     def nodes(self) -> tuple[Node, ...]:
         """The live nodes that have CPUs, sorted by name."""
-        every = self._gcs.get_all_node_info(timeout=_PATIENCE_S).values()
+        every = self._gcs.get_all_node_info(timeout=_TIMEOUT_S).values()
         found = (
             Node(
                 node_name(node.node_manager_hostname, node.node_id.hex()),
@@ -58,8 +58,8 @@ class Board:
         Every heartbeat changes a driver's entry, so one that stops changing belongs to a dead
         driver. Only this process's clock is used, so the machines' clocks need not agree.
         """
-        keys = self._gcs.internal_kv_keys(b"", _NAMESPACE, _PATIENCE_S)
-        notices = self._gcs.internal_kv_multi_get(keys, _NAMESPACE, _PATIENCE_S) if keys else {}
+        keys = self._gcs.internal_kv_keys(b"", _NAMESPACE, _TIMEOUT_S)
+        notices = self._gcs.internal_kv_multi_get(keys, _NAMESPACE, _TIMEOUT_S) if keys else {}
         now, known, claims = time.monotonic(), self._changes, {}
         self._changes = {}
         for key, notice in notices.items():
@@ -74,10 +74,10 @@ class Board:
 
     def post(self, key: bytes, claim: Claim) -> None:
         notice = _NOTICE.dump_json((time.monotonic(), claim))
-        self._gcs.internal_kv_put(key, notice, True, _NAMESPACE, _PATIENCE_S)
+        self._gcs.internal_kv_put(key, notice, True, _NAMESPACE, _TIMEOUT_S)
 
     def remove(self, key: bytes) -> None:
-        self._gcs.internal_kv_del(key, False, _NAMESPACE, _PATIENCE_S)
+        self._gcs.internal_kv_del(key, False, _NAMESPACE, _TIMEOUT_S)
 
 
 class Share:
@@ -94,15 +94,16 @@ class Share:
         """How many workers this driver may hold. The next heartbeat posts `claim`."""
         self._claim = claim
         keys, claims = zip(*sorted((self._claims | {self._key: claim}).items()), strict=True)
-        return _dealt(self.nodes, claims, int(time.time() // _TURN_S))[keys.index(self._key)]
+        shares = _cached_shares(self.nodes, claims, int(time.time() // _TURN_S))
+        return shares[keys.index(self._key)]
 
     @contextmanager
-    def following(self) -> Iterator[None]:
+    def heartbeat(self) -> Iterator[None]:
         """Keep posting this driver's claim and reading the others', and withdraw it on exit."""
         stopping = threading.Event()
 
-        def follow() -> None:
-            while not stopping.wait(_BEAT_S):
+        def beat() -> None:
+            while not stopping.wait(_HEARTBEAT_S):
                 try:
                     self._exchange()
                 except RayError as error:
@@ -111,7 +112,7 @@ class Share:
                 self._board.remove(self._key)
 
         self._exchange()
-        (thread := threading.Thread(target=follow, daemon=True)).start()
+        (thread := threading.Thread(target=beat, daemon=True)).start()
         try:
             yield
         finally:
@@ -124,4 +125,4 @@ class Share:
         self.nodes, self._claims = self._board.nodes(), self._board.claims()
 
 
-_dealt = lru_cache(64)(deal)
+_cached_shares = lru_cache(64)(fair_shares)

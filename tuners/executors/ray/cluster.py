@@ -26,7 +26,7 @@ _LONGEST_TEMP_PATH = 16
 
 
 @dataclass(frozen=True)
-class Doorway:
+class Endpoint:
     """Where a driver connects: the head's address, and the folder of the node on this machine."""
 
     address: str
@@ -38,7 +38,7 @@ class Doorway:
 class ClusterView:
     """A snapshot of the cluster's nodes and of the drivers' claims."""
 
-    doorway: Doorway
+    endpoint: Endpoint
     nodes: tuple[Node, ...]
     claims: tuple[Claim, ...]
 
@@ -55,7 +55,7 @@ class ClusterView:
         return sum(getattr(claim, kind) * claim.busy for claim in self.claims)
 
 
-DOORWAY, VIEW = TypeAdapter(Doorway), TypeAdapter(ClusterView)
+ENDPOINT, VIEW = TypeAdapter(Endpoint), TypeAdapter(ClusterView)
 
 
 class RayCluster:
@@ -108,13 +108,13 @@ class RayCluster:
         except FileNotFoundError:
             return None
 
-    def wait_for_doorway(self) -> Doorway:
+    def wait_for_endpoint(self) -> Endpoint:
         deadline = time.monotonic() + _START_TIMEOUT_S
         while (view := self.view()) is None:
             if time.monotonic() > deadline:
                 raise RolltuneError(f"Ray did not start in {_START_TIMEOUT_S} s.")
             time.sleep(0.05)
-        return view.doorway
+        return view.endpoint
 
     def close(self) -> None:
         self._node.stop()

@@ -56,7 +56,7 @@ class _IdleWorkers:
 class Workers(TuneController):
     """The controller. A trial with `work` in its config takes an idle worker; any other starts one.
 
-    `losses` maps a failed trial's id to its error, and whether the trial had reached its worker.
+    `failures` maps a failed trial's id to its error, and whether the trial had reached its worker.
     """
 
     def __init__(
@@ -76,7 +76,7 @@ class Workers(TuneController):
         )
         (trials := SearchGenerator(searcher)).add_configurations(experiment)
         super().__init__(search_alg=trials, storage=experiment.storage, reuse_actors=True)
-        self.losses: dict[str, tuple[Exception, bool]] = {}
+        self.failures: dict[str, tuple[Exception, bool]] = {}
         self._actor_cache = self._idle = _IdleWorkers()  # type: ignore[assignment]
         self._max_pending_trials = 1 << 20
         self._print_trial_errors = False
@@ -137,7 +137,7 @@ class Workers(TuneController):
 
     def _process_trial_failure(self, trial: Trial, exception: Any) -> None:
         if not trial.is_finished():
-            self.losses[trial.trial_id] = exception, trial not in self._resetting_trials
+            self.failures[trial.trial_id] = exception, trial not in self._resetting_trials
             self._resetting_trials.discard(trial)
             self._search_alg.on_trial_complete(trial.trial_id, error=True)
             self._schedule_trial_stop(trial, exception=exception)

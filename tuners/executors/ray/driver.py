@@ -14,7 +14,7 @@ from ray._private import ray_constants
 from rolltune.roll.errors import RolltuneError
 from rolltune.tuners.executors.ray import worker
 from rolltune.tuners.executors.ray.board import Share
-from rolltune.tuners.executors.ray.cluster import Doorway
+from rolltune.tuners.executors.ray.cluster import Endpoint
 from rolltune.tuners.executors.ray.controller import Workers
 from rolltune.tuners.executors.ray.fair_queue import FairQueue
 from rolltune.tuners.executors.ray.feed import Feed
@@ -26,17 +26,17 @@ from rolltune.tuners.worker.tasks import Outcome, Task
 
 
 @contextmanager
-def connected(doorway: Doorway) -> Iterator[None]:
+def connected(endpoint: Endpoint) -> Iterator[None]:
     """Make this process a driver of the cluster."""
     on_terminate = signal.getsignal(signal.SIGTERM)
     # Ray set this flag at import. If it is on, Ray uses the machine's address instead of loopback.
-    ray_constants.ENABLE_RAY_CLUSTER = not doorway.is_on_loopback
+    ray_constants.ENABLE_RAY_CLUSTER = not endpoint.is_on_loopback
     try:
         try:
             quiet: dict[str, Any] = {"logging_level": logging.CRITICAL, "log_to_driver": False}
-            ray.init(doorway.address, _temp_dir=doorway.folder, **quiet)
+            ray.init(endpoint.address, _temp_dir=endpoint.folder, **quiet)
         except Exception as error:
-            raise RolltuneError(f"Cannot connect to Ray at {doorway.address}: {error}") from error
+            raise RolltuneError(f"Cannot connect to Ray at {endpoint.address}: {error}") from error
         if threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGTERM, on_terminate)
         yield
@@ -57,12 +57,12 @@ def run_queue(queue: FairQueue, resources: Resources, warm: int = 0) -> None:
     feed = Feed(queue, share, resources, warm)
     ray.cloudpickle.register_pickle_by_value(worker)
     with (
-        share.following(),
+        share.heartbeat(),
         tempfile.TemporaryDirectory(prefix="rolltune") as scratch,
         closing(Workers(worker.Worker, feed, resources.model_dump(), scratch)) as workers,
     ):
         while not queue.is_finished:
-            feed.tend(workers)
+            feed.plan_step(workers)
             workers.step()
 
 

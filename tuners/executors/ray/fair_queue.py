@@ -64,19 +64,19 @@ class _Account:
 class FairQueue:
     """A weighted fair queue: a free worker goes to the job that has used the least worker time.
 
-    A new job starts with the usage of that job. Other threads may use only `add` and `news`. With
+    A new job starts with the usage of that job. Other threads may use only `add` and `wakeup`. With
     `is_endless`, the queue is never finished, and waits for more jobs.
     """
 
     def __init__(self, *, is_endless: bool) -> None:
-        self.news = threading.Event()
+        self.wakeup = threading.Event()
         self._is_endless = is_endless
         self._arrivals: SimpleQueue[TaskSource] = SimpleQueue()
         self._accounts: dict[TaskSource, _Account] = {}
 
     def add(self, source: TaskSource) -> None:
         self._arrivals.put(source)
-        self.news.set()
+        self.wakeup.set()
 
     @property
     def sources(self) -> list[TaskSource]:
@@ -96,7 +96,7 @@ class FairQueue:
 
         Few tasks are fetched ahead, so that a job's time limit can still cancel the rest.
         """
-        self.news.clear()
+        self.wakeup.clear()
         while not self._arrivals.empty():
             least = min((job.used for job in self._accounts.values()), default=0)
             self._accounts[self._arrivals.get()] = _Account(least)

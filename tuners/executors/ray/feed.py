@@ -88,18 +88,18 @@ class Feed(Searcher):
     ) -> None:
         self._ended.append((trial_id, result))
 
-    def tend(self, workers: Workers) -> None:
+    def plan_step(self, workers: Workers) -> None:
         """Handle the trials that have ended, and decide what Tune's next step may start."""
         if not (workers.awaits_ray or self._ended or self._queue.is_finished):
-            self._queue.news.wait(_BUSY_WAIT_S if self._queue.demand else _IDLE_WAIT_S)
+            self._queue.wakeup.wait(_BUSY_WAIT_S if self._queue.demand else _IDLE_WAIT_S)
         while self._ended:
-            self._take_in(*self._ended.popleft(), workers)
+            self._handle_ended(*self._ended.popleft(), workers)
         capacity = self._claim.capacity(self._share.nodes)
         self._queue.refresh(spare_workers=max(capacity - len(self._running), 0))
         self._kill_abandoned(workers)
         allowed = self._share.workers_for(self._renewed_claim(workers, capacity))
         while self._held(workers) > allowed and workers.withdraw_unplaced():
-            self._take_in(*self._ended.pop(), workers)
+            self._handle_ended(*self._ended.pop(), workers)
         while len(self._running) + workers.idle > allowed and workers.idle:
             workers.release_idle()
         self._to_hand_out = workers.idle
@@ -110,8 +110,8 @@ class Feed(Searcher):
     def _held(self, workers: Workers) -> int:
         return len(self._running) + len(self._starting) + workers.idle
 
-    def _take_in(self, trial_id: str, result: dict[str, Any] | None, workers: Workers) -> None:
-        error, had_begun = workers.losses.pop(trial_id, (None, False))
+    def _handle_ended(self, trial_id: str, result: dict[str, Any] | None, workers: Workers) -> None:
+        error, had_begun = workers.failures.pop(trial_id, (None, False))
         self._abandoned_at.pop(trial_id, None)
         if order := self._running.pop(trial_id, None):
             if result:

@@ -18,7 +18,7 @@ from ray.exceptions import AuthenticationError, RayError
 
 from rolltune.tuners.child_process import end_with_parent
 from rolltune.tuners.executors.ray.board import Board
-from rolltune.tuners.executors.ray.cluster import VIEW, VIEW_FILE, ClusterView, Doorway
+from rolltune.tuners.executors.ray.cluster import VIEW, VIEW_FILE, ClusterView, Endpoint
 
 _REPORT_S = 0.4
 
@@ -88,13 +88,13 @@ def _joined(folder: Path, address: str) -> Node:
 
 def _report(node: Node, folder: Path) -> NoReturn:
     """Keep the cluster's view file up to date. Raises when the node or the head dies."""
-    doorway = Doorway(node.gcs_address, str(folder), _is_loopback(node.node_ip_address))
+    endpoint = Endpoint(node.gcs_address, str(folder), _is_loopback(node.node_ip_address))
     board, partial, last = Board(node.get_gcs_client()), folder / f"{VIEW_FILE}.partial", None
     while not (dead := node.dead_processes()):
         try:
-            view = ClusterView(doorway, board.nodes(), tuple(board.claims().values()))
+            view = ClusterView(endpoint, board.nodes(), tuple(board.claims().values()))
         except RayError as error:
-            raise ConnectionError(f"Its head at {doorway.address} does not answer.") from error
+            raise ConnectionError(f"Its head at {endpoint.address} does not answer.") from error
         if view != last:
             partial.write_bytes(VIEW.dump_json(last := view))
             partial.rename(folder / VIEW_FILE)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rolltune.roll.errors import InputError, RolltuneError
 from rolltune.tuners.child_process import ChildProcess
-from rolltune.tuners.executors.ray.cluster import DOORWAY, DRIVER_ENVIRONMENT, RayCluster
+from rolltune.tuners.executors.ray.cluster import DRIVER_ENVIRONMENT, ENDPOINT, RayCluster
 from rolltune.tuners.executors.ray.messages import Done, Hello, More, Waiting
 from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.spec import Resources
@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 def start_pool(
     cluster: RayCluster, size: Resources, socket: Path, log: Path, warm: int = 0
 ) -> ChildProcess:
-    """Start a pool's process. It listens on `socket` after it is sent the cluster's `Doorway`."""
+    """Start a pool's process. It listens on `socket` after it is sent the cluster's `Endpoint`."""
     # Tune's scratch folder is then deleted with the socket's folder, even if the pool is killed.
     environment = DRIVER_ENVIRONMENT | cluster.credentials | {"TMPDIR": str(socket.parent)}
     arguments = f"{__name__}_process", str(socket), size.model_dump_json(), str(warm)
@@ -63,7 +63,7 @@ def private_pool(size: Resources) -> Iterator[Callable[[Scheduler], None]]:
                     raise EOFError
                 refuse_or_warn(scheduler, waiting)
 
-            pool.send(DOORWAY.dump_json(cluster.wait_for_doorway()).decode())
+            pool.send(ENDPOINT.dump_json(cluster.wait_for_endpoint()).decode())
             try:
                 run_on_pool(socket, on_wait, scheduler)
             except (EOFError, ConnectionError) as error:

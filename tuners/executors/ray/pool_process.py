@@ -15,7 +15,7 @@ from typing import Any
 import ray
 
 from rolltune.tuners.child_process import end_with_parent
-from rolltune.tuners.executors.ray.cluster import DOORWAY
+from rolltune.tuners.executors.ray.cluster import ENDPOINT
 from rolltune.tuners.executors.ray.driver import connected, run_queue
 from rolltune.tuners.executors.ray.fair_queue import FairQueue
 from rolltune.tuners.executors.ray.messages import Done, Hello, More, Waiting
@@ -58,10 +58,10 @@ class RemoteJob:
                 self._join(self._connection.recv())
                 while True:
                     self._tasks += self._connection.recv()
-                    self._queue.news.set()
+                    self._queue.wakeup.set()
         finally:
             self.is_over = True
-            self._queue.news.set()
+            self._queue.wakeup.set()
             self._outbox.put(None)
             speaker.join()
             self._connection.close()
@@ -79,16 +79,16 @@ class RemoteJob:
 def main(socket: Path, resources: Resources, warm: int) -> None:
     """Serve the jobs that connect to `socket`.
 
-    The doorway arrives later, on standard input, so that the imports overlap with Ray's start.
+    The endpoint arrives later, on standard input, so that the imports overlap with Ray's start.
     """
-    doorway = DOORWAY.validate_json(end_with_parent().get())
+    endpoint = ENDPOINT.validate_json(end_with_parent().get())
     queue = FairQueue(is_endless=True)
 
     def accept(listener: Listener) -> None:
         while True:
             RemoteJob(listener.accept(), queue)
 
-    with connected(doorway):
+    with connected(endpoint):
         socket.unlink(missing_ok=True)
         listener = Listener(str(socket), backlog=64)
         threading.Thread(target=accept, args=(listener,), daemon=True).start()

@@ -68,7 +68,7 @@ class Claim:
         return f"{asked}, but no Ray node has more than {cpus:g} CPU(s) and {gpus:g} GPU(s)."
 
 
-def deal(nodes: Sequence[Node], claims: Sequence[Claim], turn: int) -> list[int]:
+def fair_shares(nodes: Sequence[Node], claims: Sequence[Claim], turn: int) -> list[int]:
     """How many workers each claim may hold: in proportion to its weight, up to what it can use.
 
     `turn` rotates the tie-break, so that claims take turns when there is no room for all.
