@@ -53,9 +53,8 @@ def reweight(
 
 
 def coteaching(rows: TrainingRows, context: Context, configurations: Configurations) -> ScorerPack:
-    return _in_pairs(
-        rows, context, configurations, CoTeaching(column(configurations, "forget_rate"))
-    )
+    objective = CoTeaching(column(configurations, "forget_rate"))
+    return _in_pairs(rows, context, configurations, objective)
 
 
 def dividemix(rows: TrainingRows, context: Context, configurations: Configurations) -> ScorerPack:

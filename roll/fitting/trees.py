@@ -79,7 +79,7 @@ def _roll_objective(
         gradient = np.empty_like(scores)
         gradient[order] = slopes[0].numpy()
         # Scaled to about the size of cross-entropy's gradient, so that `l2` means the same.
-        gradient *= min(rows.positives, rows.negatives) / (np.abs(gradient).sum() + 1e-300)
+        gradient *= rows.rarer / (np.abs(gradient).sum() + 1e-300)
         # ROLL is not convex, so |gradient| stands in for the Hessian. That bounds a leaf's value.
         return gradient, np.abs(gradient) / (_ROLL_STRIDE * scores.std() + 1e-12) + 1e-12
 

@@ -50,9 +50,8 @@ class _Description(BaseModel):
 def save_model(model: Model, folder: Path) -> None:
     parts = model.predictor.parts()
     needs_format_2 = bool(parts.member_preprocessors or parts.preprocessor.code_columns)
-    fields = (
-        vars(model) | vars(parts) | {"format_version": 1 + needs_format_2, "scorer": parts.kind}
-    )
+    fields = vars(model) | vars(parts)
+    fields |= {"format_version": 2 if needs_format_2 else 1, "scorer": parts.kind}
     if parts.kind == OWN_SCORER:
         fields["scorer_seed"], fields["probe_scores"] = _probe(model.predictor)
     description = _Description(**fields).model_dump_json(
@@ -77,9 +76,8 @@ def load_model(folder: str | PathLike[str], *, scorer: Any = None) -> Model:
     """
     folder = Path(folder)
     if not (folder / _DESCRIPTION).is_file():
-        nested = sorted(folder.glob(f"models/*/{_DESCRIPTION}")) or sorted(
-            folder.glob(f"*/{_DESCRIPTION}")
-        )
+        nested = sorted(folder.glob(f"models/*/{_DESCRIPTION}"))
+        nested = nested or sorted(folder.glob(f"*/{_DESCRIPTION}"))
         hint = f" Try {' or '.join(str(path.parent) for path in nested)}." if nested else ""
         raise InputError(f"{folder} is not a model's folder: it has no {_DESCRIPTION}.{hint}")
     try:
@@ -99,10 +97,8 @@ def _load(folder: Path, own_scorer: Any) -> Model:
             f"The model in {folder} has format {stored['format_version']}, and this rolltune "
             f"reads up to format {FORMAT_VERSION}. Upgrade rolltune."
         )
-    saved, weights = (
-        _Description.model_validate(stored),
-        safetensors.numpy.load_file(folder / _WEIGHTS),
-    )
+    saved = _Description.model_validate(stored)
+    weights = safetensors.numpy.load_file(folder / _WEIGHTS)
     parts = Parts(saved.scorer, weights, saved.preprocessor, saved.member_preprocessors)
     is_own = parts.kind == OWN_SCORER
     predictor = _with_code(parts, own_scorer, saved, folder) if is_own else restore(parts)

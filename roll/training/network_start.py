@@ -58,15 +58,12 @@ def network_start(rows: TrainingRows, context: Context) -> NetworkStart:
         recipe = Recipe(on_scores(balanced_cross_entropy), adam, l2=_PRIOR / rows.rarer)
         batches = draw_batches(rows.positive, _BATCH_LIMITS, _STEPS, context.seed + 1)
         module = own.pack_of(own.build(rows.features.shape[1]))
-        return NetworkStart(
-            rows, train_module(module, recipe, device_features(rows, context), batches)
-        )
+        start: ScorerPack = train_module(module, recipe, device_features(rows, context), batches)
+        return NetworkStart(rows, start)
     sample = subsample(rows, context)
     ramps = Embedding.of_all_ramps(sample.features, class_weights(sample.positive, 1))
-    wide, masks = (
-        replace(sample, features=ramps.widen(sample.features)),
-        inner_folds(sample, context),
-    )
+    wide = replace(sample, features=ramps.widen(sample.features))
+    masks = inner_folds(sample, context)
     networks = _by_cross_entropy(wide, context, np.array([np.ones(len(wide), bool), *masks]))
     shares = np.array([0.5, 0.5, 0])
     if len(masks):
@@ -75,9 +72,8 @@ def network_start(rows: TrainingRows, context: Context) -> NetworkStart:
         shares, _ = stack(np.array(held_out), sample.positive, context.target)
     embedding, network = _compressed(ramps, networks.first(1))
     start = _stacked(linear_start(rows, context), network, shares)
-    return NetworkStart(
-        replace(rows, features=embedding.widen(rows.features)), start, embedding, shares
-    )
+    widened = replace(rows, features=embedding.widen(rows.features))
+    return NetworkStart(widened, start, embedding, shares)
 
 
 @once_per_rows

@@ -29,14 +29,11 @@ class HessianFree:
     def __call__(
         self, theta: np.ndarray, costs: np.ndarray, penalties: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        signs, weights = (
-            np.where(self._positive, 1, -1),
-            np.where(self._positive, costs[:, 1], costs[:, 0]),
-        )
+        signs = np.where(self._positive, 1, -1)
+        weights = np.where(self._positive, costs[:, 1], costs[:, 0])
         margins = signs * self._forward(theta.T)
-        value = (weights * np.logaddexp(0, -margins)).sum(axis=0) + (penalties * theta**2).sum(
-            axis=1
-        ) / 2
+        loss = (weights * np.logaddexp(0, -margins)).sum(axis=0)
+        value = loss + (penalties * theta**2).sum(axis=1) / 2
         pull = weights * expit(-margins)
         gradient = (penalties * theta).T - self._backward(signs * pull)
         # The step need not be exact, so float32 will do. Dividing by `value` prevents underflow.
