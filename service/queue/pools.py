@@ -9,11 +9,7 @@ from pathlib import Path
 from rolltune.roll.errors import RolltuneError
 from rolltune.service.settings import Settings
 from rolltune.tuners.child_process import ChildProcess
-from rolltune.tuners.executors.ray.cluster import (
-    ENDPOINT,
-    ClusterView,
-    RayCluster,
-)
+from rolltune.tuners.executors.ray.cluster import ENDPOINT, ClusterView, RayCluster
 from rolltune.tuners.executors.ray.pool import start_pool
 from rolltune.tuners.spec import Resources
 

@@ -42,8 +42,11 @@ class Files:
     def keep(self, session: Session, owner: str, staged: Path) -> None:
         for path in _walk(staged):
             _sync(path)
-        self._move_in(owner, staged)
-        _sync((self._root / owner).parent)
+        (kept := self._root / owner).parent.mkdir(exist_ok=True)
+        if staged.is_dir():
+            _remove(kept)
+        staged.replace(kept)
+        _sync(kept.parent)
 
     def forget(self, session: Session, owner: str) -> None:
         _remove(self._root / owner)
@@ -54,12 +57,6 @@ class Files:
             with suppress(FileNotFoundError):
                 if time.time() - stage.stat().st_mtime > _STAGE_LIFE_S:
                     _remove(stage)
-
-    def _move_in(self, owner: str, staged: Path) -> None:
-        (path := self._root / owner).parent.mkdir(exist_ok=True)
-        if staged.is_dir():
-            _remove(path)
-        staged.replace(path)
 
 
 class SharedFiles(Files):

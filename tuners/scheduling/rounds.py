@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Iterable
-from itertools import islice, pairwise
+from itertools import pairwise
 from statistics import fmean
 from typing import Any
 
@@ -64,9 +64,7 @@ class Round:
         return list(self.trials.values())
 
     def next_pack(self, size: int) -> Pack | None:
-        numbers = list(islice(self._waiting, size))
-        for _ in numbers:
-            self._waiting.popleft()
+        numbers = [self._waiting.popleft() for _ in range(min(size, len(self._waiting)))]
         configurations = {number: self.configurations[number] for number in numbers}
         return Pack(self._method, configurations, self.folds) if numbers else None
 

@@ -9,7 +9,7 @@ import math
 from rolltune.roll.scorers.narrowing import NARROW_WIDTH
 from rolltune.roll.training.batches import batch_limits
 from rolltune.roll.training.wide_cslr import WIDEST_HESSIAN
-from rolltune.tuners.methods import METHODS
+from rolltune.tuners.methods import METHODS, Method
 from rolltune.tuners.methods.costs import Shape
 from rolltune.tuners.preparation.prepare import Problem
 from rolltune.tuners.space import Space
@@ -49,39 +49,16 @@ def rounds_at_once(trials: int) -> int:
 class PackSizer:
     """Cuts a method's rounds into even packs that take a few seconds at most, and fit in memory."""
 
-    def __init__(self, problem: Problem, method: str) -> None:
-        spec = problem.spec
-        positives, folds = int(problem.rows.positive.sum()), spec.split.folds
-        classes = zip(
-            (len(problem.rows) - positives, positives),
-            batch_limits(spec.objective.target),
-            strict=True,
-        )
-        width, thin = problem.preprocessor.width, problem.rows.features.sparse
-        stored = (
-            width if thin is None else problem.preprocessor.dense_width + thin.nnz / thin.shape[0]
-        )
-        if thin is not None and METHODS[method].inputs in ("dense", "members"):
-            width = stored = NARROW_WIDTH
-        shape = Shape(
-            training=len(problem.rows) * (folds - 1) // folds,
-            validation=len(problem.rows) // folds,
-            batch=sum(min(rows * (folds - 1) // folds, limit) for rows, limit in classes),
-            width=width,
-            stored=stored,
-            has_hessian=thin is None and width <= WIDEST_HESSIAN,
-        )
-        gpus = spec.resources.gpus
+    def __init__(self, problem: Problem, name: str) -> None:
+        spec, method = problem.spec, METHODS[name]
+        gpus, shape = spec.resources.gpus, _shape(problem, method)
         memory = _PACK_BYTES["gpu"] * gpus if gpus else _PACK_BYTES["cpu"]
         # A GPU takes little longer over a large pack than over a small one.
-        is_on_gpu = gpus and "cuda" in METHODS[method].devices
-        self._seconds = 0 if is_on_gpu else METHODS[method].cost.seconds(shape)
-        if problem.own_scorer and METHODS[method].scorer == "network":
+        self._seconds = 0 if gpus and "cuda" in method.devices else method.cost.seconds(shape)
+        if problem.own_scorer and method.scorer == "network":
             self._seconds = _OWN_SCORER_SECONDS
-        self._planned = max(
-            1, min(int(memory // METHODS[method].cost.memory(shape)), _LARGEST_PACK)
-        )
-        self._overlapping = rounds_at_once(trial_budget(spec, method)) > 1
+        self._planned = max(1, min(int(memory // method.cost.memory(shape)), _LARGEST_PACK))
+        self._overlapping = rounds_at_once(trial_budget(spec, name)) > 1
         self._largest = self._planned
         self._lone_failures = 0
         self.has_shrunk = False
@@ -109,3 +86,22 @@ class PackSizer:
 
     def note_success(self) -> None:
         self._lone_failures = 0
+
+
+def _shape(problem: Problem, method: Method) -> Shape:
+    rows, folds, sparse = len(problem.rows), problem.spec.split.folds, problem.rows.features.sparse
+    positives, target = int(problem.rows.positive.sum()), problem.spec.objective.target
+    classes = zip((rows - positives, positives), batch_limits(target), strict=True)
+    width = stored = problem.preprocessor.width
+    if sparse is not None and method.inputs in ("dense", "members"):
+        width = stored = NARROW_WIDTH
+    elif sparse is not None:
+        stored = problem.preprocessor.dense_width + sparse.nnz / sparse.shape[0]
+    return Shape(
+        training=rows * (folds - 1) // folds,
+        validation=rows // folds,
+        batch=sum(min(count * (folds - 1) // folds, limit) for count, limit in classes),
+        width=width,
+        stored=stored,
+        has_hessian=sparse is None and width <= WIDEST_HESSIAN,
+    )

@@ -94,12 +94,11 @@ class Evaluator:
 
     def _validate(self, pack: tasks.Pack) -> tasks.Scores:
         folds, numbers = self._folds_of(pack), list(pack.configurations)
+        configurations = list(pack.configurations.values())
         found: dict[int, list[Measures]] = {number: [] for number in numbers}
         held_out = np.full((len(numbers), len(self._problem.rows)), np.nan, np.float32)
         for fold in map(folds.validation, pack.folds):
-            fitted = train(
-                pack.method, fold.training, self._context(pack), [*pack.configurations.values()]
-            )
+            fitted = train(pack.method, fold.training, self._context(pack), configurations)
             held_out[:, fold.held_out] = scores = fitted.quick_scores(fold.features, self._threads)
             for measures, own in zip(found.values(), scores, strict=True):
                 measures.append(self._measure(own, fold.negatives))
@@ -124,10 +123,8 @@ class Evaluator:
         return tasks.Fitted(parts, quantile_knots(scores[~whole.training.positive]))
 
     def _score_member(self, member: tasks.ScoreMember) -> tasks.Scores:
-        folds, held_out = (
-            self._folds_of(member),
-            np.full(len(self._problem.rows), np.nan, np.float32),
-        )
+        folds = self._folds_of(member)
+        held_out = np.full(len(self._problem.rows), np.nan, np.float32)
         for fold in map(folds.validation, range(folds.count + 1)):
             scorer = train(member.method, fold.training, self._context(member), [member.params])
             negatives, scores = (
