@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
-from sqlalchemy import delete, select, tuple_
+from sqlalchemy import delete, exists, select, tuple_
 from sqlalchemy.orm import Session
 
+from rolltune.service.store.schema import UNFINISHED, JobRow, JobState, Origin
 from rolltune.service.store.schema import HeldOutScoresRow as Row
 from rolltune.tuners.scheduling.score_store import Key
 
@@ -25,5 +26,8 @@ def change_scores(session: Session, job_id: str, changes: Mapping[Key, bytes | N
     )
 
 
-def drop_scores(session: Session, job_id: str) -> None:
-    session.execute(delete(Row).where(Row.job_id == job_id))
+def drop_unneeded_scores(session: Session) -> None:
+    """Delete those of the jobs that cannot resume. A command's job can, even if it has failed."""
+    has_ended = (JobRow.origin == Origin.SERVER) & JobRow.state.not_in(UNFINISHED)
+    is_over = has_ended | (JobRow.state == JobState.SUCCEEDED)
+    session.execute(delete(Row).where(exists().where(JobRow.id == Row.job_id, is_over)))

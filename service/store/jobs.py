@@ -14,7 +14,7 @@ from rolltune.roll.errors import InputError
 from rolltune.service.store.database import Database, shrink
 from rolltune.service.store.errors import Conflict, QueueFull
 from rolltune.service.store.files import Files
-from rolltune.service.store.held_out_scores import drop_scores, read_scores
+from rolltune.service.store.held_out_scores import drop_unneeded_scores, read_scores
 from rolltune.service.store.request_hash import known_hashes, request_hash
 from rolltune.service.store.schema import (
     UNFINISHED,
@@ -156,7 +156,6 @@ class JobStore:
             if not session.scalar(gone.returning(JobRow.id)):
                 raise Conflict("The job has not ended. Cancel it first.")
             session.execute(delete(TrialRow).where(TrialRow.job_id == job_id))
-            drop_scores(session, job_id)
             self._files.forget(session, f"jobs/{job_id}")
         shrink(self._database)
 
@@ -194,6 +193,7 @@ class JobStore:
         unfinished = update(JobRow).where(JobRow.id == job_id, JobRow.state.in_(UNFINISHED))
         with self._database.begin() as session:
             session.execute(unfinished.values(finished_at=now(), lease=None, **values))
+            drop_unneeded_scores(session)
 
     def _rows(self, query: Select) -> Sequence[Any]:
         with self._database() as session:

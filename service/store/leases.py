@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from rolltune.service.store.database import Database, database_time
 from rolltune.service.store.errors import LeaseLost
 from rolltune.service.store.files import Files
-from rolltune.service.store.held_out_scores import change_scores, drop_scores
+from rolltune.service.store.held_out_scores import change_scores, drop_unneeded_scores
 from rolltune.service.store.schema import UNFINISHED, JobRow, JobState, Origin, TrialRow, now
 from rolltune.tuners.executors.ray.shares import Node
 from rolltune.tuners.results import BestSoFar, Result, Trial
@@ -131,12 +131,14 @@ class Leases:
         stored = result.model_dump(mode="json")
         with self._database.begin() as session:
             _fence(session, lease, result=stored, **_ending(JobState.SUCCEEDED))
-            drop_scores(session, lease.job_id)
+            drop_unneeded_scores(session)
             self._files.keep(session, f"jobs/{lease.job_id}", staged_output)
 
     def _change(self, *conditions: ColumnElement[bool], **values: Any) -> None:
         with self._database.begin() as session:
             session.execute(update(JobRow).where(*conditions).values(**values))
+            if "state" in values:
+                drop_unneeded_scores(session)
 
 
 def _free(session: Session) -> ColumnElement[bool]:

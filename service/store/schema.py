@@ -80,7 +80,7 @@ class TrialRow(Base):
 
 
 class HeldOutScoresRow(Base):
-    """An entry of a job's `ScoreStore`, kept until the job succeeds: little-endian float32."""
+    """An entry of a job's `ScoreStore`, kept while the job can resume: little-endian float32."""
 
     __tablename__ = "held_out_scores"
 

@@ -88,7 +88,7 @@ class MethodSearch:
             round_.put_back(pack)
         elif trials := round_.record(pack, outcome):
             self.trials.update((trial.number, trial) for trial in trials)
-            scores = {trial.number: round_.held_out.pop(trial.number, None) for trial in trials}
+            scores = {trial.number: round_.held_out.pop(trial.number, []) for trial in trials}
             self._scores.add_trials(self.method, scores, self.trials)
             self._on_trials(trials)
             self._advance()

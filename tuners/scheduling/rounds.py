@@ -34,7 +34,7 @@ class Round:
     def __init__(self, spec: Spec, method: str, configurations: dict[int, Params]) -> None:
         self.configurations = configurations
         self.trials: dict[int, Trial] = {}
-        self.held_out: dict[int, np.ndarray] = {}
+        self.held_out: dict[int, list[np.ndarray]] = {}
         self._method = method
         self._objective = spec.objective
         self._rungs = deque(rungs(spec))
@@ -76,14 +76,12 @@ class Round:
 
         With several rungs, a replay needs all of a round's trials, so they are returned together.
         """
-        for number, scores in outcome.held_out.items() if isinstance(outcome, Scores) else ():
-            # Each rung fills in its own folds' rows, and leaves NaN elsewhere.
-            self.held_out[number] = np.fmax(self.held_out.get(number, np.nan), scores)
         for number in pack.configurations:
             self._places[number] = {"node": outcome.node, "device": outcome.device}
             if isinstance(outcome, Failure):
                 self._end(number, state="failed", error=outcome.error)
             else:
+                self.held_out.setdefault(number, []).extend(outcome.held_out.get(number, []))
                 self._add_scores(number, outcome.by_number[number])
         if not self._has_rungs:
             return [self.trials[number] for number in pack.configurations]

@@ -7,7 +7,8 @@ import numpy as np
 
 from rolltune.tuners.preparation.prepare import Problem
 from rolltune.tuners.results import Trial
-from rolltune.tuners.worker.best_trials import worth_keeping
+from rolltune.tuners.worker.best_trials import Measures, worth_keeping
+from rolltune.tuners.worker.folds import Folds
 
 # The limit for all methods' trials together. The blend's members, at most six, are extra.
 _MOST_BYTES = 256 << 20
@@ -25,8 +26,10 @@ class ScoreStore:
     """
 
     def __init__(self, problem: Problem, saved: Mapping[Key, bytes] = MappingProxyType({})) -> None:
-        self._objective = problem.spec.objective
-        entry_bytes = len(problem.rows) * _TYPE.itemsize
+        self._objective, self._rows = problem.spec.objective, len(problem.rows)
+        folds = Folds(problem)
+        self._rows_by_fold = [folds.rows_of(number) for number in range(folds.count + 1)]
+        entry_bytes = self._rows * _TYPE.itemsize
         self._most_per_method = _MOST_BYTES // (entry_bytes * len(problem.spec.methods))
         self._entries = {key: np.frombuffer(content, _TYPE) for key, content in saved.items()}
         self._changed: set[Key] = set()
@@ -34,43 +37,44 @@ class ScoreStore:
     def of(self, trial: Trial, *, as_member: bool = False) -> np.ndarray | None:
         return self._entries.get((trial.method, trial.number, as_member))
 
-    def add_member(self, method: str, number: int, scores: np.ndarray) -> None:
-        self._set((method, number, True), scores)
+    def add_member(self, method: str, number: int, by_fold: list[np.ndarray]) -> None:
+        self._add((method, number, True), by_fold)
 
     def add_trials(
-        self, method: str, scores: Mapping[int, np.ndarray | None], trials: Mapping[int, Trial]
+        self, method: str, scores: Mapping[int, list[np.ndarray]], trials: Mapping[int, Trial]
     ) -> None:
-        """Add the scores of newly finished trials, and keep only the method's best.
+        """Add the scores of newly finished trials, fold by fold, and keep only the method's best.
 
         `trials` are all of the method's finished trials, by number.
         """
-        for number in scores:
-            # After a resume, an earlier trial of that number may have had another configuration.
-            self._set((method, number, False), None)
-            self._set((method, number, True), None)
-        held = {
-            n: s for (m, n, as_member), s in self._entries.items() if m == method and not as_member
-        }
-        new = {number: found for number, found in scores.items() if found is not None}
-        measures = {n: found for n in held | new if n in trials and (found := _measures(trials[n]))}
-        kept = worth_keeping(measures, self._objective)[: self._most_per_method]
-        for number in measures:
-            if number not in kept or number in new:
-                self._set((method, number, False), new[number] if number in kept else None)
+        for key in [key for key in self._entries if key[0] == method and key[1] in scores]:
+            # Before a resume, a trial of that number had another configuration.
+            self._drop(key)
+        held = {n for m, n, as_member in self._entries if m == method and not as_member}
+        new = {number for number, by_fold in scores.items() if by_fold}
+        measures = {n: _measures(trials[n]) for n in held | new if n in trials}
+        kept = set(worth_keeping(measures, self._objective)[: self._most_per_method])
+        for number in measures.keys() - new - kept:
+            self._drop((method, number, False))
+        for number in new & kept:
+            self._add((method, number, False), scores[number])
 
     def take_changes(self) -> dict[Key, bytes | None]:
         """The entries that were added since the last call, and None for those that were dropped."""
         changed, self._changed = self._changed, set()
         return {k: self._entries[k].tobytes() if k in self._entries else None for k in changed}
 
-    def _set(self, key: Key, scores: np.ndarray | None) -> None:
-        if self._entries.pop(key, None) is not None or scores is not None:
-            self._changed.add(key)
-        if scores is not None:
-            self._entries[key] = scores.astype(_TYPE, copy=False)
+    def _add(self, key: Key, by_fold: list[np.ndarray]) -> None:
+        self._entries[key] = np.full(self._rows, np.nan, _TYPE)
+        for rows, scores in zip(self._rows_by_fold, by_fold, strict=False):
+            self._entries[key][rows] = scores
+        self._changed.add(key)
+
+    def _drop(self, key: Key) -> None:
+        del self._entries[key]
+        self._changed.add(key)
 
 
-def _measures(trial: Trial) -> tuple[float, float, float] | None:
-    if trial.value is None or trial.auc is None or trial.nearby is None:
-        return None
+def _measures(trial: Trial) -> Measures:
+    assert trial.value is not None and trial.auc is not None and trial.nearby is not None
     return trial.value, trial.auc, trial.nearby

@@ -96,16 +96,17 @@ class Evaluator:
         folds, numbers = self._folds_of(pack), list(pack.configurations)
         configurations = list(pack.configurations.values())
         found: dict[int, list[Measures]] = {number: [] for number in numbers}
-        held_out = np.full((len(numbers), len(self._problem.rows)), np.nan, np.float32)
+        by_fold = []
         for fold in map(folds.validation, pack.folds):
             fitted = train(pack.method, fold.training, self._context(pack), configurations)
-            held_out[:, fold.held_out] = scores = fitted.quick_scores(fold.features, self._threads)
-            for measures, own in zip(found.values(), scores, strict=True):
-                measures.append(self._measure(own, fold.negatives))
+            by_fold.append(fitted.quick_scores(fold.features, self._threads))
+            for measures, scores in zip(found.values(), by_fold[-1], strict=True):
+                measures.append(self._measure(scores, fold.negatives))
         # With early stopping a pack sees only some folds, so any of its trials may yet be the best.
         means = {number: mean_measures(measures) for number, measures in found.items()}
         kept = worth_keeping(means, self._objective) if len(pack.folds) == folds.count else numbers
-        return tasks.Scores(found, {n: held_out[numbers.index(n)].copy() for n in kept})
+        held_out = {n: [scores[numbers.index(n)].copy() for scores in by_fold] for n in kept}
+        return tasks.Scores(found, held_out)
 
     def _measure(self, scores: np.ndarray, negatives: int) -> Measures:
         if not np.isfinite(scores).all():
@@ -123,16 +124,15 @@ class Evaluator:
         return tasks.Fitted(parts, quantile_knots(scores[~whole.training.positive]))
 
     def _score_member(self, member: tasks.ScoreMember) -> tasks.Scores:
-        folds = self._folds_of(member)
-        held_out = np.full(len(self._problem.rows), np.nan, np.float32)
+        folds, by_fold = self._folds_of(member), []
         for fold in map(folds.validation, range(folds.count + 1)):
             scorer = train(member.method, fold.training, self._context(member), [member.params])
             negatives, scores = (
                 scorer.quick_scores(features, self._threads)[0]
                 for features in (fold.training.features[~fold.training.positive], fold.features)
             )
-            held_out[fold.held_out] = quantile_log_odds(scores, quantile_knots(negatives))
-        return tasks.Scores({}, {member.number: held_out})
+            by_fold.append(quantile_log_odds(scores, quantile_knots(negatives)))
+        return tasks.Scores({}, {member.number: by_fold})
 
     @contextmanager
     def _limited_threads(self) -> Iterator[None]:

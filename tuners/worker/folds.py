@@ -13,16 +13,14 @@ from rolltune.tuners.preparation.prepare import Problem
 
 @dataclass(frozen=True)
 class Fold:
-    """A fold's training rows, and its validation `features` in the encoding fitted on those rows.
+    """Training rows, their encoding, and the validation rows' `features` in that encoding.
 
-    `held_out` are the validation rows' positions among the tuning rows. They are in the order of
-    `features`, with the `negatives` negative rows first.
+    The validation rows are in the order of `Folds.rows_of`, so the first `negatives` are negative.
     """
 
     training: TrainingRows
     preprocessor: Preprocessor
     features: Matrix
-    held_out: np.ndarray
     negatives: int
 
 
@@ -68,7 +66,7 @@ class Folds:
         features = encoding.transform_training(rows.features, rows.positive, rows.groups)
         encoded = TrainingRows(features, rows.positive, None, rows.groups, encoding.code_columns)
         negatives = int(np.sum(~checked.positive))
-        return Fold(encoded, encoding, encoding.transform(checked.features), held_out, negatives)
+        return Fold(encoded, encoding, encoding.transform(checked.features), negatives)
 
 
 class MemberFolds(Folds):
@@ -85,4 +83,4 @@ class MemberFolds(Folds):
         scores, positive = self._scores, self._problem.rows.positive
         rows = TrainingRows(scores[training], positive[training])
         negatives = int(np.sum(~positive[held_out]))
-        return Fold(rows, Preprocessor(columns=[]), scores[held_out], held_out, negatives)
+        return Fold(rows, Preprocessor(columns=[]), scores[held_out], negatives)

@@ -52,11 +52,11 @@ class _Placed:
 class Scores(_Placed):
     """The measures on each fold, and the best trials' out-of-fold scores, both by trial number.
 
-    An array in `held_out` has an entry for each tuning row, which is NaN outside the task's folds.
+    `held_out` has an array for each of the task's folds, in the order of `Folds.rows_of`.
     """
 
     by_number: dict[int, list[Measures]]
-    held_out: dict[int, np.ndarray] = field(default_factory=dict, compare=False)
+    held_out: dict[int, list[np.ndarray]] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ def test_out_of_fold_scores_outlive_an_interruption_and_go_when_the_job_succeeds
 
     with pytest.raises(KeyboardInterrupt):
         run_stored(stores, stores.leases.take_over(row.id), job, execute)
+    stores.jobs.cancel(row.id)
     assert len(stores.jobs.scores(row.id)) == 2 + 2 + 1
     output = run_stored(stores, lease := stores.leases.take_over(row.id), job, execute)
     assert sorted(members) == ["cslr", "cslr-ratio"] and output.methods == finish(job).methods
