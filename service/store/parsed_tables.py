@@ -55,6 +55,7 @@ class ParsedTables:
                 if table.matrix is not None:
                     sparse.save_npz(staged / "matrix.npz", table.matrix, compressed=False)
                 folder.parent.mkdir(parents=True, exist_ok=True)
+                shutil.rmtree(folder, ignore_errors=True)
                 staged.rename(folder)
 
     def tidy(self, exists: Callable[[str], object]) -> None:
