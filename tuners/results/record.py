@@ -59,6 +59,7 @@ class JobRecord(Result):
         )
 
     def write(self, folder: Path) -> None:
+        """Write trials.csv, test_scores.csv and then result.json into an existing folder."""
         names = list(dict.fromkeys(name for trial in self.trials for name in trial.params))
         rows = (
             [t.method, t.number, t.value, t.state, *map(t.params.get, names)] for t in self.trials
