@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from rolltune.roll import old_names  # noqa: F401 (installs its import hook)
+from rolltune.roll.errors import InputError, RolltuneError
 
 if TYPE_CHECKING:
-    from rolltune.roll.errors import InputError, RolltuneError
     from rolltune.roll.estimators import CostSensitiveLR, ROLLClassifier
     from rolltune.roll.losses.roll_module import ROLLLoss
     from rolltune.roll.model.model_io import load_model
@@ -23,10 +23,8 @@ __all__ = [
 # Loaded on first use, so that importing the package does not import torch.
 _MODULES = {
     "CostSensitiveLR": "estimators",
-    "InputError": "errors",
     "ROLLClassifier": "estimators",
     "ROLLLoss": "losses.roll_module",
-    "RolltuneError": "errors",
     "load_model": "model.model_io",
 }
 

@@ -4,7 +4,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Engine, create_engine, event, func, make_url, select
+from sqlalchemy import URL, Engine, Select, create_engine, event, func, make_url, select
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError, SQLAlchemyError
 from sqlalchemy.orm import Session, sessionmaker
@@ -57,6 +57,12 @@ def database_time(session: Session) -> datetime:
     """The time by the database's clock. Leases use it, since replicas' clocks may differ."""
     is_local = session.get_bind().dialect.name == "sqlite"
     return now() if is_local else session.execute(select(func.now())).scalar_one()
+
+
+def newest_first(query: Select, serial: Any, limit: int, before: int | None) -> Select:
+    """One page of the query's rows, from below the serial number `before`."""
+    query = query if before is None else query.where(serial < before)
+    return query.order_by(serial.desc()).limit(limit)
 
 
 def shrink(database: Database) -> None:

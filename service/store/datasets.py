@@ -10,7 +10,7 @@ from sqlalchemy.exc import IntegrityError
 from rolltune.roll.data.readers import read_table
 from rolltune.roll.data.tables.table import ReadOptions, Table
 from rolltune.roll.errors import InputError
-from rolltune.service.store.database import Database
+from rolltune.service.store.database import Database, newest_first
 from rolltune.service.store.errors import Conflict
 from rolltune.service.store.files import Files
 from rolltune.service.store.parsed_tables import ParsedTables
@@ -67,9 +67,7 @@ class DatasetStore:
         return row
 
     def newest(self, limit: int, before: int | None = None) -> list[DatasetRow]:
-        query = select(DatasetRow).order_by(DatasetRow.serial.desc()).limit(limit)
-        if before is not None:
-            query = query.where(DatasetRow.serial < before)
+        query = newest_first(select(DatasetRow), DatasetRow.serial, limit, before)
         with self._database() as session:
             return list(session.scalars(query))
 

@@ -11,7 +11,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from rolltune.roll.errors import InputError
-from rolltune.service.store.database import Database, shrink
+from rolltune.service.store.database import Database, newest_first, shrink
 from rolltune.service.store.errors import Conflict, QueueFull
 from rolltune.service.store.files import Files
 from rolltune.service.store.held_out_scores import drop_unneeded_scores, read_scores
@@ -124,11 +124,9 @@ class JobStore:
     def summaries(self, limit: int, before: int | None, state: str | None) -> Sequence[Any]:
         """A page of submitted jobs, as `summary` gives them, newest first."""
         query = select(*_SUMMARY).where(*_SUBMITTED)
-        if before is not None:
-            query = query.where(JobRow.serial < before)
         if state is not None:
             query = query.where(JobRow.state == state)
-        return self._rows(query.order_by(JobRow.serial.desc()).limit(limit))
+        return self._rows(newest_first(query, JobRow.serial, limit, before))
 
     def totals(self) -> Sequence[Any]:
         """A row for each state: (state, number of submitted jobs, number of their trials)."""

@@ -12,7 +12,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from rolltune.roll.errors import InputError
-from rolltune.service.store.database import Database
+from rolltune.service.store.database import Database, newest_first
 from rolltune.service.store.errors import NotFound
 from rolltune.service.store.schema import StudyRow, StudyTrialRow, StudyTrialState, now
 from rolltune.tuners.space import Params
@@ -129,9 +129,7 @@ class StudyStore:
         return study_id
 
     def newest(self, limit: int, before: int | None) -> list[StudyRow]:
-        query = select(StudyRow).order_by(StudyRow.serial.desc()).limit(limit)
-        if before is not None:
-            query = query.where(StudyRow.serial < before)
+        query = newest_first(select(StudyRow), StudyRow.serial, limit, before)
         with self._database() as session:
             return list(session.scalars(query))
 

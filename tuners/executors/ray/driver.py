@@ -3,7 +3,6 @@
 import logging
 import signal
 import tempfile
-import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
@@ -27,7 +26,7 @@ from rolltune.tuners.worker.tasks import Outcome, Task
 
 @contextmanager
 def connected(endpoint: Endpoint) -> Iterator[None]:
-    """Make this process a driver of the cluster."""
+    """Make this process a driver of the cluster. Call it on the main thread."""
     on_terminate = signal.getsignal(signal.SIGTERM)
     # Ray set this flag at import. If it is on, Ray uses the machine's address instead of loopback.
     ray_constants.ENABLE_RAY_CLUSTER = not endpoint.is_on_loopback
@@ -37,8 +36,7 @@ def connected(endpoint: Endpoint) -> Iterator[None]:
             ray.init(endpoint.address, _temp_dir=endpoint.folder, **quiet)
         except Exception as error:
             raise RolltuneError(f"Cannot connect to Ray at {endpoint.address}: {error}") from error
-        if threading.current_thread() is threading.main_thread():
-            signal.signal(signal.SIGTERM, on_terminate)
+        signal.signal(signal.SIGTERM, on_terminate)
         yield
     finally:
         ray.shutdown()
