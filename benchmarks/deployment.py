@@ -23,6 +23,8 @@ _BIN = Path(sys.executable).parent
 _MARK = "DEPLOYMENT_FOLDER"
 _ANY_PORTS = ["--min-worker-port=0", "--max-worker-port=0", "--dashboard-agent-listen-port=0"]
 _PATIENCE_S = 240
+# Making a client takes far longer than a request, so all polling shares one.
+_HTTP = httpx.Client(trust_env=False, headers={"Connection": "close"})
 
 
 class Service:
@@ -207,5 +209,5 @@ def _listens(port: int) -> bool:
 
 def _answers(url: str) -> bool:
     with suppress(httpx.TransportError):
-        return httpx.get(url, trust_env=False).is_success
+        return _HTTP.get(url).is_success
     return False

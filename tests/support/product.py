@@ -14,6 +14,9 @@ ROLLTUNE = Path(sys.executable).with_name("rolltune")
 SMALL_JOB = {"label": "fraud", "objective": {"fpr": 0.05}, "trials": 6, "seed": 3}
 SMALL_JOB_FLAGS = ["--label", "fraud", "--fpr", "0.05", "--trials", "6", "--seed", "3"]
 
+# Making a client takes far longer than a request, so all polling shares one.
+HTTP = httpx.Client(trust_env=False, headers={"Connection": "close"})
+
 
 def isolate_environment():
     """The tests must reach neither the developer's own servers nor any other host."""
@@ -82,7 +85,7 @@ def detail(answer, status):
 
 def answers(url):
     try:
-        return httpx.get(url, trust_env=False).status_code == 200
+        return HTTP.get(url).status_code == 200
     except httpx.TransportError:
         return False
 

@@ -3,7 +3,6 @@ import re
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -11,7 +10,7 @@ from rolltune.roll import InputError, load_model
 from rolltune.service import Client
 from rolltune.tuners.methods import METHODS
 from support.files import workbook
-from support.product import answers, comparable, detail, read_output, wait_for
+from support.product import HTTP, answers, comparable, detail, read_output, wait_for
 from support.tables import payments
 
 
@@ -98,9 +97,8 @@ def test_the_result_links_to_its_run_in_the_servers_mlflow(server, finished):
     assert link["url"].startswith(f"{server.mlflow}/#/experiments/{link['experiment_id']}/")
     wait_for(lambda: answers(f"{server.mlflow}/health"))
     url = f"{server.mlflow}/api/2.0/mlflow/runs/get?run_id={link['run_id']}"
-    assert {"key": "rolltune.job", "value": finished} in httpx.get(url, trust_env=False).json()[
-        "run"
-    ]["data"]["tags"]
+    tags = HTTP.get(url).json()["run"]["data"]["tags"]
+    assert {"key": "rolltune.job", "value": finished} in tags
 
 
 @pytest.mark.parametrize(
@@ -205,7 +203,7 @@ def test_deleting_frees_the_disk_and_mlflow_but_spares_what_a_job_needs(server, 
     assert not any(place.exists() for place in places)
     wait_for(lambda: answers(f"{server.mlflow}/health"))
     url = f"{server.mlflow}/api/2.0/mlflow/runs/get?run_id={run_id}"
-    assert wait_for(lambda: '"deleted"' in httpx.get(url, trust_env=False).text, pause=0.3)
+    assert wait_for(lambda: '"deleted"' in HTTP.get(url).text, pause=0.3)
 
 
 def test_a_listed_space_is_the_one_that_a_job_uses(api, finished):

@@ -3,7 +3,6 @@
 import subprocess
 from importlib.metadata import version
 
-import httpx
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -18,7 +17,7 @@ from rolltune.service.store.database import connect
 from rolltune.service.store.schema import Base
 from rolltune.service.store.stores import open_stores
 from support.jobs import undisturbed_trials
-from support.product import SMALL_JOB, anywhere, run, wait_for
+from support.product import HTTP, SMALL_JOB, anywhere, run, wait_for
 from support.tables import payments
 
 
@@ -77,7 +76,7 @@ def test_packs_share_a_gpu_by_the_operators_default(site, first, second, spec, g
     rows = payments()[:20]
     assert first.predict(job_id, rows) == second.predict(job_id, rows)
     versions = f"{site.mlflow_url}/api/2.0/mlflow/model-versions/search"
-    assert wait_for(lambda: "fraud" in httpx.get(versions, trust_env=False).text, pause=0.5)
+    assert wait_for(lambda: "fraud" in HTTP.get(versions).text, pause=0.5)
     second.delete_job(job_id)
     assert job_id not in [job["id"] for job in first.jobs()]
 
