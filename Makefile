@@ -3,6 +3,8 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 LINKS := .typing/rolltune
 DATA ?= ../shared/data
+# The pip that comes with Python 3.11 takes twice as long to install the dependencies.
+PIP_VERSION := 25.3
 
 .PHONY: demo test bench cuda lint install
 
@@ -36,5 +38,6 @@ $(INSTALLED): pyproject.toml setup.py constraints.txt $(wildcard roll/fused/*pp)
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "rolltune needs Python 3.11 or later. Name one with PYTHON=...")'
 	$(PYTHON) -m venv .venv
 	@echo "Installing into .venv, which takes a few minutes the first time."
+	$(BIN)/pip install --quiet pip==$(PIP_VERSION)
 	$(BIN)/pip install --quiet $(PIP_FLAGS) --constraint constraints.txt --editable '.[bench,demo,dev]'
 	@touch $@
