@@ -4,6 +4,7 @@ import signal
 import pytest
 from hypothesis import settings
 
+from support.folders import made_once
 from support.product import SMALL_JOB_FLAGS, isolate_environment, run
 from support.tables import payments
 
@@ -42,9 +43,11 @@ def payments_csv(tmp_path_factory):
 @pytest.fixture(scope="session")
 def local_run(tmp_path_factory, payments_csv):
     """The folder of the small job, run by the local executor. Its home is beside it."""
-    folder = tmp_path_factory.mktemp("local")
-    flags = [*SMALL_JOB_FLAGS, "--executor", "local", "--out", "out"]
-    done = run(folder / "home", "tune", payments_csv, *flags)
-    assert done.returncode == 0, done.stderr
-    (folder / "printed.txt").write_text(done.stdout)
-    return folder / "out"
+
+    def fill(folder):
+        flags = [*SMALL_JOB_FLAGS, "--executor", "local", "--out", "out"]
+        done = run(folder / "home", "tune", payments_csv, *flags)
+        assert done.returncode == 0, done.stderr
+        (folder / "printed.txt").write_text(done.stdout)
+
+    return made_once(tmp_path_factory, "local", fill) / "out"
