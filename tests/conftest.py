@@ -4,8 +4,12 @@ import signal
 import pytest
 from hypothesis import settings
 
+from rolltune.roll.data.readers import read_table
+from rolltune.tuners.preparation.prepare import prepare_job
+from rolltune.tuners.spec import Spec
 from support.folders import made_once
-from support.product import SMALL_JOB_FLAGS, isolate_environment, run
+from support.jobs import finish
+from support.product import SMALL_JOB, SMALL_JOB_FLAGS, isolate_environment, run
 from support.tables import payments
 
 isolate_environment()
@@ -41,8 +45,18 @@ def payments_csv(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def small_output(tmp_path_factory, payments_csv):
+    """The output folder of the small job, run in a test process, with no MLflow."""
+
+    def fill(folder):
+        finish(prepare_job(Spec.parse(SMALL_JOB), read_table(payments_csv))).save(folder)
+
+    return made_once(tmp_path_factory, "small", fill)
+
+
+@pytest.fixture(scope="session")
 def local_run(tmp_path_factory, payments_csv):
-    """The folder of the small job, run by the local executor. Its home is beside it."""
+    """The same job's folder, from the command with the local executor. Its home is beside it."""
 
     def fill(folder):
         flags = [*SMALL_JOB_FLAGS, "--executor", "local", "--out", "out"]

@@ -10,8 +10,8 @@ from support.tables import payments
 
 
 @pytest.fixture
-def folder(local_run, tmp_path):
-    return shutil.copytree(local_run / "models" / "roll", tmp_path / "roll")
+def folder(small_output, tmp_path):
+    return shutil.copytree(small_output / "models" / "roll", tmp_path / "roll")
 
 
 def test_the_documented_format_is_enough_to_score_a_row(folder):
@@ -84,6 +84,6 @@ def test_a_damaged_or_newer_model_is_refused(folder, file, damage, message):
         load_model(folder)
 
 
-def test_the_jobs_folder_gets_a_hint(local_run):
+def test_the_jobs_folder_gets_a_hint(small_output):
     with pytest.raises(InputError, match=r"Try .*models/cslr"):
-        load_model(local_run)
+        load_model(small_output)

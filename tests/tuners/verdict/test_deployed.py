@@ -20,8 +20,8 @@ NEW = payments(seed=7)
 
 
 @pytest.fixture(scope="module")
-def model(local_run):
-    return load_model(local_run / "models" / "roll")
+def model(small_output):
+    return load_model(small_output / "models" / "roll")
 
 
 def evaluated(model, frame):
@@ -32,9 +32,9 @@ def recalibrated(model, frame, **spec):
     return recalibrate_model(model, table_from_data(frame, "new.csv"), RecalibrationSpec(**spec))
 
 
-def test_evaluating_the_test_rows_gives_the_results_figures(model, local_run):
-    numbers = np.loadtxt(local_run / "test_scores.csv", int, delimiter=",", skiprows=1, usecols=0)
-    expected = json.loads((local_run / "result.json").read_text())["methods"]["roll"]["test"]
+def test_evaluating_the_test_rows_gives_the_results_figures(model, small_output):
+    numbers = np.loadtxt(small_output / "test_scores.csv", int, delimiter=",", skiprows=1, usecols=0)
+    expected = json.loads((small_output / "result.json").read_text())["methods"]["roll"]["test"]
     assert evaluated(model, payments().iloc[numbers - 1]).test == expected
 
 
@@ -74,9 +74,9 @@ def test_unusable_rows_are_refused(model, frame, message):
         evaluated(model, frame)
 
 
-def test_the_commands(local_run, home):
+def test_the_commands(small_output, home):
     NEW.assign(site=["[red]a", "b"] * 1000).to_csv(home.parent / "new.csv", index=False)
-    recalibrate = "recalibrate", local_run / "models" / "roll", "new.csv", "--out", "strict"
+    recalibrate = "recalibrate", small_output / "models" / "roll", "new.csv", "--out", "strict"
     assert "keeps FPR 0.01" in run(home, *recalibrate, "--fpr", 0.01).stdout
     refused = run(home, *recalibrate)
     assert refused.returncode == 2 and "would be overwritten" in refused.stderr
