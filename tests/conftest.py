@@ -1,10 +1,12 @@
 import os
+import shutil
 import signal
 
 import pytest
 from hypothesis import settings
 
 from rolltune.roll.data.readers import read_table
+from rolltune.service.settings import Settings
 from rolltune.tuners.preparation.prepare import prepare_job
 from rolltune.tuners.spec import Spec
 from support.folders import made_once
@@ -35,6 +37,30 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture
 def home(tmp_path):
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def empty_mlflow(tmp_path_factory):
+    """An MLflow store to copy, since creating one takes seconds.
+
+    `local_run`, the shared server and the demo start with no home, and create their own.
+    """
+
+    def fill(home):
+        # MLflow reads its settings on import, which must come after `isolate_environment`.
+        from rolltune.service.tracking.mlflow_store import open_mlflow
+
+        open_mlflow(Settings(home=home))
+
+    return made_once(tmp_path_factory, "mlflow", fill) / "mlflow.db"
+
+
+@pytest.fixture
+def used_home(home, empty_mlflow):
+    """`home`, with an MLflow store in it."""
+    home.mkdir()
+    shutil.copy(empty_mlflow, home)
+    return home
 
 
 @pytest.fixture(scope="session")

@@ -57,6 +57,7 @@ def install(requirement, prefix):
     return site
 
 
+@pytest.mark.usefixtures("used_home")
 def test_with_no_compiler_it_installs_from_git_says_so_and_trains_with_torch(
     source, home, local_run, payments_csv, monkeypatch
 ):
@@ -73,6 +74,7 @@ def test_with_no_compiler_it_installs_from_git_says_so_and_trains_with_torch(
         assert plain[name]["validation"] == pytest.approx(fused[name]["validation"], abs=0.03)
 
 
+@pytest.mark.usefixtures("used_home")
 def test_an_installed_wheel_is_whole_and_gives_the_same_output(
     source, home, local_run, payments_csv
 ):

@@ -47,6 +47,7 @@ def test_predict_reproduces_the_results_figures(local_run, payments_csv, home):
 @pytest.mark.parametrize(
     ("name", "summary"), [("mammography", (11183, 6, 260)), ("thyroid", (3772, 29, 291))]
 )
+@pytest.mark.usefixtures("used_home")
 def test_public_tables_tune_and_predict(home, name, summary):
     flags = ["--label", "label", "--methods", "roll,cslr", "--trials", 6, "--executor", "local"]
     done = run(home, "tune", public_data(name), *flags, "--out", "out", "--json")
@@ -68,6 +69,7 @@ def test_the_closing_table_has_the_results_figures(local_run):
     assert "rolltune dashboard" in printed
 
 
+@pytest.mark.usefixtures("used_home")
 def test_ray_with_a_stored_spec_gives_the_local_executors_output(local_run, payments_csv, home):
     spec = home.parent / "spec.json"
     spec.write_text(json.dumps(read_output(local_run)[1]["spec"]))
@@ -111,6 +113,7 @@ def test_nothing_of_the_users_is_overwritten(local_run, payments_csv, home):
     assert done.returncode == 2 and "is the input file" in done.stderr
 
 
+@pytest.mark.usefixtures("used_home")
 def test_ctrl_c_leaves_no_output_and_no_process_and_the_same_command_resumes(payments_csv, home):
     flags = ["--label", "fraud", "--fpr", 0.05, "--methods", "roll", "--trials", 32, "--out", "out"]
     jobs = open_stores(Settings(home=home)).mirroring

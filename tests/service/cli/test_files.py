@@ -3,6 +3,7 @@
 import json
 
 import pandas as pd
+import pytest
 from sklearn.datasets import dump_svmlight_file
 
 from rolltune.roll import load_model
@@ -12,6 +13,8 @@ from rolltune.tuners.verdict.deployed import EvaluationSpec, evaluate_model
 from support.files import workbook
 from support.product import run
 from support.tables import payments
+
+pytestmark = pytest.mark.usefixtures("used_home")
 
 QUICK = "--methods", "cslr", "--trials", 2, "--executor", "local", "--out", "out", "--json"
 

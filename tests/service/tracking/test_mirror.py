@@ -1,5 +1,4 @@
 import json
-import shutil
 import socket
 from collections import Counter
 
@@ -24,11 +23,8 @@ def runs_by_name(uri, experiment_id):
 
 
 @pytest.fixture
-def settings(home, local_run):
-    """A home with MLflow's tables in place, which take seconds to create."""
-    home.mkdir()
-    shutil.copy(local_run.parent / "home" / "mlflow.db", home)
-    return Settings(home=home)
+def settings(used_home):
+    return Settings(home=used_home)
 
 
 @pytest.fixture
