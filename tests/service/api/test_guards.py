@@ -1,12 +1,16 @@
 """Who may ask, and for how much."""
 
+import shutil
+
 import httpx
 import pytest
 
 from rolltune.roll import InputError
 from rolltune.service import Client
 from support.browser import Visit, chromium
+from support.disks import fill, small_disk
 from support.product import SMALL_JOB, Server, answers, detail, wait_for
+from support.tables import payments
 
 TOKEN = "s3cret-token"
 LIMITS = {"UPLOAD_BYTES": 100_000, "BODY_BYTES": 5000, "RUNNING_JOBS": 1, "QUEUED_JOBS": 2}
@@ -14,12 +18,15 @@ AS_JSON = {"Content-Type": "application/json"}
 
 
 @pytest.fixture(scope="module")
-def guarded(tmp_path_factory):
+def guarded(tmp_path_factory, empty_mlflow):
+    """A server with a token, low limits and a small disk."""
     limits = {f"ROLLTUNE_MAX_{name}": str(value) for name, value in LIMITS.items()}
-    home = tmp_path_factory.mktemp("guarded") / "home"
-    with Server(home, ROLLTUNE_API_TOKEN=TOKEN, **limits) as running:
-        running.api.headers["Authorization"] = f"Bearer {TOKEN}"
-        yield running
+    (home := tmp_path_factory.mktemp("guarded") / "home").mkdir()
+    with small_disk(home):
+        shutil.copy(empty_mlflow, home)
+        with Server(home, ROLLTUNE_API_TOKEN=TOKEN, **limits) as running:
+            running.api.headers["Authorization"] = f"Bearer {TOKEN}"
+            yield running
 
 
 @pytest.fixture
@@ -118,3 +125,27 @@ def test_the_token_is_written_nowhere(guarded):
     files = [path for path in guarded.home.rglob("*") if path.is_file()]
     assert files and not [path for path in files if TOKEN.encode() in path.read_bytes()]
     assert TOKEN not in guarded.printed
+
+
+def test_a_full_disk_fails_the_job_clearly_and_harms_nothing(guarded, payments_csv):
+    if not guarded.home.is_mount():
+        pytest.skip("Mounting a small disk needs root.")
+    spec = SMALL_JOB | {"dataset": guarded.upload(payments_csv), "methods": ["cslr"]}
+    earlier = guarded.finish(guarded.submit(spec))["id"]
+
+    def stored():
+        parts = ("/result", "/trials", "/models/cslr")
+        return [guarded.api.get(f"/v1/jobs/{earlier}{part}").content for part in parts]
+
+    before, victim = stored(), guarded.submit(spec | {"trials": 50_000})
+    done = wait_for(lambda: guarded.get(victim)["trials_done"])
+    fill(ballast := guarded.home / "ballast")
+    assert "The disk is full" in guarded.finish(victim)["error"]
+    fill(ballast)
+    upload = {"file": ("new.csv", payments(seed=1).to_csv(index=False))}
+    assert "The disk is full" in detail(guarded.api.post("/v1/datasets", files=upload), 507)
+    assert stored() == before and guarded.get(victim)["trials_done"] >= done
+
+    ballast.unlink()
+    again = guarded.finish(guarded.submit(spec))["id"]
+    assert guarded.get(again, "/result")["methods"] == guarded.get(earlier, "/result")["methods"]
