@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from support.product import SMALL_JOB_FLAGS, read_output, run
+from support.product import ONE_WORKER, SMALL_JOB_FLAGS, read_output, run
 from support.tables import CHECKOUT
 
 PACKAGES = ("roll", "tuners", "service")
@@ -82,7 +82,7 @@ def test_an_installed_wheel_is_whole_and_gives_the_same_output(
     files = [p.relative_to(source) for name in PACKAGES for p in (source / name).rglob("*")]
     assert [file for file in files if not (site / "rolltune" / file).exists()] == []
     shutil.rmtree(source)
-    program = [prefix / "bin" / "rolltune"]
-    done = run(home, "tune", payments_csv, *SMALL_JOB_FLAGS, "--out", "out", program=program)
+    program, flags = [prefix / "bin" / "rolltune"], [*SMALL_JOB_FLAGS, "--out", "out"]
+    done = run(home, "tune", payments_csv, *flags, program=program, **ONE_WORKER)
     assert done.returncode == 0, done.stderr
     assert read_output(home.parent / "out") == read_output(local_run)

@@ -18,7 +18,7 @@ from rolltune.roll import InputError, load_model
 from rolltune.service import Client
 from rolltune.service.settings import Settings
 from rolltune.service.store.database import connect
-from support.product import Server, run, wait_for
+from support.product import ONE_WORKER, Server, run, wait_for
 
 
 def restore_sqlite(release, home):
@@ -50,7 +50,7 @@ def upgraded(request, release, expected, tmp_path_factory):
                 pytest.skip(str(reason))
             restore_postgresql(release, home, *settings.values())
         recorded = stored_trials(home, settings)
-        server = stack.enter_context(Server(home, **settings))
+        server = stack.enter_context(Server(home, **settings, **ONE_WORKER))
         server.settings, server.recorded = settings, recorded
         server.theirs = expected[request.param]
         yield server

@@ -13,6 +13,8 @@ import psutil
 ROLLTUNE = Path(sys.executable).with_name("rolltune")
 SMALL_JOB = {"label": "fraud", "objective": {"fpr": 0.05}, "trials": 6, "seed": 3}
 SMALL_JOB_FLAGS = ["--label", "fraud", "--fpr", "0.05", "--trials", "6", "--seed", "3"]
+# For a command's environment. Each worker of an embedded Ray takes seconds to do its imports.
+ONE_WORKER = {"RAY_OVERRIDE_RESOURCES": '{"CPU": 1}'}
 
 # Making a client takes far longer than a request, so all polling shares one.
 HTTP = httpx.Client(trust_env=False, headers={"Connection": "close"})

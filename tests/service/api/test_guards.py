@@ -9,7 +9,7 @@ from rolltune.roll import InputError
 from rolltune.service import Client
 from support.browser import Visit, chromium
 from support.disks import fill, small_disk
-from support.product import SMALL_JOB, Server, answers, detail, wait_for
+from support.product import ONE_WORKER, SMALL_JOB, Server, answers, detail, wait_for
 from support.tables import payments
 
 TOKEN = "s3cret-token"
@@ -24,7 +24,7 @@ def guarded(tmp_path_factory, empty_mlflow):
     (home := tmp_path_factory.mktemp("guarded") / "home").mkdir()
     with small_disk(home):
         shutil.copy(empty_mlflow, home)
-        with Server(home, ROLLTUNE_API_TOKEN=TOKEN, **limits) as running:
+        with Server(home, ROLLTUNE_API_TOKEN=TOKEN, **limits, **ONE_WORKER) as running:
             running.api.headers["Authorization"] = f"Bearer {TOKEN}"
             yield running
 
