@@ -33,7 +33,8 @@ def recalibrated(model, frame, **spec):
 
 
 def test_evaluating_the_test_rows_gives_the_results_figures(model, small_output):
-    numbers = np.loadtxt(small_output / "test_scores.csv", int, delimiter=",", skiprows=1, usecols=0)
+    scores = small_output / "test_scores.csv"
+    numbers = np.loadtxt(scores, int, delimiter=",", skiprows=1, usecols=0)
     expected = json.loads((small_output / "result.json").read_text())["methods"]["roll"]["test"]
     assert evaluated(model, payments().iloc[numbers - 1]).test == expected
 
