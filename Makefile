@@ -1,18 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 INSTALLED := .venv/.installed
 LINKS := .typing/rolltune
 DATA ?= ../shared/data
 # The pip that comes with Python 3.11 takes twice as long to install the dependencies.
 PIP_VERSION := 25.3
 
-.PHONY: demo test bench cuda lint install
+.PHONY: demo test check bench cuda lint install
 
 demo: $(INSTALLED)
 	@$(BIN)/rolltune demo
 
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
+	$(PYTEST)
+
+# Lint, and every test that needs no Ray, server or browser.
+check: lint
+	$(PYTEST) -m "not system"
 
 bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks --data $(DATA) $(PARTS)

@@ -1,6 +1,7 @@
 import os
 import shutil
 import signal
+from contextlib import nullcontext
 
 import pytest
 from hypothesis import settings
@@ -12,6 +13,11 @@ from rolltune.tuners.spec import Spec
 from support.folders import made_once
 from support.jobs import finish
 from support.product import SMALL_JOB, SMALL_JOB_FLAGS, isolate_environment, run
+from support.system_tests import (
+    is_system,
+    mark_if_system,
+    refusing_system_programs,
+)
 from support.tables import payments
 
 isolate_environment()
@@ -30,8 +36,19 @@ settings.load_profile("quick")
 def pytest_collection_modifyitems(items):
     """One test process runs all that need the shared server, so that only one is started."""
     for item in items:
+        mark_if_system(item)
         group = "server" if "server" in item.fixturenames else item.path.stem
         item.add_marker(pytest.mark.xdist_group(group))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    with nullcontext() if is_system(item) else refusing_system_programs():
+        return (yield)
+
+
+# The same holds for the test's fixtures, whatever their scope.
+pytest_runtest_setup = pytest_runtest_call
 
 
 @pytest.fixture

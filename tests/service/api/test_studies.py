@@ -103,6 +103,7 @@ def test_a_contradictory_study_is_refused(api, spec, message):
         api.create_study(**spec)
 
 
+@pytest.mark.system
 @pytest.mark.usefixtures("used_home")
 def test_a_study_outlives_a_killed_server(home, monkeypatch):
     token = {"ROLLTUNE_API_TOKEN": "secret"}

@@ -47,6 +47,7 @@ def test_predict_reproduces_the_results_figures(local_run, payments_csv, home):
 @pytest.mark.parametrize(
     ("name", "summary"), [("mammography", (11183, 6, 260)), ("thyroid", (3772, 29, 291))]
 )
+@pytest.mark.system
 @pytest.mark.usefixtures("used_home")
 def test_public_tables_tune_and_predict(home, name, summary):
     flags = ["--label", "label", "--methods", "roll,cslr", "--trials", 6, "--executor", "local"]
@@ -113,6 +114,7 @@ def test_nothing_of_the_users_is_overwritten(local_run, payments_csv, home):
     assert done.returncode == 2 and "is the input file" in done.stderr
 
 
+@pytest.mark.system
 @pytest.mark.usefixtures("used_home")
 def test_ctrl_c_leaves_no_output_and_no_process_and_the_same_command_resumes(payments_csv, home):
     flags = ["--label", "fraud", "--fpr", 0.05, "--methods", "roll", "--trials", 32, "--out", "out"]

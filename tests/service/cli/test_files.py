@@ -14,7 +14,7 @@ from support.files import workbook
 from support.product import run
 from support.tables import payments
 
-pytestmark = pytest.mark.usefixtures("used_home")
+pytestmark = [pytest.mark.system, pytest.mark.usefixtures("used_home")]
 
 QUICK = "--methods", "cslr", "--trials", 2, "--executor", "local", "--out", "out", "--json"
 

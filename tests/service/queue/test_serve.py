@@ -15,6 +15,7 @@ def test_a_home_has_one_server(server):
     assert second.returncode == 2 and "Another rolltune server" in second.stderr
 
 
+@pytest.mark.system
 @pytest.mark.usefixtures("used_home")
 def test_a_job_outlives_each_of_its_processes_and_runs_no_stored_trial_again(home, payments_csv):
     spec = SMALL_JOB | {"methods": ["roll"], "trials": 96}

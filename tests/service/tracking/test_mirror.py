@@ -114,6 +114,7 @@ def test_the_runs_of_a_killed_command_are_closed_but_not_those_of_a_live_one(set
     )
 
 
+@pytest.mark.system
 def test_a_job_succeeds_while_mlflow_is_down_and_mlflow_catches_up(home, payments_csv):
     flags = [*SMALL_JOB_FLAGS, "--methods", "cslr", "--executor", "local", "--json"]
     with socket.socket() as reserved:

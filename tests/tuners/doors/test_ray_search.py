@@ -29,6 +29,7 @@ def searcher_of(space=SPACE, **options):
     return DFOTRSearch(space, metric="loss", mode="min", seed=0, **options)
 
 
+@pytest.mark.system
 def test_a_tuner_finds_the_maximum_past_failed_trials_and_can_be_restored(tmp_path):
     def trainable(config):
         assert config["optimiser"]["name"] == "adam" and config["x"] > -2

@@ -38,6 +38,7 @@ def tuned(**options):
     return tune(*crossed(), **usual | options)
 
 
+@pytest.mark.system
 def test_it_is_trained_on_ray_as_it_is_locally_and_is_saved_without_its_code(tmp_path):
     state = torch.get_rng_state()
     output = tuned(scorer=Products, executor="ray")

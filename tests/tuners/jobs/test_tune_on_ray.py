@@ -14,6 +14,8 @@ from rolltune.tuners.scheduling import sizing
 from rolltune.tuners.scheduling.scheduler import Scheduler
 from support.tables import payments
 
+pytestmark = pytest.mark.system
+
 
 def tuned(**options):
     rows = payments()
