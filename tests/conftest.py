@@ -12,6 +12,7 @@ from rolltune.tuners.preparation.prepare import prepare_job
 from rolltune.tuners.spec import Spec
 from support.folders import made_once
 from support.jobs import finish
+from support.order import arrange
 from support.product import SMALL_JOB, SMALL_JOB_FLAGS, isolate_environment, run
 from support.system_tests import (
     is_system,
@@ -34,11 +35,9 @@ settings.load_profile("quick")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One test process runs all that need the shared server, so that only one is started."""
     for item in items:
         mark_if_system(item)
-        group = "server" if "server" in item.fixturenames else item.path.stem
-        item.add_marker(pytest.mark.xdist_group(group))
+    arrange(items)
 
 
 @pytest.hookimpl(wrapper=True)
