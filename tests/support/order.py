@@ -1,22 +1,35 @@
-"""The groups in which the tests are dealt to the test processes, and the groups' order."""
+"""The groups in which the tests are dealt to the test processes, and the groups' order.
+
+Servers cost CPU even when idle, so the order keeps few of them alive at a time.
+"""
+
+import math
 
 import pytest
 
 from support.system_tests import is_system
 
-_LONGEST = ["test_cluster", "test_compose", "test_serve", "test_cli", "test_home"]
+# Each of these files starts dozens of processes, so they never run side by side.
+_DEPLOYMENTS = {"test_cluster", "test_compose"}
+# The shared server is last, since it runs until its test process ends.
+_LONG = ["test_serve", "test_cli", "test_home", "test_demo", "server"]
 
 
 def arrange(items):
-    """Put the long groups first, so that the processes end together, on short ones."""
-    with_system_tests = dict.fromkeys(_group(item) for item in items if is_system(item))
-    # The shared server runs until its process ends, and costs CPU even when idle.
-    first = [*_LONGEST, *(group for group in with_system_tests if group != "server"), "server"]
-    items.sort(key=lambda item: first.index(g) if (g := _group(item)) in first else len(first))
+    """First the deployments, beside the groups with no system test, and then the long groups.
+
+    The short system groups come last, so that the processes end together.
+    """
+    system = {_group(item) for item in items if is_system(item)}
+    plain = dict.fromkeys(group for group in map(_group, items) if group not in system)
+    places = {group: place for place, group in enumerate(["deployments", *plain, *_LONG])}
+    items.sort(key=lambda item: places.get(_group(item), math.inf))
     for item in items:
         item.add_marker(pytest.mark.xdist_group(_group(item)))
 
 
 def _group(item):
     """One process runs a whole file, or all that need the shared server, so each starts once."""
-    return "server" if "server" in item.fixturenames else item.path.stem
+    if "server" in item.fixturenames:
+        return "server"
+    return "deployments" if item.path.stem in _DEPLOYMENTS else item.path.stem
