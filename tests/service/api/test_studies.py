@@ -13,7 +13,7 @@ from rolltune.service.store.studies import StudyStore
 from rolltune.service.work.studies import StudySearch
 from rolltune.tuners.searchers import SEARCHERS
 from rolltune.tuners.spec.study import StudySpec
-from support.product import Server
+from support.product import ONE_WORKER, Server
 
 PLANE = {"x": {"low": -3, "high": 3}, "rate": {"low": 1e-5, "high": 1, "log": True}}
 
@@ -106,8 +106,8 @@ def test_a_contradictory_study_is_refused(api, spec, message):
 @pytest.mark.system
 @pytest.mark.usefixtures("used_home")
 def test_a_study_outlives_a_killed_server(home, monkeypatch):
-    token = {"ROLLTUNE_API_TOKEN": "secret"}
-    with Server(home, **token) as server, Client(server.url, token="secret") as api:
+    settings = {"ROLLTUNE_API_TOKEN": "secret"} | ONE_WORKER
+    with Server(home, **settings) as server, Client(server.url, token="secret") as api:
         study = api.create_study(PLANE, trials=16)["id"]
         work(api, study, rounds=6)
         (out,) = api.ask(study)
@@ -116,7 +116,7 @@ def test_a_study_outlives_a_killed_server(home, monkeypatch):
         monkeypatch.setattr(transport, "_PATIENCE_S", 0)
         with pytest.raises(RolltuneError, match="does not answer"):
             api.study(study)
-    with Server(home, **token) as server, Client(server.url, token="secret") as api:
+    with Server(home, **settings) as server, Client(server.url, token="secret") as api:
         work(api, study)
         assert not api.study(study)["finished"]
         api.tell(study, out["number"], bowl(**out["params"]))

@@ -7,7 +7,16 @@ import pytest
 
 from rolltune.service.network import LOOPBACK, listen
 from support.jobs import undisturbed_trials
-from support.product import SMALL_JOB, Server, answers, anywhere, processes_of, run, wait_for
+from support.product import (
+    ONE_WORKER,
+    SMALL_JOB,
+    Server,
+    answers,
+    anywhere,
+    processes_of,
+    run,
+    wait_for,
+)
 
 
 def test_a_home_has_one_server(server):
@@ -19,7 +28,7 @@ def test_a_home_has_one_server(server):
 @pytest.mark.usefixtures("used_home")
 def test_a_job_outlives_each_of_its_processes_and_runs_no_stored_trial_again(home, payments_csv):
     spec = SMALL_JOB | {"methods": ["roll"], "trials": 96}
-    with Server(home) as server:
+    with Server(home, **ONE_WORKER) as server:
         job_id = server.submit(spec | {"dataset": server.upload(payments_csv)})
 
         def await_a_pack():
@@ -37,7 +46,7 @@ def test_a_job_outlives_each_of_its_processes_and_runs_no_stored_trial_again(hom
         server.process.kill()
         wait_for(lambda: not processes_of(home), 30)
 
-    with Server(home) as server:
+    with Server(home, **ONE_WORKER) as server:
         assert server.get(job_id)["state"] == "running"
         assert server.finish(job_id)["state"] == "succeeded"
         trials = server.get(job_id, "/trials")["items"]
