@@ -140,7 +140,8 @@ def test_jobs_lists_shows_fetches_cancels_and_deletes(server, small_job, finishe
     def jobs(*words):
         return run(home, "jobs", *words, "--server", server.url)
 
-    job_id = server.submit(small_job | {"trials": 5000, "name": "[red]\x1b[2J"})
+    endless = small_job | {"methods": ["roll-linear"], "trials": 50_000}
+    job_id = server.submit(endless | {"name": "[red]\x1b[2J"})
     listed = jobs("list").stdout
     assert job_id in listed and "[red]" in listed and "\x1b" not in listed
     assert "cancelled" in jobs("cancel", job_id).stdout
