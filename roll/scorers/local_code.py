@@ -3,12 +3,15 @@
 import io
 import sys
 import sysconfig
+from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
 
-_INSTALLED_ANYWHERE = ("torch.", "rolltune", "__main__")
+# Every worker has torch and rolltune, and cloudpickle itself sends the code of `__main__`.
+_NEVER_SENT = {"torch", "rolltune", "__main__"}
+_PACKAGE_FOLDERS = {"site-packages", "dist-packages"}
 
 
 def dumps_with_local_code(value: Any) -> bytes:
@@ -33,14 +36,24 @@ class _Pickler(cloudpickle.Pickler):
         if isinstance(home, ModuleType) and _is_local(home):
             cloudpickle.register_pickle_by_value(home)
             self.registered.append(home)
+            if home is value and not getattr(home, "__file__", None):
+                # Such a package's search path looks up its parent, which a worker does not have.
+                members = {n: member for n, member in vars(home).items() if not n.startswith("__")}
+                return ModuleType, (home.__name__,), members
         return super().reducer_override(value)
 
 
 def _is_local(module: ModuleType) -> bool:
-    file, name = getattr(module, "__file__", None) or "", module.__name__
-    is_installed = file.startswith(sysconfig.get_path("stdlib")) or "-packages" in file
-    return (
-        file.endswith(".py")
-        and not (is_installed or name.startswith(_INSTALLED_ANYWHERE))
-        and name not in cloudpickle.list_registry_pickle_by_value()
-    )
+    name = module.__name__
+    if name.partition(".")[0] in _NEVER_SENT or name in cloudpickle.list_registry_pickle_by_value():
+        return False
+    if file := getattr(module, "__file__", None):
+        return file.endswith(".py") and not _is_installed(Path(file))
+    # A folder with no __init__.py is a package with no file.
+    folders = vars(module).get("__path__", ())
+    return bool(folders) and not any(_is_installed(Path(folder)) for folder in folders)
+
+
+def _is_installed(path: Path) -> bool:
+    is_standard = path.is_relative_to(sysconfig.get_path("stdlib"))
+    return is_standard or not _PACKAGE_FOLDERS.isdisjoint(path.parts)
