@@ -1,13 +1,18 @@
 """The `rolltune` command, and how its failures become exit statuses."""
 
 import gc
+import logging
 import signal
 import sys
+from typing import Annotated
 
 import typer
 
 from rolltune.roll.errors import InputError, RolltuneError
 from rolltune.service.cli import dashboard, demo, inspect, jobs, predict, saved_model, serve, tune
+from rolltune.tuners.logs import configure_logging
+
+logger = logging.getLogger(__name__)
 
 app = typer.Typer(
     help="Tune classifiers for the most true positives within a false-alarm budget.",
@@ -30,14 +35,34 @@ for command in (
 app.add_typer(jobs.app, name="jobs")
 
 
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"rolltune {version('rolltune')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
 def main() -> None:
     # At its default threshold, garbage collection takes a fifth of the time of big imports.
     gc.set_threshold(100_000)
     # Treat SIGTERM as Ctrl-C: clean up, and let Typer exit with status 130.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
+        configure_logging()
         app()
     except (RolltuneError, OSError) as error:
+        logger.debug("The command failed.", exc_info=True)
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
     finally:
