@@ -1,5 +1,6 @@
-"""The kernels as differentiable torch operations. Only first derivatives are supported."""
+"""The kernels as differentiable torch operations."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -20,11 +21,20 @@ def can_read(tensor: Tensor) -> bool:
 
 
 class FusedROLL(torch.autograd.Function):
-    """`fused.roll_losses` for autograd. The forward pass computes the gradient too."""
+    """`fused.roll_losses` for autograd. The forward pass computes the gradient too.
+
+    That gradient is a constant to torch. A backward pass with `create_graph` therefore goes through
+    `plain`, the same function of the scores in torch, so that higher derivatives are right.
+    """
 
     @staticmethod
     def forward(
-        context: Any, scores: Tensor, labels: np.ndarray, settings: np.ndarray, mirrored: bool
+        context: Any,
+        scores: Tensor,
+        labels: np.ndarray,
+        settings: np.ndarray,
+        mirrored: bool,
+        plain: Callable[[Tensor], Tensor],
     ) -> Tensor:
         losses, gradients = fused.roll_losses(
             scores.numpy(force=True),
@@ -33,20 +43,23 @@ class FusedROLL(torch.autograd.Function):
             mirrored=mirrored,
             threads=torch.get_num_threads(),
         )
-        context.gradients = torch.from_numpy(gradients)
+        context.gradients, context.plain = torch.from_numpy(gradients), plain
+        context.save_for_backward(scores)
         return torch.from_numpy(losses)
 
     @staticmethod
     def backward(context: Any, by_losses: Tensor) -> tuple[Tensor | None, ...]:
-        return context.gradients * by_losses.unsqueeze(1), None, None, None
-
-    @staticmethod
-    def jvp(context: Any, tangent: Tensor, *_: None) -> Tensor:
-        return (context.gradients * tangent).sum(dim=1)
+        gradients = context.gradients
+        if torch.is_grad_enabled():
+            # Differentiating by a view keeps the hooks on the caller's scores from running twice.
+            scores = context.saved_tensors[0][:]
+            losses = context.plain(scores)
+            (gradients,) = torch.autograd.grad(losses.sum(), scores, create_graph=True)
+        return gradients * by_losses.unsqueeze(1), None, None, None, None
 
 
 class FusedHiddenLayer(torch.autograd.Function):
-    """`fused.hidden_scores` for autograd. The weights get gradients, and the features do not."""
+    """`fused.hidden_scores` for autograd. Only the weights get derivatives, and only first ones."""
 
     @staticmethod
     def forward(context: Any, *features_and_weights: Tensor) -> Tensor:
@@ -55,6 +68,7 @@ class FusedHiddenLayer(torch.autograd.Function):
         return torch.from_numpy(scores)
 
     @staticmethod
+    @torch.autograd.function.once_differentiable
     def backward(context: Any, by_scores: Tensor) -> tuple[Tensor | None, ...]:
         arrays = [*context.layer, by_scores.numpy(force=True)]
         gradients = fused.hidden_gradients(*arrays, threads=torch.get_num_threads())

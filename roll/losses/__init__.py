@@ -55,6 +55,12 @@ def by_class(values: Tensor, negatives: int) -> tuple[Tensor, ...]:
     return values.tensor_split([negatives], dim=1)
 
 
+def in_any_order(loss: PackLoss, positive: np.ndarray, scores: Tensor) -> Tensor:
+    """The `loss` of scores, (models, rows), whose classes are mixed. positive: (rows,)."""
+    negatives_first = torch.tensor(np.argsort(positive, kind="stable")).to(scores.device)
+    return loss(scores[:, negatives_first], len(positive) - np.count_nonzero(positive))
+
+
 class OnDevice:
     """An array that is copied to the scores' device and dtype on first use, and then cached."""
 
@@ -63,6 +69,6 @@ class OnDevice:
         self._sent: Tensor | None = None
 
     def beside(self, scores: Tensor) -> Tensor:
-        if self._sent is None:
+        if self._sent is None or self._sent.dtype != scores.dtype:
             self._sent = torch.tensor(self._array).to(scores)
         return self._sent

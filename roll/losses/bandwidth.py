@@ -50,22 +50,23 @@ class LearntFactor:
     """A multiple of Silverman's rule, learnt by gradient ascent on the leave-one-out likelihood.
 
     Each call takes one step. Trained on the ROLL loss itself, the factor would collapse or explode.
+    `log_factor`, (models,), is its whole state. It starts from zero for another number of models.
     """
 
-    def __init__(self) -> None:
-        self.is_learning = True
-        self._log_factor: Tensor | None = None
+    def __init__(self, log_factor: Tensor | None = None, *, is_learning: bool = True) -> None:
+        self.log_factor, self._is_learning = log_factor, is_learning
 
     @torch.no_grad()
     def __call__(self, scores: Tensor, negatives: int) -> Tensor:
-        if self._log_factor is None or len(self._log_factor) != len(scores):
-            self._log_factor = scores.new_zeros(len(scores))
-        self._log_factor = self._log_factor.to(scores)
-        if self.is_learning:
-            _, slope = _leave_one_out(_distances(scores, negatives), self._log_factor)
-            moved = self._log_factor + _LEARNING_RATE * slope.nan_to_num().clamp(-1, 1)
-            self._log_factor = moved.clamp(_LOG_FACTORS[0], _LOG_FACTORS[-1])
-        return self._log_factor.exp()
+        if self.log_factor is None or len(self.log_factor) != len(scores):
+            log_factor = scores.new_zeros(len(scores))
+        else:
+            log_factor = self.log_factor.to(scores)
+        if self._is_learning:
+            _, slope = _leave_one_out(_distances(scores, negatives), log_factor)
+            moved = log_factor + _LEARNING_RATE * slope.nan_to_num().clamp(-1, 1)
+            self.log_factor = log_factor = moved.clamp(_LOG_FACTORS[0], _LOG_FACTORS[-1])
+        return log_factor.exp()
 
 
 def _distances(scores: Tensor, negatives: int) -> list[Tensor]:
@@ -95,6 +96,7 @@ def _leave_one_out(distances: list[Tensor], log_factor: Tensor) -> tuple[Tensor,
     for within_class in distances:
         units = within_class / log_factor.exp()[:, None, None]
         logs = LOGISTIC.log_density(units)
-        likelihood += logs.logsumexp(dim=2).mean(dim=1) - log_factor
-        slope += (logs.softmax(dim=2) * units * (units / 2).tanh()).sum(dim=2).mean(dim=1) - 1
+        likelihood = likelihood + (logs.logsumexp(dim=2).mean(dim=1) - log_factor)
+        pulls = logs.softmax(dim=2) * units * (units / 2).tanh()
+        slope = slope + (pulls.sum(dim=2).mean(dim=1) - 1)
     return likelihood, slope

@@ -1,9 +1,11 @@
 """Quantiles of a kernel-smoothed distribution function."""
 
 import math
+from typing import Any
 
 import torch
 from torch import Tensor
+from torch.autograd import forward_ad
 
 from rolltune.roll.fused.autograd import can_read
 from rolltune.roll.losses.smoothing import Kernel
@@ -26,18 +28,53 @@ def tail_order_statistic(scores: Tensor, tail: Tensor) -> Tensor:
 
 
 def smoothed_quantile(units: Tensor, tail: Tensor, kernel: Kernel) -> Tensor:
-    """Solve mean(kernel.cdf(units - tau)) = tail for tau, differentiably to first order.
+    """Solve mean(kernel.cdf(units - tau)) = tail for tau, differentiably to any order.
 
     units: (models, rows), equal to (scores - their `tail_order_statistic`) / bandwidth. This
     centring lets float32 resolve tau however large the scores are.
     tail and the result: (models, 1).
     """
-    with torch.no_grad():
-        tau = _solve(units, tail, kernel)
-        # Implicit function theorem: d tau / d units is each row's share of the density at tau.
-        # A softmax of log densities still sums to one where every density underflows.
-        shares = torch.softmax(kernel.log_density((units - tau).abs()), dim=1)
-    return tau + (shares * (units - units.detach())).sum(dim=1, keepdim=True)
+    return _Root.apply(units, _solve(units.detach(), tail, kernel), kernel)
+
+
+class _Root(torch.autograd.Function):
+    """Gives the solved `tau` its derivatives by `units`, from the implicit function theorem.
+
+    They are written in terms of this function's own output, so they can be differentiated again.
+    """
+
+    generate_vmap_rule = True
+
+    @staticmethod
+    def forward(units: Tensor, tau: Tensor, _kernel: Kernel) -> Tensor:
+        # Adding zeros lets a score that is not finite show in the loss.
+        return tau + (units - units).sum(dim=1, keepdim=True)
+
+    @staticmethod
+    def setup_context(context: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
+        units, _, context.kernel = inputs
+        context.save_for_backward(units, output)
+        context.save_for_forward(units, output)
+
+    @staticmethod
+    def backward(context: Any, by_tau: Tensor) -> tuple[Tensor | None, ...]:
+        return by_tau * _shares(context.kernel, *context.saved_tensors), None, None
+
+    @staticmethod
+    def jvp(context: Any, tangent: Tensor, *_: Any) -> Tensor:
+        # torch turns forward mode off here, so a jvp of this jvp would silently lack a term.
+        with forward_ad._set_fwd_grad_enabled(True):
+            saved = (forward_ad.unpack_dual(tensor).primal for tensor in context.saved_tensors)
+            return (_shares(context.kernel, *saved) * tangent).sum(dim=1, keepdim=True)
+
+
+def _shares(kernel: Kernel, units: Tensor, tau: Tensor) -> Tensor:
+    """d tau / d units, which is each row's share of the density at tau: (models, rows)."""
+    offsets = units - tau
+    # `abs` would lose the density's curvature for a row that lies exactly at tau.
+    distances = offsets.where(offsets >= 0, -offsets)
+    # A softmax of log densities still sums to one where every density underflows.
+    return torch.softmax(kernel.log_density(distances), dim=1)
 
 
 def _rows_wanted(tail: Tensor, rows: int) -> Tensor:

@@ -1,14 +1,16 @@
 """ROLL: the smoothed error rate of one class, at a fixed smoothed error rate of the other."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy.special import ndtri
 from torch import Tensor
+from torch.autograd import forward_ad
 
 from rolltune.roll import fused
 from rolltune.roll.fused.autograd import FusedROLL, can_read
-from rolltune.roll.losses import OnDevice, PackLoss, by_class
+from rolltune.roll.losses import OnDevice, PackLoss, by_class, in_any_order
 from rolltune.roll.losses.bandwidth import (
     LearntFactor,
     cross_validated_factor,
@@ -55,7 +57,7 @@ def roll_loss(
 
     def adapted(scores: Tensor, negatives: int) -> Tensor:
         # Dividing the scores by a factor is the same as multiplying the bandwidth by it.
-        unit = deviation(scores) * factor(scores, negatives)
+        unit = deviation(scores) * factor(scores.detach(), negatives)
         return loss((scores - scores.detach().mean(dim=1, keepdim=True)) / unit[:, None], negatives)
 
     return adapted
@@ -119,7 +121,12 @@ class PackROLL:
         return self.plain(scores, negatives)
 
     def fused(self, scores: Tensor, labels: np.ndarray) -> Tensor:
-        return FusedROLL.apply(scores, labels, self._settings, self._kind == "tpr")
+        """As a call, for rows in any order. labels: (rows,), with 1 for a positive."""
+        plain = partial(in_any_order, self.plain, labels == 1)
+        # The kernel's gradient has no tangent, so it cannot serve forward mode.
+        if forward_ad.unpack_dual(scores).tangent is not None:
+            return plain(scores)
+        return FusedROLL.apply(scores, labels, self._settings, self._kind == "tpr", plain)
 
     def plain(self, scores: Tensor, negatives: int) -> Tensor:
         tail, bandwidth, _ = self._on_device.beside(scores)

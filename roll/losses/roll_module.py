@@ -13,13 +13,15 @@ from torch import Tensor
 from rolltune.roll import fused
 from rolltune.roll.errors import InputError, suggest
 from rolltune.roll.fused.autograd import can_read
-from rolltune.roll.losses import PackLoss
+from rolltune.roll.losses import PackLoss, in_any_order
 from rolltune.roll.losses.bandwidth import LearntFactor
 from rolltune.roll.losses.roll import BANDWIDTH_RULES, PackROLL, roll_loss
 from rolltune.roll.losses.smoothing import KERNELS
 from rolltune.roll.roc.metrics import METRICS
 
 PerModel = float | Sequence[float] | Tensor
+
+_STATE = "log_bandwidth_factor"
 
 
 class ROLLLoss(torch.nn.Module):
@@ -46,6 +48,9 @@ class ROLLLoss(torch.nn.Module):
 
     `fpr`, `tpr` and `bandwidth_scale` may hold one value per model.
 
+    A "learnt" bandwidth is the module's only state. It is the buffer `log_bandwidth_factor`,
+    (models,), in `state_dict`. A checkpoint that lacks it loads, and leaves the bandwidth as it is.
+
     Raises:
         InputError: If an argument is out of range or unknown, or both rates are given, or a rate is
             needed and missing.
@@ -54,6 +59,8 @@ class ROLLLoss(torch.nn.Module):
         loss = ROLLLoss(fpr=0.01)
         loss(model(features), labels).backward()
     """
+
+    log_bandwidth_factor: Tensor
 
     def __init__(
         self,
@@ -85,11 +92,14 @@ class ROLLLoss(torch.nn.Module):
             self._rule = str(bandwidth)
         else:
             raise InputError(f"bandwidth must be a number or one of {rules}, not {bandwidth!r}.")
-        self._learnt = LearntFactor()
+        if self._rule == "learnt":
+            self.register_buffer(_STATE, torch.zeros(max(len(self._tail), len(self._scale))))
         self._latest: PackROLL | None = None
 
     def forward(self, scores: Tensor, labels: Tensor) -> Tensor:
-        """The loss of one batch, from 0 to 1. Only its first derivatives are exact.
+        """The loss of one batch, from 0 to 1.
+
+        Its derivatives of every order are exact. The factor of "cv" or "learnt" counts as constant.
 
         Args:
             scores: Higher for likelier positives. (rows,) or (rows, 1) for one model, or
@@ -114,8 +124,27 @@ class ROLLLoss(torch.nn.Module):
         # The cached loss holds functions that cannot be pickled.
         return super().__getstate__() | {"_latest": None}
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Version 0.1.0 kept the factor in an object of its own.
+        old = state.pop("_learnt", None)
+        super().__setstate__(state)
+        if old and self._rule == "learnt":
+            self.register_buffer(
+                _STATE, torch.zeros(1) if old._log_factor is None else old._log_factor
+            )
+
+    def _load_from_state_dict(self, state: dict[str, Any], prefix: str, *rest: Any) -> None:
+        if self._rule == "learnt":
+            # Version 0.1.0 saved no factor. `state` is torch's copy of the caller's dictionary.
+            saved = state.setdefault(prefix + _STATE, self.log_bandwidth_factor)
+            if isinstance(saved, Tensor) and saved.ndim == 1:
+                # The number of models, and their precision, are known only from the saved factor.
+                device = self.log_bandwidth_factor.device
+                self.log_bandwidth_factor = torch.empty_like(saved, device=device)
+        super()._load_from_state_dict(state, prefix, *rest)
+
     def _losses(self, scores: Tensor, labels: np.ndarray) -> Tensor:
-        negatives = _count_negatives(labels)
+        _check_labels(labels)
         if scores.shape == (len(labels), 1):
             scores = scores[:, 0]
         if scores.ndim not in (1, 2) or scores.shape[-1] != len(labels):
@@ -132,16 +161,29 @@ class ROLLLoss(torch.nn.Module):
             warnings.warn(fused.MISSING, stacklevel=1)
         # Reuse the last loss: for a small batch, building it takes as long as evaluating it.
         latest = self._latest if can_fuse else None
-        loss = latest if latest and latest.shape == pack.shape else self._for_shape(*pack.shape)
+        learnt = None
+        if self._rule == "learnt":
+            learnt = LearntFactor(self.log_bandwidth_factor, is_learning=self.training)
+        loss = latest if latest and latest.shape == pack.shape else self._for_pack(pack, learnt)
         if can_fuse and isinstance(loss, PackROLL) and self._kernel == "logistic":
             self._latest, losses = loss, loss.fused(pack, labels)
         else:
-            self._learnt.is_learning = self.training
-            negatives_first = torch.tensor(np.argsort(labels == 1, kind="stable"))
-            losses = loss(pack[:, negatives_first.to(pack.device)], negatives)
+            losses = in_any_order(loss, labels == 1, pack)
+        if learnt and learnt.log_factor is not None and self.training:
+            self._keep(learnt.log_factor)
         return losses if scores.ndim == 2 else losses[0]
 
-    def _for_shape(self, models: int, rows: int) -> PackLoss:
+    def _keep(self, log_factor: Tensor) -> None:
+        # A tensor that torch.func has wrapped can be neither saved nor used after the transform.
+        plain = log_factor
+        while torch._C._functorch.is_functorch_wrapped_tensor(plain):
+            plain = torch._C._functorch.get_unwrapped(plain)
+        # Under `vmap`, each batch took a step of its own, and the module keeps none of them.
+        if plain.shape == log_factor.shape:
+            self.log_bandwidth_factor = plain
+
+    def _for_pack(self, pack: Tensor, learnt: LearntFactor | None) -> PackLoss:
+        models, rows = pack.shape
         return roll_loss(
             self._kind,
             rows,
@@ -150,7 +192,7 @@ class ROLLLoss(torch.nn.Module):
             metric=self._metric,
             kernel=self._kernel,
             rule=self._rule,
-            learnt=self._learnt,
+            learnt=learnt,
         )
 
 
@@ -174,7 +216,7 @@ def _per_model(name: str, values: np.ndarray, models: int) -> np.ndarray:
     return values if len(values) == models else values.repeat(models)
 
 
-def _count_negatives(labels: np.ndarray) -> int:
+def _check_labels(labels: np.ndarray) -> None:
     positives = np.count_nonzero(labels == 1)
     negatives = np.count_nonzero(labels == 0)
     if positives + negatives < len(labels):
@@ -184,4 +226,3 @@ def _count_negatives(labels: np.ndarray) -> int:
     if not positives or not negatives:
         missing = "negatives" if positives else "positives"
         raise InputError(f"The batch has no {missing}. ROLL needs both classes in every batch.")
-    return int(negatives)

@@ -39,7 +39,12 @@ def _parabolic_quantile(share: Tensor) -> Tensor:
 
 
 def _with_faint_tail(curve: _Curve) -> _Curve:
-    return lambda distance: torch.maximum(curve(distance).log(), _LOG_TAIL_FLOOR - distance)
+    def logs(distance: Tensor) -> Tensor:
+        values, floor = curve(distance), _LOG_TAIL_FLOOR - distance
+        # The logarithm of zero would make the derivatives NaN, even where it is not chosen.
+        return floor.where(values == 0, values.where(values != 0, 1).log().maximum(floor))
+
+    return logs
 
 
 def _normal_cdf(units: Tensor) -> Tensor:
