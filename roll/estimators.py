@@ -6,29 +6,42 @@ from numbers import Real
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
+from scipy import sparse
 from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from rolltune.roll.data.columns.features import Features, Matrix
 from rolltune.roll.data.columns.labels import usual_positive
+from rolltune.roll.data.encoding.preprocessing import Preprocessor
 from rolltune.roll.data.splits.plan import SplitPlan
 from rolltune.roll.errors import InputError, RolltuneError, quoted
 from rolltune.roll.roc.target import Target
 from rolltune.roll.roc.thresholds import calibrate
 from rolltune.roll.training.cslr import fit_cslr
 from rolltune.roll.training.inputs import Context, TrainingRows
+from rolltune.roll.training.linear_start import narrowed
 
 _CALIBRATION_FRACTION, _PULL = 0.2, 15
 # With fewer rows of the limited class, none is held out for calibration.
 _FEWEST_TO_SPLIT = 25
+# A sparse matrix within both limits is made dense, so it gives the same model as its dense form.
+_MOST_DENSE_COLUMNS, _MOST_DENSE_CELLS = 400, 10_000_000
+_RECODED = (
+    "VotingClassifier, StackingClassifier, BaggingClassifier and cross_val_predict replace two "
+    "labels by 0 and 1, in sorted order."
+)
 
 
 class _BinaryClassifier(ClassifierMixin, BaseEstimator):
     """The estimators' shared parts. A subclass's `_scores` is above zero for a flagged row."""
 
     positive: Any
+    # After a fit on rows that stayed sparse: the columns that held any value. It ignores the rest.
+    _sparse_columns: np.ndarray | None = None
 
     def decision_function(self, X: Any) -> np.ndarray:
         """Score the rows of X, (rows, features). The result, (rows,), is above 0 for `classes_[1]`.
@@ -36,7 +49,15 @@ class _BinaryClassifier(ClassifierMixin, BaseEstimator):
         That is scikit-learn's convention, and it holds even if `classes_[1]` is the negative class.
         """
         check_is_fitted(self)
-        scores = self._scores(validate_data(self, X, reset=False, dtype=np.float64))
+        features = validate_data(self, X, reset=False, accept_sparse="csr", dtype=np.float64)
+        if self._sparse_columns is not None:
+            scores = self._scores(_canonical(features)[:, self._sparse_columns])
+        elif sparse.issparse(features):
+            rows, at_once = features.shape[0], max(_MOST_DENSE_CELLS // features.shape[1], 1)
+            parts = (features[start : start + at_once] for start in range(0, rows, at_once))
+            scores = np.concatenate([self._scores(part.toarray()) for part in parts])
+        else:
+            scores = self._scores(features)
         return scores if self.positive_ == self.classes_[1] else -scores
 
     def predict(self, X: Any) -> np.ndarray:
@@ -47,30 +68,50 @@ class _BinaryClassifier(ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
+        tags.input_tags.sparse = True
         return tags
 
-    def _scores(self, features: np.ndarray) -> np.ndarray:
+    def _scores(self, features: Matrix) -> np.ndarray:
         raise NotImplementedError
 
-    def _read(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+    def _read(self, X: Any, y: Any) -> tuple[Matrix, np.ndarray]:
         """Validate X and y, set `classes_` and `positive_`, and return (features, is positive)."""
-        features, labels = validate_data(self, X, y, dtype=np.float64, order="C")
+        features, labels = validate_data(
+            self, X, y, accept_sparse="csr", dtype=np.float64, order="C"
+        )
         check_classification_targets(labels)
         self.classes_, counts = np.unique(labels, return_counts=True)
         if len(counts) != 2:
             found = "one class" if len(counts) == 1 else f"{len(counts)} classes"
             raise InputError(f"Only binary classification is supported, and y has {found}.")
-        names = [str(label) for label in self.classes_]
-        if self.positive is None:
-            usual = usual_positive(names)
-            self.positive_ = self.classes_[
-                names.index(usual) if usual else int(counts[1] <= counts[0])
-            ]
-        elif self.positive in self.classes_.tolist():
-            self.positive_ = self.positive
-        else:
-            raise InputError(f"positive: y has no {self.positive!r}. It has {quoted(names)}.")
+        self.positive_ = self._positive_label(counts)
+        self._sparse_columns = None
+        if sparse.issparse(features):
+            features, (rows, width) = _canonical(features), features.shape
+            if width <= _MOST_DENSE_COLUMNS and rows * width <= _MOST_DENSE_CELLS:
+                features = features.toarray()
+            else:
+                self._sparse_columns = np.union1d(features.indices, [0])
+                features = features[:, self._sparse_columns]
         return features, labels == self.positive_
+
+    def _positive_label(self, counts: np.ndarray) -> Any:
+        names = [str(label) for label in self.classes_]
+        # An estimator cannot tell the user's own 0 and 1 from a meta-estimator's codes.
+        may_be_codes = self.classes_.dtype.kind in "iuf" and self.classes_.tolist() == [0, 1]
+        if self.positive is not None:
+            if self.positive in self.classes_.tolist():
+                return self.positive
+            hint = f" {_RECODED} Inside one, give the positive label's number." * may_be_codes
+            raise InputError(f"positive: y has no {self.positive!r}. It has {quoted(names)}.{hint}")
+        if may_be_codes and counts[1] > counts[0]:
+            warnings.warn(
+                f"{type(self).__name__} takes 1 for the positive label, though it is the commoner. "
+                f"{_RECODED} Give positive=0 to catch the rarer class, or positive=1 to confirm.",
+                stacklevel=4,
+            )
+        usual = usual_positive(names)
+        return self.classes_[names.index(usual) if usual else int(counts[1] <= counts[0])]
 
     def _check_between(self, name: str, limit: float = math.inf) -> None:
         value = getattr(self, name)
@@ -90,6 +131,7 @@ class CostSensitiveLR(_BinaryClassifier):
         c_neg: The cost of a negative row.
         l2: The strength of the L2 penalty on the weights. The intercept has no penalty.
         positive: The positive label. By default 1, true or yes in such a pair, else the rarer one.
+            Inside a meta-estimator that recodes the labels, it is 0 or 1 by their sorted order.
 
     Attributes:
         classes_: The two labels, sorted.
@@ -112,7 +154,7 @@ class CostSensitiveLR(_BinaryClassifier):
         self.positive = positive
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Fit to numeric features X, (rows, features), and labels y of two classes. Returns self.
+        """Fit to features X, (rows, features), dense or sparse, and labels y. Returns self.
 
         Raises:
             InputError: A parameter is invalid, or y does not have exactly two classes.
@@ -122,8 +164,8 @@ class CostSensitiveLR(_BinaryClassifier):
             self._check_between(name)
         features, positive = self._read(X, y)
         # Centring conditions Newton's method, and keeps the optimum, since the bias has no penalty.
-        centre = features.mean(axis=0)
-        rows = TrainingRows(features - centre, positive)
+        centred, centre = _centred(features)
+        rows = TrainingRows(centred, positive)
         balanced = self.c_neg * rows.negatives / rows.positives
         c_pos: Any = balanced if self.c_pos == "balanced" else self.c_pos
         c_pos, c_neg, l2 = np.array([[c_pos], [self.c_neg], [self.l2]], float)
@@ -133,7 +175,10 @@ class CostSensitiveLR(_BinaryClassifier):
         if not math.isfinite(self._bias):
             raise RolltuneError("The fit did not converge. Scale the features, or raise l2.")
         sign = 1 if self.positive_ == self.classes_[1] else -1
-        self.coef_, self.intercept_ = sign * self._weights[None], np.array([sign * self._bias])
+        self.coef_ = np.zeros((1, self.n_features_in_))
+        used = slice(None) if self._sparse_columns is None else self._sparse_columns
+        self.coef_[0, used] = sign * self._weights
+        self.intercept_ = np.array([sign * self._bias])
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
@@ -143,7 +188,7 @@ class CostSensitiveLR(_BinaryClassifier):
         """
         return expit(np.outer(self.decision_function(X), [-1, 1]))
 
-    def _scores(self, features: np.ndarray) -> np.ndarray:
+    def _scores(self, features: Matrix) -> np.ndarray:
         return features @ self._weights + self._bias
 
 
@@ -151,7 +196,8 @@ class ROLLClassifier(_BinaryClassifier):
     """A classifier that is trained with the ROLL loss for a target FPR or TPR.
 
     It trains one configuration of the method `roll`, with no tuning, and standardises the features
-    itself. Its threshold is calibrated on rows that are held out of training.
+    itself. Its threshold is calibrated on rows that are held out of training. A wide sparse matrix
+    is never made dense: it is narrowed, as in a job.
 
     Args:
         fpr: The highest acceptable false-positive rate; 0.01 if neither it nor `tpr` is given.
@@ -162,6 +208,7 @@ class ROLLClassifier(_BinaryClassifier):
         lr: Adam's initial learning rate.
         confidence: The probability with which the threshold must meet the target on new rows.
         positive: The positive label. By default 1, true or yes in such a pair, else the rarer one.
+            Inside a meta-estimator that recodes the labels, it is 0 or 1 by their sorted order.
         random_state: Seeds the held-out rows, the initial weights and the batches.
 
     Attributes:
@@ -194,7 +241,7 @@ class ROLLClassifier(_BinaryClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Train on numeric features X, (rows, features), and labels y, and set the threshold.
+        """Train on X, (rows, features), dense or sparse, and labels y, and set the threshold.
 
         Returns self. Warns if there are too few rows to guarantee the target.
 
@@ -208,12 +255,13 @@ class ROLLClassifier(_BinaryClassifier):
         features, positive = self._read(X, y)
         seed = int(check_random_state(self.random_state).randint(2**31))
         calibration, training = self._hold_out(positive, target, seed)
-        self._centre, spread = features[training].mean(axis=0), features[training].std(axis=0)
-        self._scale = np.where(np.ptp(features[training], axis=0) > 0, spread, 1)
+        self._fit_scales(features[training])
         standard = self._standardised(features)
         rows = TrainingRows(standard[training], positive[training])
         context = Context(target, "tpr_at_fpr" if target.kind == "fpr" else "fpr_at_tpr", seed)
-        self._pack = getattr(roll, self.scorer)(rows, context, [self._configuration(target)])
+        narrowing, rows = narrowed(rows, context) if sparse.issparse(standard) else (None, rows)
+        pack = getattr(roll, self.scorer)(rows, context, [self._configuration(target)])
+        self._pack = narrowing.before(pack) if narrowing else pack
 
         scores = self._pack.scores(standard[calibration])[0]
         if not np.isfinite(scores).all():
@@ -228,11 +276,20 @@ class ROLLClassifier(_BinaryClassifier):
         self._threshold = np.nextafter(threshold.value, np.inf if target.kind == "fpr" else -np.inf)
         return self
 
-    def _scores(self, features: np.ndarray) -> np.ndarray:
+    def _scores(self, features: Matrix) -> np.ndarray:
         scores = self._pack.scores(self._standardised(features))[0]
         return scores.astype(np.float64) - self._threshold
 
-    def _standardised(self, features: np.ndarray) -> np.ndarray:
+    def _fit_scales(self, features: Matrix) -> None:
+        if sparse.issparse(features):
+            self._preprocessor = Preprocessor.fit(_as_features(features))
+        else:
+            self._centre = features.mean(axis=0)
+            self._scale = np.where(np.ptp(features, axis=0) > 0, features.std(axis=0), 1)
+
+    def _standardised(self, features: Matrix) -> Matrix:
+        if sparse.issparse(features):
+            return self._preprocessor.transform(_as_features(features))
         return ((features - self._centre) / self._scale).clip(-1e6, 1e6).astype(np.float32)
 
     def _checked_target(self) -> Target:
@@ -270,3 +327,25 @@ class ROLLClassifier(_BinaryClassifier):
             "cross_entropy": 0,
             "pull": _PULL,
         }
+
+
+def _canonical(matrix: Matrix) -> sparse.csr_array:
+    """A copy in CSR form, with no cell stored twice and no stored zero."""
+    copy = sparse.csr_array(matrix, copy=True)
+    copy.sum_duplicates()
+    copy.eliminate_zeros()
+    return copy
+
+
+def _centred(features: Matrix) -> tuple[Matrix, np.ndarray]:
+    """The features less their centre, and that centre. A mostly empty sparse column is left."""
+    centre = features.mean(axis=0)
+    if not sparse.issparse(features):
+        return features - centre, centre
+    rows, width = features.shape
+    centre[np.bincount(features.indices, minlength=width) < rows / 2] = 0
+    return features - sparse.csr_array(np.ones((rows, 1))) @ sparse.csr_array([centre]), centre
+
+
+def _as_features(matrix: sparse.csr_array) -> Features:
+    return Features(pd.DataFrame(index=range(matrix.shape[0])), matrix)

@@ -1,11 +1,17 @@
+import tracemalloc
+import warnings
+
 import numpy as np
 import pytest
+from scipy import sparse
 from scipy.stats import norm
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.ensemble import BaggingClassifier, StackingClassifier, VotingClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, cross_val_predict
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-from sklearn.utils.estimator_checks import check_estimator
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
 
 from rolltune.roll import CostSensitiveLR, InputError, ROLLClassifier
 
@@ -23,6 +29,7 @@ def test_scikit_learns_checks_pass(estimator, monkeypatch):
     monkeypatch.setattr("rolltune.roll.training.network_start._STEPS", 20)
     monkeypatch.setattr("rolltune.roll.training.batches._STEPS", 20)
     assert {check["status"] for check in check_estimator(estimator)} <= {"passed", "skipped"}
+    check_dataframe_column_names_consistency(type(estimator).__name__, estimator)
 
 
 def test_cslr_matches_scikit_learn_on_features_as_given():
@@ -87,3 +94,82 @@ def test_too_few_rows_for_the_guarantee_are_said():
 def test_misuse_is_named(estimator, message):
     with pytest.raises(InputError, match=message):
         estimator.fit(*gaussians(100))
+
+
+@pytest.mark.parametrize(
+    "fit_within",
+    [
+        lambda inner, X, y: VotingClassifier([("one", inner)]).fit(X, y),
+        lambda inner, X, y: StackingClassifier([("one", inner)], cv=2).fit(X, y),
+        lambda inner, X, y: BaggingClassifier(inner, 2).fit(X, y),
+        lambda inner, X, y: CalibratedClassifierCV(inner, cv=2, ensemble=False).fit(X, y),
+        lambda inner, X, y: cross_val_predict(inner, X, y, cv=2, method="decision_function"),
+    ],
+    ids=["voting", "stacking", "bagging", "calibration", "cross_val_predict"],
+)
+def test_a_meta_estimator_does_not_flip_the_positive_class_in_silence(fit_within):
+    X, y = gaussians(300)
+    with pytest.warns(UserWarning, match="positive=0 to catch the rarer class"):
+        fit_within(CostSensitiveLR(3), X, np.where(y, "fraud", "ok"))
+    with warnings.catch_warnings(action="error"):
+        fit_within(CostSensitiveLR(3), X, np.where(y, "sick", "healthy"))
+
+
+def test_a_voter_keeps_the_target_once_the_positive_class_is_named_by_its_code():
+    X, y = gaussians()
+    labels, inner = np.where(y, "fraud", "ok"), ROLLClassifier(0.05, scorer="linear")
+    with pytest.raises(InputError, match="give the positive label's number"):
+        VotingClassifier([("one", inner.set_params(positive="fraud"))]).fit(X, labels)
+    with warnings.catch_warnings(action="error"):
+        voter = VotingClassifier([("one", inner.set_params(positive=0))]).fit(X, labels)
+    flags = voter.predict(X) == "fraud"
+    assert flags[~y].mean() < 0.05 and flags[y].mean() > 0.8
+
+
+@pytest.mark.parametrize(
+    "estimator", [CostSensitiveLR(), ROLLClassifier(0.05, scorer="linear")], ids=repr
+)
+def test_a_narrow_sparse_matrix_gives_the_model_of_its_dense_form(estimator):
+    X, y = gaussians(1000)
+    one_hot = OneHotEncoder().fit_transform(X // 10)
+    expected = estimator.fit(one_hot.toarray(), y).decision_function(one_hot.toarray())
+    np.testing.assert_array_equal(estimator.fit(one_hot, y).decision_function(one_hot), expected)
+
+
+def hashed_words(rows, width, seed=0):
+    """Ten of 600 words in each row, spread over `width` columns. Positives favour ten of them."""
+    rng = np.random.default_rng(seed)
+    y = rng.random(rows) < 0.2
+    words = rng.integers(0, np.where(y[:, None] & (np.arange(10) < 3), 10, 600)).ravel()
+    cells = np.ones(len(words)), words * (width // 600), np.arange(rows + 1) * 10
+    return sparse.csr_matrix(cells, shape=(rows, width)), y
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [CostSensitiveLR(), ROLLClassifier(0.05, scorer="linear"), ROLLClassifier(0.05)],
+    ids=repr,
+)
+def test_a_wide_sparse_matrix_is_learnt_in_memory_that_follows_its_values(estimator, monkeypatch):
+    monkeypatch.setattr("rolltune.roll.training.network_start._STEPS", 20)
+    (X, y), (new, truth) = (hashed_words(1000, 1 << 20, seed) for seed in (0, 1))
+    estimator.fit(X[:, :2], y)  # The first fit imports torch, which is not to be counted.
+    tracemalloc.start()
+    flags = estimator.fit(X, y).predict(new)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert flags[truth].mean() > 0.9 and flags[~truth].mean() < 0.06
+    assert peak < 30e6
+    np.testing.assert_array_equal(estimator.predict(new[:2].toarray()), flags[:2])
+
+
+def test_cslr_matches_scikit_learn_on_wide_sparse_rows_beside_a_timestamp():
+    words, y = hashed_words(400, 6000)
+    standard = np.random.default_rng(0).normal(y, 10)[:, None]
+    X = sparse.hstack([words, 1.7e9 + 1e5 * standard], "csr")
+    ours = CostSensitiveLR(c_pos=4, l2=0.025).fit(X, y)
+    dense = np.hstack([words[:, ::10].toarray(), standard])
+    oracle = LogisticRegression(C=0.1, class_weight={1: 4}, solver="newton-cg", tol=1e-10)
+    expected = oracle.fit(dense, y).decision_function(dense)
+    np.testing.assert_allclose(ours.decision_function(X), expected, atol=0.01)
+    np.testing.assert_allclose(X @ ours.coef_[0] + ours.intercept_, expected, atol=0.01)
