@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 
 from rolltune.tuners.child_process import ChildProcess
+from rolltune.tuners.report.sentences import feature_count
 from rolltune.tuners.results import DataSummary, Result
 from rolltune.tuners.results.output_folder import MODELS, REPORT
 
@@ -23,8 +24,9 @@ notices = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, st
 
 
 def introduce(name: str, data: DataSummary, warnings: Iterable[str]) -> None:
+    features = feature_count(data.features, data.used_features)
     notices.print(
-        f"{printable(name)}: {data.rows:,} rows, {data.features:,} features, "
+        f"{printable(name)}: {data.rows:,} rows, {features}, "
         f"{data.positives:,} positives (label {data.positive_label!r})."
     )
     warn(warnings)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from rolltune.tuners.preparation.inspection import Inspection
 
 _COLUMNS_SHOWN = 100
+_SPLITS = {"random": "at random", "group": "by group", "time": "by time"}
 _KEEPS_TARGET = {
     "yes": "The threshold keeps {} on rows like these.",
     "no": "The threshold does not keep {} on rows like these. `rolltune recalibrate` sets another.",
@@ -63,7 +64,8 @@ def summarise_inspection(name: str, found: "Inspection") -> None:
     for column in found.columns[:_COLUMNS_SHOWN]:
         shown = column.name if column.name.isprintable() else repr(column.name)
         table.add_row(shown, column.kind, f"{column.missing:,}")
-    title = f"{name}: {found.rows:,} rows, {found.features:,} features, label {found.label!r}"
+    features = sentences.feature_count(found.features, found.used_features)
+    title = f"{name}: {found.rows:,} rows, {features}, label {found.label!r}"
     if found.positives is not None:
         title += f", {found.positives:,} positives ({found.positive_label!r})"
     _show(title, table)
@@ -75,11 +77,16 @@ def summarise_inspection(name: str, found: "Inspection") -> None:
             "guarantee the threshold": enough.to_guarantee,
             "compare the methods": enough.to_compare,
         }
-        output.print(f"Rows enough at {enough.target}", style="bold")
+        output.print(f"Rows enough at {enough.target}, split {_SPLITS[enough.split]}", style="bold")
         for purpose, is_enough in purposes.items():
             output.print(f"  to {purpose}: {'yes' if is_enough else 'no'}")
         for shortfall in enough.shortfalls:
-            output.print(shortfall)
+            output.print(printable(shortfall))
+        if enough.split == "random" and enough.to_guarantee:
+            output.print(
+                "With --time there is no guarantee, and with --group it takes enough groups. "
+                "Give inspect the flags that you will give tune."
+            )
 
 
 def _in_practice(figures: Figures, method: str, by: str | None) -> None:

@@ -1,21 +1,20 @@
 """How a job would read a table, and whether the table has enough rows."""
 
+from functools import partial
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 from pydantic import BaseModel
 
-from rolltune.roll.data.columns.features import Features
-from rolltune.roll.data.columns.inference import Understanding, understand
-from rolltune.roll.data.columns.labels import guess_label, labelled_rows, read_labels
-from rolltune.roll.data.columns.rows import Rows, unlabelled_notices
+from rolltune.roll.data.columns.inference import Understanding
+from rolltune.roll.data.columns.labels import Labels, guess_label, labelled_rows, read_labels
+from rolltune.roll.data.columns.rows import unlabelled_notices
 from rolltune.roll.data.tables.cells import is_missing, read_text
 from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError
 from rolltune.roll.roc.target import Target
-from rolltune.tuners.preparation import cautions
-from rolltune.tuners.preparation.prepare import guarantee_warnings, split_plan
+from rolltune.tuners.preparation.division import divide
+from rolltune.tuners.preparation.prepare import matched, set_aside, understand_features
 from rolltune.tuners.spec import Spec
 
 
@@ -29,9 +28,13 @@ class ColumnSummary(BaseModel):
 
 
 class Enough(BaseModel):
-    """Whether there are enough rows for each purpose. `shortfalls` say what is lacking."""
+    """Whether there are enough rows for each purpose, under this `split`.
+
+    `shortfalls` say what is lacking.
+    """
 
     target: Target
+    split: Literal["random", "group", "time"]
     to_train: bool
     to_guarantee: bool
     to_compare: bool
@@ -39,15 +42,16 @@ class Enough(BaseModel):
 
 
 class Inspection(BaseModel):
-    """What `rolltune inspect` reports. `rows` counts the labelled rows.
+    """What `rolltune inspect` reports. Its counts mean what those of `DataSummary` do.
 
     If the positive label is unclear, `positive_label`, `positives` and `enough` are null. `enough`
-    is also null if no column can be a feature.
+    is also null if no feature can be used.
     """
 
     format_version: Literal[1] = 1
     rows: int
     features: int
+    used_features: int
     label: str
     positive_label: str | None
     positives: int | None
@@ -56,46 +60,55 @@ class Inspection(BaseModel):
     warnings: list[str]
 
 
-def inspect_table(table: Table, spec: Spec, *, guesses_label: bool) -> Inspection:
+def inspect_table(
+    table: Table, spec: Spec, test_table: Table | None = None, *, guesses_label: bool
+) -> Inspection:
+    """Describe the tables as a job with this spec would read and divide them."""
     warnings = list(table.notices)
     if guesses_label:
         label, why = guess_label(table)
         warnings.append(f"Took {label!r} for the label: {why}. --label names another.")
-    else:
-        label = table.find(spec.label, "label")
+        spec = spec.model_copy(update={"label": label})
+    spec, test_table = matched(spec, table, test_table)
     try:
-        labels = read_labels(table, label, spec.positive)
+        labels = read_labels(table, spec.label, spec.positive)
         warnings += unlabelled_notices(table, labels)
     except InputError as error:
         if spec.positive is not None:
             raise
         labels = None
         warnings.append(str(error))
-    rows = labels.rows if labels else labelled_rows(table, label)
+    rows = labels.rows if labels else labelled_rows(table, spec.label)
 
-    names = [name for name in table.columns if name != label]
-    found = understand(table, names, {})
+    found, enough = understand_features(spec, table), None
+    warnings += found.notices
+    if labels and found.schema.names:
+        enough = _enough(spec, table, test_table, found, labels, warnings)
+    columns = _columns(spec, table, found, rows if len(rows) else np.arange(len(table)))
     return Inspection(
         rows=len(rows) or len(table),
-        features=len(names),
-        label=label,
+        features=len(columns),
+        used_features=len(found.schema.names),
+        label=spec.label,
         positive_label=labels.positive_label if labels else None,
         positives=int(labels.positive.sum()) if labels else None,
-        columns=_columns(table, names, found, rows if len(rows) else np.arange(len(table))),
-        enough=_enough(spec, labels.positive) if labels and found.schema.names else None,
-        warnings=warnings + found.notices,
+        columns=columns,
+        enough=enough,
+        warnings=warnings,
     )
 
 
 def _columns(
-    table: Table, names: list[str], found: Understanding, rows: np.ndarray
+    spec: Spec, table: Table, found: Understanding, rows: np.ndarray
 ) -> list[ColumnSummary]:
     kinds = {column.name: column.kind for column in found.schema.columns}
+    left_out = found.left_out | {name: f"named by {key}" for name, key in set_aside(spec).items()}
 
     def missing(name: str) -> int:
         if name in kinds:
-            column = found.features.frame[name].iloc[rows]
-            return int((column == "" if kinds[name] == "categorical" else column.isna()).sum())
+            values = found.features.frame[name].array
+            gaps = values == "" if kinds[name] == "categorical" else values.isna()
+            return int(gaps[rows].sum())
         if name in table.dense:
             codes, texts = read_text(table.cells(name))
             return int(np.array([*map(is_missing, texts)])[codes[rows]].sum())
@@ -107,35 +120,36 @@ def _columns(
     return [
         ColumnSummary(
             name=name,
-            kind="ignored" if name in found.left_out else kinds.get(name, "numeric"),
+            kind="ignored" if name in left_out else kinds.get(name, "numeric"),
             missing=missing(name),
-            reason=found.left_out.get(name),
+            reason=left_out.get(name),
         )
-        for name in names
+        for name in table.columns
+        if name != spec.label
     ]
 
 
-def _enough(spec: Spec, positive: np.ndarray) -> Enough:
-    plan, target = split_plan(spec, has_test_table=False), spec.objective.target
+def _enough(
+    spec: Spec,
+    table: Table,
+    test_table: Table | None,
+    found: Understanding,
+    labels: Labels,
+    warnings: list[str],
+) -> Enough:
+    enough = partial(
+        Enough,
+        target=spec.objective.target,
+        split="time" if spec.split.time else "group" if spec.split.group else "random",
+    )
     try:
-        splits = plan.split(positive, spec.seed)
+        parts = divide(spec, table, test_table, found, labels)
     except InputError as error:
-        return Enough(
-            target=target,
-            to_train=False,
-            to_guarantee=False,
-            to_compare=False,
-            shortfalls=[str(error)],
-        )
-    numbers = np.arange(len(positive))
-    rows = Rows(Features(pd.DataFrame(index=numbers)), positive, numbers)
-    unguaranteed = guarantee_warnings(spec, plan, rows, rows.take(splits.calibration))
-    test = rows.take(splits.test)
-    shortfall = cautions.interval_shortfall(target, test)
-    return Enough(
-        target=target,
+        return enough(to_train=False, to_guarantee=False, to_compare=False, shortfalls=[str(error)])
+    warnings += parts.notices
+    return enough(
         to_train=True,
-        to_guarantee=not unguaranteed,
-        to_compare=shortfall is None,
-        shortfalls=[*unguaranteed, *filter(None, [shortfall]), *cautions.few_test_rows(test)],
+        to_guarantee=parts.is_guaranteed,
+        to_compare=parts.can_compare,
+        shortfalls=parts.shortfalls,
     )

@@ -119,3 +119,8 @@ def counts(rate: Rate) -> str:
 
 def _family(method: str) -> str:
     return "ROLL" if method.partition("-")[0] == "roll" else method
+
+
+def feature_count(features: int, used: int | None) -> str:
+    """The count of columns other than the label and, if fewer, of those that the models read."""
+    return f"{features:,} features" + ("" if used in (None, features) else f" ({used:,} used)")

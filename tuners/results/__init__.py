@@ -1,6 +1,6 @@
 """What a job records: its trials, and its result."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -16,6 +16,12 @@ CURRENT_MODEL = "baseline-score"
 
 class _Record(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        # A record that an earlier version pickled lacks the fields that were added since.
+        fields = type(self).model_fields.items()
+        defaults = {name: field.get_default() for name, field in fields if not field.is_required()}
+        super().__setstate__(state | {"__dict__": defaults | state["__dict__"]})
 
 
 class Trial(_Record):
@@ -53,8 +59,14 @@ class BestSoFar(_Record):
 
 
 class DataSummary(_Record):
+    """`rows` counts the labelled rows, and `features` the table's columns other than the label.
+
+    `used_features` counts those that the models read. It is null in a result of version 0.1.0.
+    """
+
     rows: int
     features: int
+    used_features: int | None = None
     positives: int
     positive_label: str
     tuning_rows: int

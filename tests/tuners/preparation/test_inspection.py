@@ -1,9 +1,11 @@
+import numpy as np
 import pytest
 
 from rolltune.roll.data.readers import read_table
 from rolltune.roll.data.tables.frames import table_from_data
 from rolltune.tuners.preparation.inspection import inspect_table
 from rolltune.tuners.preparation.prepare import prepare_job
+from rolltune.tuners.report.page import render_report
 from rolltune.tuners.spec import Spec
 from support.files import sample
 from support.jobs import finish
@@ -39,6 +41,38 @@ def test_columns_are_listed_and_the_label_is_guessed():
 def test_it_says_whether_the_rows_are_enough(fpr, expected):
     enough = inspected(table_from_data(payments(), "rows"), objective={"fpr": fpr}).enough
     assert (enough.to_train, enough.to_guarantee, enough.to_compare) == (True, expected, expected)
+
+
+@pytest.mark.parametrize(
+    ("spec", "has_test_table", "expected"),
+    [
+        ({}, False, True),
+        ({"split": {"group": "card"}}, False, False),
+        ({"split": {"group": "card"}, "objective": {"fpr": 0.2}}, False, True),
+        ({"split": {"time": "day"}}, False, False),
+        ({"objective": {"tpr": 0.95}}, False, False),
+        ({"objective": {"tpr": 0.95}}, True, True),
+        ({"objective": {"fpr": 0.01, "metric": "auc"}}, False, False),
+        ({"threshold": {"confidence": 0.99999999}}, False, False),
+        ({"label_noise": {"kind": "symmetric", "rate": 0.1}}, False, False),
+    ],
+    ids=str,
+)
+def test_a_job_gives_what_was_promised_for_its_spec(spec, has_test_table, expected):
+    frame = payments(500, 90).assign(card=np.arange(500) % 70, day=np.arange(500) // 2, note="")
+    table = table_from_data(frame, "rows")
+    test = table_from_data(frame[:200], "test") if has_test_table else None
+    options = {"label": "fraud", "objective": {"fpr": 0.05}, "ignore": ["age"], "trials": 1}
+    job_spec = Spec.parse(options | {"methods": "cslr"} | spec)
+    found = inspect_table(table, job_spec, test, guesses_label=False)
+    result = finish(job := prepare_job(job_spec, table, test))
+    assert found.enough.to_guarantee == result.methods["cslr"].guaranteed == expected
+    assert found.enough.to_compare == job.can_compare
+    assert set(found.enough.shortfalls) <= set(result.warnings)
+    used = [column.name for column in found.columns if column.kind != "ignored"]
+    assert used == result.models["cslr"].inputs.names
+    assert (found.features, found.used_features) == (7, len(used))
+    assert f"7 features ({len(used)} used)" in render_report(result)
 
 
 def test_several_classes_are_listed():
