@@ -10,6 +10,7 @@ import torch
 from rolltune.roll.fitting import Configurations
 from rolltune.roll.fitting.roll import configured_roll
 from rolltune.roll.scorers.trees import TreePack
+from rolltune.roll.training.deadline import check_deadline
 from rolltune.roll.training.inputs import Context, TrainingRows
 
 if TYPE_CHECKING:
@@ -19,6 +20,8 @@ _Derivatives = tuple[np.ndarray, np.ndarray]
 
 # The largest value of a ROLL leaf before the learning rate, in standard deviations of the scores.
 _ROLL_STRIDE = 0.5
+# Otherwise LightGBM allocates a histogram of every feature for every leaf that it may grow.
+_HISTOGRAMS_MB = 1024
 
 
 def trees(rows: TrainingRows, context: Context, configurations: Configurations) -> TreePack:
@@ -33,6 +36,7 @@ def roll_trees(rows: TrainingRows, context: Context, configurations: Configurati
         booster = _by_cross_entropy(rows, context, configuration, half)
         objective = _roll_objective(rows, context, configuration)
         for _ in range(half):
+            check_deadline()
             # LightGBM refuses a custom objective where no feature can be split.
             if booster.num_trees() < 2 or booster.update(fobj=objective):
                 break
@@ -59,11 +63,13 @@ def _by_cross_entropy(
         "num_threads": context.threads,
         "deterministic": True,
         "force_col_wise": True,
+        "histogram_pool_size": _HISTOGRAMS_MB,
         "verbosity": -1,
     }
     data = lightgbm.Dataset(rows.features, rows.positive, weight=rows.weights, params=settings)
     data.set_categorical_feature(list(rows.categorical) or "auto")
-    return lightgbm.train(settings, data, rounds, keep_training_booster=True)
+    callbacks: list[Callable[..., None]] = [lambda _round: check_deadline()]
+    return lightgbm.train(settings, data, rounds, keep_training_booster=True, callbacks=callbacks)
 
 
 def _roll_objective(

@@ -22,6 +22,7 @@ from rolltune.roll.scorers import (
 )
 from rolltune.roll.scorers.own_scorer import ModulePack
 from rolltune.roll.training.batches import Batches
+from rolltune.roll.training.deadline import check_deadline
 
 _MOMENTUM, _SQUARE_MOMENTUM, _EPSILON = 0.9, 0.999, 1e-8
 
@@ -109,6 +110,7 @@ def train_weights(
 
     steps = len(batches.rows)
     for number, rows in enumerate(torch.from_numpy(batches.rows).to(features.device)):
+        check_deadline()
         step = Step(
             scorer, weights, features.index_select(0, rows), batches.negatives, number, steps
         )

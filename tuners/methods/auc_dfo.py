@@ -10,6 +10,7 @@ import numpy as np
 from rolltune.roll.fitting import Configurations
 from rolltune.roll.roc.metrics import METRICS
 from rolltune.roll.scorers import ScorerPack
+from rolltune.roll.training.deadline import check_deadline
 from rolltune.roll.training.inputs import Context, TrainingRows
 from rolltune.roll.training.linear_start import linear_start
 from rolltune.tuners.searchers.dfo_tr.cube import Cube
@@ -81,6 +82,7 @@ class Ascent:
         return self._to_weights @ direction / (np.linalg.norm(direction) or 1)
 
     def _loss(self, point: np.ndarray, share: float) -> float:
+        check_deadline()
         weights = self._weights(point).astype(self._classes[0].dtype)
         fewest = [_FEWEST_ROWS, _FEWEST_ROWS]
         if self._metric is not METRICS["auc"]:

@@ -13,21 +13,25 @@ class Parameter:
     """A method's parameter: its default domain, and its legal values.
 
     Those are the `words`, and the numbers between 0 and `below`. If `below` is None, no number is.
+    A parameter that sets the length of training has `most` instead, its largest legal value.
     """
 
     default: Domain
     below: float | None = math.inf
     words: tuple[str, ...] = ()
     may_be_zero: bool = False
+    most: int | None = None
 
     def fault(self, domain: Domain) -> str | None:
         """An error message if the domain holds an illegal value, or else None."""
-        values: list[Value]
-        if isinstance(domain, Range):
-            values = [domain.low, domain.high]
-        else:
-            values = domain.choices if isinstance(domain, Choices) else [domain]
-        return next(filter(None, map(self._value_fault, values)), None)
+        return next(filter(None, map(self._value_fault, _extremes(domain))), None)
+
+    def effort(self, domain: Domain) -> float:
+        """How many times longer training may take with this domain than with the default."""
+        if self.most is None:
+            return 1
+        asked, usual = (max(map(float, _extremes(d))) for d in (domain, self.default))
+        return max(asked / usual, 1)
 
     def _value_fault(self, value: Value) -> str | None:
         if value in self.words:
@@ -35,10 +39,19 @@ class Parameter:
         if self.below is None or (self.words and isinstance(value, str)):
             return f"Unknown value {value!r}. {suggest(str(value), self.words)}"
         is_number = not isinstance(value, str | bool)
+        if self.most and is_number and float(value) > self.most:
+            return f"The limit is {self.most:,}, since training would take too long with {value!r}."
         if is_number and (0 < float(value) < self.below or (self.may_be_zero and value == 0)):
             return None
         limit = "above 0" if self.below == math.inf else f"between 0 and {self.below:g}"
         return f"Values must be {'0 or ' * self.may_be_zero}numbers {limit}, not {value!r}."
+
+
+def _extremes(domain: Domain) -> list[Value]:
+    """A range's ends, or else all of the domain's values."""
+    if isinstance(domain, Range):
+        return [domain.low, domain.high]
+    return domain.choices if isinstance(domain, Choices) else [domain]
 
 
 Parameters = dict[str, Parameter]
@@ -97,7 +110,7 @@ CSLR_RATIO = _L2
 RESAMPLED = {"ratio": log_range(0.05, 1, below=10)} | _L2
 PAIRWISE = {"surrogate": Parameter(Choices(choices=[*_SURROGATES]), None, _SURROGATES)} | LR
 AUC_DFO = {
-    "evaluations": Parameter(254, below=100_000),
+    "evaluations": Parameter(254, most=20_000),
     "metric": _word("auc", "objective"),
     "sampling": _word("all", "growing"),
     "start": _word("logistic", "random"),
@@ -117,13 +130,13 @@ COTEACHING = {"forget_rate": linear_range(0, 0.5, below=1)} | LR
 DIVIDEMIX = {"clean_cutoff": linear_range(0.1, 0.9, below=1)} | LR
 TREES = {
     "lr": log_range(0.01, 0.25),
-    "leaves": Parameter(Range(low=2, high=64, log=True, step=1), below=100_000),
+    "leaves": Parameter(Range(low=2, high=64, log=True, step=1), most=32_768),
     "leaf_rows": Parameter(Range(low=2, high=100, log=True, step=1), below=1e9),
     "weight": log_range(0.02, 2),
     "l2": Parameter(1.0, may_be_zero=True),
     "feature_share": Parameter(0.5),
     "row_share": Parameter(0.8),
-    "rounds": Parameter(200, below=100_000),
+    "rounds": Parameter(200, most=20_000),
 }
 ROLL_TREES = (
     _SCALE_AND_RATE

@@ -28,7 +28,8 @@ def rungs(spec: Spec) -> list[range]:
 class Round:
     """Tracks a round's configurations through the rungs, and makes their trials.
 
-    A rung is ranked only when it is complete, so the order of arrival changes nothing.
+    A rung is ranked only when it is complete, so the order of arrival changes nothing. Past the
+    time limit, it is ranked without the configurations that have not begun it.
     """
 
     def __init__(self, spec: Spec, method: str, configurations: dict[int, Params]) -> None:
@@ -42,11 +43,12 @@ class Round:
         self._waiting = deque(configurations)
         self._scores: dict[int, list[Measures]] = {n: [] for n in configurations}
         self._places: dict[int, dict[str, str | None]] = {}
+        self._dropped: set[int] = set()
         self.rung_size = len(configurations)
 
     @property
     def finished(self) -> bool:
-        return len(self.trials) == len(self.configurations)
+        return len(self.trials) + len(self._dropped) == len(self.configurations)
 
     @property
     def folds(self) -> range:
@@ -85,12 +87,25 @@ class Round:
                 self._add_scores(number, outcome.by_number[number])
         if not self._has_rungs:
             return [self.trials[number] for number in pack.configurations]
+        if pack.is_late and any(map(self._has_passed_rung, pack.configurations)):
+            self._drop_waiting()
         if self.finished:
-            return [self.trials[number] for number in self.configurations]
-        alive = [number for number in self.configurations if number not in self.trials]
-        if all(len(self._scores[number]) == self.folds.stop for number in alive):
-            self._promote(alive)
+            return [trial for _, trial in sorted(self.trials.items())]
+        alive = [n for n in self.configurations if n not in self.trials and n not in self._dropped]
+        if all(map(self._has_passed_rung, alive)):
+            self._promote(alive, 0 if pack.is_late else _SHARE_KEPT)
         return []
+
+    def _has_passed_rung(self, number: int) -> bool:
+        has_failed = number in self.trials and self.trials[number].state == "failed"
+        return len(self._scores[number]) == self.folds.stop and not has_failed
+
+    def _drop_waiting(self) -> None:
+        while self._waiting:
+            if self._scores[number := self._waiting.pop()]:
+                self._stop(number)
+            else:
+                self._dropped.add(number)
 
     def _add_scores(self, number: int, scores: list[Measures]) -> None:
         self._scores[number] += scores
@@ -100,14 +115,17 @@ class Round:
         elif len(self._scores[number]) == self._rungs[-1].stop:
             self._end(number, state="succeeded", value=value, auc=auc, nearby=nearby)
 
-    def _promote(self, alive: list[int]) -> None:
+    def _promote(self, alive: list[int], share: float) -> None:
         alive.sort(key=lambda n: ranking(self._objective, *mean_measures(self._scores[n])[:2]))
-        kept = max(_FEWEST_KEPT, round(len(alive) * _SHARE_KEPT))
+        kept = max(_FEWEST_KEPT, round(len(alive) * share))
         for number in alive[kept:]:
-            self._end(number, state="stopped", fold_values=[v for v, *_ in self._scores[number]])
+            self._stop(number)
         self._rungs.popleft()
         self._waiting = deque(sorted(alive[:kept]))
         self.rung_size = len(self._waiting)
+
+    def _stop(self, number: int) -> None:
+        self._end(number, state="stopped", fold_values=[v for v, *_ in self._scores[number]])
 
     def _end(self, number: int, **fields: Any) -> None:
         if fields["state"] != "succeeded":

@@ -14,8 +14,10 @@ from rolltune.tuners.preparation.prepare import Problem
 from rolltune.tuners.results import Trial
 from rolltune.tuners.scheduling.method_search import MethodSearch, TrialListener
 from rolltune.tuners.scheduling.score_store import ScoreStore
+from rolltune.tuners.scheduling.time_limit import TimeLimit
 from rolltune.tuners.worker.best_trials import ranking
 from rolltune.tuners.worker.tasks import (
+    OUT_OF_TIME,
     Failure,
     Fitted,
     Outcome,
@@ -37,7 +39,8 @@ class Scheduler:
 
     `on_trials` is called with each pack's trials before any searcher sees them, and whenever
     `scores` changes, so that both can be stored. An interrupted job resumes from its `recorded`
-    trials, its `scores`, and the `seconds_used` of its time limit.
+    trials, its `scores`, and the `seconds_used` of its time limit. The executor lets each task run
+    for as long as `time_limit` allows.
     """
 
     def __init__(
@@ -54,8 +57,11 @@ class Scheduler:
             for method in problem.spec.methods
         }
         self.has_begun = False
+        self.time_limit = TimeLimit(problem.spec, seconds_used)
         self._on_trials = on_trials
         self._members_sent: set[str] = set()
+        self._packs_out = Counter[str]()
+        self._out_of_time: set[str] = set()
         self._started = time.monotonic() - seconds_used
 
     @property
@@ -68,14 +74,13 @@ class Scheduler:
 
     def next_task(self) -> Task | None:
         """A task to run, or None until one that is running has been recorded."""
-        limit = self.problem.spec.time_limit_s
-        if limit is not None and self.seconds_used > limit:
+        if self.time_limit.has_passed:
             for search in self.searches.values():
                 search.stop_searching()
         # The least advanced method goes first, so that all finish together and no worker idles.
         singles = [s for s in self.searches.values() if s.method != BLEND and not s.ending]
         singles.sort(key=lambda search: len(search.trials) / search.budget)
-        task = next(filter(None, (search.next_task() for search in singles)), None)
+        task = next(filter(None, map(self._task_of, singles)), None)
         is_blends_turn = all(search.ending for search in singles) and not self.finished
         return self._blend_task() if is_blends_turn else task
 
@@ -94,7 +99,7 @@ class Scheduler:
         self.has_begun = True
         match task, outcome:
             case Pack(), Scores() | Failure():
-                self.searches[task.method].record_pack(task, outcome)
+                self._record_pack(task, outcome)
             case Refit(), Fitted() | Failure():
                 self.searches[task.method].ending = outcome
             case ScoreMember(number=number), Scores(held_out=held_out):
@@ -118,6 +123,23 @@ class Scheduler:
         found = [s for t in self.members if (s := self.scores.of(t, as_member=True)) is not None]
         return np.column_stack(found) if len(found) == len(self.members) else None
 
+    def _record_pack(self, pack: Pack, outcome: Scores | Failure) -> None:
+        search = self.searches[pack.method]
+        search.record_pack(replace(pack, is_late=self.time_limit.has_passed), outcome)
+        self._packs_out[pack.method] -= 1
+        if outcome == OUT_OF_TIME:
+            self._out_of_time.add(pack.method)
+        is_spent = pack.method in self._out_of_time and not self._packs_out[pack.method]
+        if is_spent and search.best is None:
+            search.ending = OUT_OF_TIME
+
+    def _task_of(self, search: MethodSearch) -> Task | None:
+        if search.method in self._out_of_time and search.best is None:
+            return None
+        task = search.next_task()
+        self._packs_out[search.method] += isinstance(task, Pack)
+        return task
+
     def _blend_task(self) -> Task | None:
         if not self.members:
             self.searches[BLEND].ending = Failure("No other method has one to combine.")
@@ -129,4 +151,4 @@ class Scheduler:
                 return ScoreMember(trial.method, trial.number, trial.params)
         if (scores := self.member_scores()) is None:
             return None
-        return (task := self.searches[BLEND].next_task()) and replace(task, member_scores=scores)
+        return (task := self._task_of(self.searches[BLEND])) and replace(task, member_scores=scores)

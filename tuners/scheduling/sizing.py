@@ -55,6 +55,9 @@ class PackSizer:
         memory = _PACK_BYTES["gpu"] * gpus if gpus else _PACK_BYTES["cpu"]
         # A GPU takes little longer over a large pack than over a small one.
         self._seconds = 0 if gpus and "cuda" in method.devices else method.cost.seconds(shape)
+        domains, objective = spec.domains(name), spec.objective
+        parameters = method.parameters(objective.target, objective.metric)
+        self._seconds *= math.prod(p.effort(domains[key]) for key, p in parameters.items())
         if problem.own_scorer and method.scorer == "network":
             self._seconds = _OWN_SCORER_SECONDS
         self._planned = max(1, min(int(memory // method.cost.memory(shape)), _LARGEST_PACK))

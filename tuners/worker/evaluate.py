@@ -1,6 +1,7 @@
 """Running a job's tasks: training configurations, and scoring them."""
 
 import logging
+import math
 import os
 import socket
 import sys
@@ -19,6 +20,7 @@ from rolltune.roll.model.blend import quantile_knots, quantile_log_odds
 from rolltune.roll.model.predictor import EncodedPredictor
 from rolltune.roll.roc.metrics import auc, nearby_area
 from rolltune.roll.scorers import ScorerPack
+from rolltune.roll.training.deadline import DeadlinePassed, check_deadline, deadline
 from rolltune.roll.training.inputs import Context, TrainingRows
 from rolltune.roll.training.linear_start import narrowed
 from rolltune.roll.training.threads import torch_threads
@@ -42,6 +44,7 @@ def train(
     name: str, rows: TrainingRows, context: Context, configurations: list[Params]
 ) -> ScorerPack:
     """Train a method's configurations. Sparse rows are narrowed first if it needs dense ones."""
+    check_deadline()
     method = METHODS[name]
     if rows.weights is not None and not method.takes_weights:
         raise InputError(f"{name} cannot take row weights.")
@@ -63,20 +66,23 @@ class Evaluator:
         self._member_folds: MemberFolds | None = None
         self._blas = ThreadpoolController().select(user_api="blas")
 
-    def run(self, task: tasks.Task) -> tasks.Outcome:
+    def run(self, task: tasks.Task, seconds: float = math.inf) -> tasks.Outcome:
+        """The task's outcome, which is `OUT_OF_TIME` if it takes more than `seconds`."""
         if (device := self._context(task).device) == "cuda":
             # Ray shows a worker only its own GPU, which torch then calls cuda:0.
             device += ":" + os.environ.get("CUDA_VISIBLE_DEVICES", "0").partition(",")[0]
-        return replace(self._outcome(task), node=self._node, device=device)
+        return replace(self._outcome(task, seconds), node=self._node, device=device)
 
-    def _outcome(self, task: tasks.Task) -> tasks.Outcome:
+    def _outcome(self, task: tasks.Task, seconds: float) -> tasks.Outcome:
         try:
             # This may import torch, whose threads must then be limited too.
             resolve_name(METHODS[task.method].fit)
-            with self._limited_threads():
+            with self._limited_threads(), deadline(seconds):
                 if isinstance(task, tasks.ScoreMember):
                     return self._score_member(task)
                 return self._validate(task) if isinstance(task, tasks.Pack) else self._refit(task)
+        except DeadlinePassed:
+            return tasks.OUT_OF_TIME
         except Exception as error:
             logger.debug("A task of %s failed.", task.method, exc_info=True)
             return tasks.Failure(f"{type(error).__name__}: {error}", _is_out_of_memory(error))

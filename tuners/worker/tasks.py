@@ -19,10 +19,14 @@ class _OfMethod:
 
 @dataclass(frozen=True)
 class Pack(_OfMethod):
-    """Train configurations of one method together, and score them on these folds."""
+    """Train configurations of one method together, and score them on these folds.
+
+    The scheduler sets `is_late` on one that ends past the job's time limit.
+    """
 
     configurations: dict[int, Params]
     folds: range
+    is_late: bool = False
 
 
 @dataclass(frozen=True)
@@ -79,3 +83,6 @@ Task = Pack | Refit | ScoreMember
 Outcome = Scores | Fitted | Failure
 
 DIVERGED = Failure("Training diverged: the scores are not finite.")
+OUT_OF_TIME = Failure(
+    "Training was stopped, well past the time limit. Raise time_limit_s, or ask for less training."
+)
