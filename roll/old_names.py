@@ -41,4 +41,9 @@ class _OldModules:
         )
 
 
+def with_new_fields(model: Any, state: dict[str, Any]) -> dict[str, Any]:
+    """A pydantic model's pickled state, with the defaults of the fields that it had not then."""
+    return state | {"__dict__": vars(model.model_construct(**state["__dict__"]))}
+
+
 sys.meta_path.append(_OldModules())

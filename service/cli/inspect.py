@@ -20,6 +20,7 @@ def inspect(
     header: options.Header = None,
     decimal: options.Decimal = None,
     date_order: options.DateOrder = None,
+    encoding: options.Encoding = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Show how a file is read, and whether it has enough rows.
@@ -31,7 +32,7 @@ def inspect(
     from rolltune.tuners.spec import Spec
 
     given = {"label": label or "", "positive": positive, "objective": {"fpr": fpr, "tpr": tpr}}
-    spec = Spec.parse(given | options.reading(sheet, header, decimal, date_order))
+    spec = Spec.parse(given | options.reading(sheet, header, decimal, date_order, encoding))
 
     from rolltune.roll.data.readers import read_table
     from rolltune.service.cli import display, summary

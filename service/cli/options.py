@@ -36,13 +36,15 @@ DateOrder = Annotated[
     str | None,
     Option(metavar="dmy|mdy|ymd", help="Which comes first, where 01/02/2024 could be either."),
 ]
+Encoding = Annotated[
+    str | None,
+    Option(metavar="NAME", help="A text file's encoding, such as shift_jis. Default: detected."),
+]
 
 
-def reading(
-    sheet: str | None, header: bool | None, decimal: str | None, date_order: str | None
-) -> dict[str, Any]:
-    """The four flags on how to read a file, as keys of a spec."""
-    return {"sheet": sheet, "header": header, "decimal": decimal, "date_order": date_order}
+def reading(*flags: str | bool | None) -> dict[str, Any]:
+    """The flags on how to read a file, in the order above, as keys of a spec."""
+    return dict(zip(("sheet", "header", "decimal", "date_order", "encoding"), flags, strict=True))
 
 
 def listed_names(listed: str | None) -> list[str] | None:

@@ -24,6 +24,7 @@ def predict(
     header: options.Header = None,
     decimal: options.Decimal = None,
     date_order: options.DateOrder = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Score rows with a saved model.
 
@@ -40,7 +41,7 @@ def predict(
     from rolltune.roll.model.predictions import write_predictions
     from rolltune.tuners.spec import Reading
 
-    reading = Reading.parse(options.reading(sheet, header, decimal, date_order))
+    reading = Reading.parse(options.reading(sheet, header, decimal, date_order, encoding))
     model = load_model(model_dir)
     tables = read_batches(file, reading.read_options, expected=model.columns)
     with os_error_as_input_error(f"--out: Cannot write {out}"), _atomic_output(out) as output:

@@ -21,6 +21,7 @@ def evaluate(
     header: options.Header = None,
     decimal: options.Decimal = None,
     date_order: options.DateOrder = None,
+    encoding: options.Encoding = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Check a saved model on new labelled rows.
@@ -34,7 +35,7 @@ def evaluate(
     from rolltune.service.cli import display, summary
     from rolltune.tuners.verdict.deployed import EvaluationSpec, evaluate_model
 
-    reading = options.reading(sheet, header, decimal, date_order)
+    reading = options.reading(sheet, header, decimal, date_order, encoding)
     spec = EvaluationSpec.parse({"by": by, "prevalence": prevalence} | reading)
     model = load_model(model_dir)
     table = read_table(file, options=spec.read_options, expected=model.columns)
@@ -59,6 +60,7 @@ def recalibrate(
     header: options.Header = None,
     decimal: options.Decimal = None,
     date_order: options.DateOrder = None,
+    encoding: options.Encoding = None,
 ) -> None:
     """Give a saved model a new threshold, with no training.
 
@@ -76,7 +78,7 @@ def recalibrate(
     from rolltune.tuners.report import sentences
     from rolltune.tuners.verdict.deployed import RecalibrationSpec, recalibrate_model
 
-    reading = options.reading(sheet, header, decimal, date_order)
+    reading = options.reading(sheet, header, decimal, date_order, encoding)
     spec = RecalibrationSpec.parse({"fpr": fpr, "tpr": tpr, "confidence": confidence} | reading)
     before = load_model(model_dir)
     table = read_table(file, options=spec.read_options, expected=before.columns)

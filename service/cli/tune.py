@@ -59,6 +59,7 @@ def tune(
     header: options.Header = None,
     decimal: options.Decimal = None,
     date_order: options.DateOrder = None,
+    encoding: options.Encoding = None,
     baseline_score: Annotated[
         str | None, Option(metavar="COL", help="Your current model's scores, to compare with.")
     ] = None,
@@ -107,7 +108,7 @@ def tune(
     """
     from rolltune.service.cli.spec_file import build_spec
 
-    reading = options.reading(sheet, header, decimal, date_order)
+    reading = options.reading(sheet, header, decimal, date_order, encoding)
     flags = {
         "label": label,
         "positive": positive,

@@ -8,6 +8,7 @@ from sqlalchemy import delete, or_, select
 from sqlalchemy.exc import IntegrityError
 
 from rolltune.roll.data.readers import read_table
+from rolltune.roll.data.readers.decoding import Undecodable
 from rolltune.roll.data.tables.table import ReadOptions, Table
 from rolltune.roll.errors import InputError
 from rolltune.service.store.database import Database, newest_first
@@ -26,7 +27,11 @@ class DatasetStore:
     def add(self, staged: Path, name: str) -> str:
         """Store the file if it reads as a table, and return its id, the hash of its bytes."""
         # Each job chooses its own sheet. For the upload's summary, the largest one is read.
-        table = read_table(staged, name, any_sheet=True)
+        try:
+            table = read_table(staged, name, any_sheet=True)
+        except Undecodable:
+            # Each job names its own encoding too. Latin-1 takes any bytes, and counts the rows.
+            table = read_table(staged, name, ReadOptions(encoding="latin-1"), any_sheet=True)
         assert table.file_hash is not None
         row = DatasetRow(id=table.file_hash, name=name, rows=len(table), columns=table.columns)
         with suppress(IntegrityError), self._database.begin() as session:
@@ -35,7 +40,7 @@ class DatasetStore:
             self._files.keep(session, f"datasets/{row.id}", staged)
         # If no sheet was chosen and nothing was skipped or guessed, a job would read it the same.
         if table.has_names and not (table.notices or table.part):
-            self._parsed.put(table, row.id, name, ReadOptions())
+            self._parsed.put(table, row.id, name, table.options)
         return table.file_hash
 
     def delete(self, dataset_id: str) -> None:

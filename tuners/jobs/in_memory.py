@@ -10,7 +10,7 @@ import pandas as pd
 
 from rolltune.roll.data.tables.frames import table_from_data
 from rolltune.roll.errors import InputError
-from rolltune.tuners.executors import open_executor
+from rolltune.tuners.executors import check_executor, open_executor
 from rolltune.tuners.jobs.conclude import conclude
 from rolltune.tuners.jobs.output import JobOutput
 from rolltune.tuners.methods import METHODS
@@ -58,6 +58,7 @@ def tune(
         InputError: The data or an argument cannot be used.
         RolltuneError: No method produced a model, or Ray failed.
     """
+    check_executor(executor)
     if replaced := sorted(spec.keys() & {"dataset", "test_dataset", "label", "objective"}):
         raise InputError(f"{replaced[0]}: tune takes X, y, fpr, tpr and metric in its place.")
     if spec.get("register_as") is not None:

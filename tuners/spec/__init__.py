@@ -1,8 +1,10 @@
 """The spec: everything that decides a job, checked before any data is read."""
 
+import codecs
 import re
 from collections import ChainMap
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
@@ -18,6 +20,7 @@ from pydantic import (
 )
 
 from rolltune.roll.errors import suggest
+from rolltune.roll.old_names import with_new_fields
 from rolltune.roll.roc.metrics import METRICS
 from rolltune.roll.roc.target import Target
 from rolltune.tuners.methods import BLEND, METHOD_SETS, METHODS
@@ -50,6 +53,14 @@ def _between_zero_and_one(value: float) -> float:
     return value
 
 
+def _of_text(encoding: str) -> str:
+    with suppress(LookupError, UnicodeError):
+        # This rules out the codecs for bytes and for host names, which are no file's encoding.
+        if codecs.lookup(encoding).name != "punycode" and ("a," * 40).encode(encoding):
+            return encoding
+    raise ValueError(f"{encoding!r} is not a text encoding, such as utf-8, cp1251 or shift_jis.")
+
+
 def _none_or_enough(gpus: float) -> float:
     if 0 < gpus < 0.01:
         raise ValueError(f"Give 0, or at least 0.01 of a GPU, not {gpus:g}.")
@@ -79,6 +90,7 @@ MethodName = Annotated[str, _one_of(ChainMap[str, Any](METHODS, METHOD_SETS), "m
 SearcherName = Annotated[str, _one_of(SEARCHER_NAMES, "searcher")]
 Gpus = Annotated[float, Field(ge=0, le=1), AfterValidator(_none_or_enough)]
 ModelName = Annotated[Text, AfterValidator(_registrable)]
+Encoding = Annotated[Text, AfterValidator(_of_text)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
 
@@ -89,12 +101,16 @@ class Reading(StrictModel):
     header: bool | None = None
     decimal: Literal[".", ","] | None = None
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    encoding: Encoding | None = None
 
     @property
     def read_options(self) -> "ReadOptions":
         from rolltune.roll.data.tables.table import ReadOptions
 
-        return ReadOptions(self.sheet, self.header, self.decimal, self.date_order)
+        return ReadOptions(self.sheet, self.header, self.decimal, self.date_order, self.encoding)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(with_new_fields(self, state))
 
 
 class Split(StrictModel):
@@ -209,6 +225,10 @@ class Spec(Reading):
     space: dict[str, dict[str, Domain]] = Field(default={})
     start: dict[str, list[Params]] = Field(default={})
     start_from: Text | None = None
+    # By method, the digests of the configurations that earlier jobs tried. `start_from` sets it.
+    tried: dict[str, Annotated[str, Field(pattern="^[0-9a-f]*$", max_length=80_000)]] = Field(
+        default={}
+    )
     threshold: ThresholdRule = ThresholdRule()
     baseline_score: Text | None = None
     prevalence: Share | None = None

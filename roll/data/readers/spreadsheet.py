@@ -85,4 +85,5 @@ def _expected_columns(source: Source, sheet: _Sheet) -> int:
 
 
 def _text(source: Source, sheet: _Sheet) -> Text:
-    return Text(replace(source, stream=source.stack.enter_context(Path(sheet.path).open("rb"))))
+    stream = source.stack.enter_context(Path(sheet.path).open("rb"))  # noqa: SIM115
+    return Text(replace(source, stream=stream, options=replace(source.options, encoding="utf-8")))

@@ -1,36 +1,20 @@
 """A file as lines of text, which can be taken one by one or by the block."""
 
-import codecs
 import io
 import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, count, repeat, takewhile
+from itertools import chain, count, repeat
 from typing import Self
 
+from rolltune.roll.data.readers.decoding import GIVE_ENCODING, as_utf8
 from rolltune.roll.data.readers.source import Source
-from rolltune.roll.errors import InputError
 
 _BLOCK, _EDGE = 2 << 20, 1 << 14
 _HEAD, _HEAD_LINES, _LONGEST_HEAD = 1 << 17, 24, 1 << 24
-_BINARY = "this is binary data, not text, and not a format that rolltune reads."
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_BINARY = f"this is binary data, and not a format that rolltune reads. {GIVE_ENCODING}"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1e]")
-
-
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return bytes(error.object[error.start : error.end]).decode("cp1252", "replace"), error.end
-
-
-# Decode non-UTF-8 bytes as they come: a file's first one may follow a gigabyte of ASCII.
-codecs.register_error("rolltune-windows-1252", _as_windows_1252)
 
 
 class Lines:
@@ -137,13 +121,13 @@ class _Fault(Exception):
 
 def _blocks(source: Source) -> Iterator[bytes]:
     longest, rest = max(2 * source.limits.cell_length, 160 * source.limits.columns), b""
-    for piece in _with_plain_line_ends(_as_bytes(source)):
+    for piece in _with_plain_line_ends(as_utf8(_pieces(source), source)):
         rest += piece
         if (position := rest.find(b"\0")) >= 0:
             raise _Fault(rest.count(b"\n", 0, position) + 1, _BINARY)
         # Hold back the tail of what has been read, so that the file's last block is small.
         if end := rest.rfind(b"\n", 0, max(len(rest) - _EDGE, 0)) + 1:
-            yield _as_utf8(rest[:end])
+            yield rest[:end]
             rest = rest[end:]
         elif len(rest) > longest + _EDGE:
             raise _Fault(
@@ -153,19 +137,15 @@ def _blocks(source: Source) -> Iterator[bytes]:
             )
     # DOS ends a file with Ctrl-Z.
     if rest := rest.removesuffix(b"\x1a"):
-        yield _as_utf8(rest.removesuffix(b"\n") + b"\n")
+        yield rest.removesuffix(b"\n") + b"\n"
 
 
-def _as_bytes(source: Source) -> Iterator[bytes]:
-    """The file's bytes in pieces. UTF-16 and UTF-32 become UTF-8, so a line end is one byte."""
-    encoding, sizes = _encoding(source.head), chain([2 * _EDGE], repeat(_BLOCK))
-    pieces = takewhile(len, map(source.stream.read, sizes))
-    try:
-        yield from (
-            pieces if encoding is None else map(str.encode, codecs.iterdecode(pieces, encoding))
-        )
-    except UnicodeError as error:
-        raise InputError(f"{source.name} is damaged or cut off: {error}.") from error
+def _pieces(source: Source) -> Iterator[bytes]:
+    """The file's bytes, cut after a line where there is one nearby."""
+    for size in chain([2 * _EDGE], repeat(_BLOCK)):
+        if not (piece := source.stream.read(size)):
+            return
+        yield piece + source.stream.readline(size)
 
 
 def _with_plain_line_ends(pieces: Iterator[bytes]) -> Iterator[bytes]:
@@ -174,20 +154,3 @@ def _with_plain_line_ends(pieces: Iterator[bytes]) -> Iterator[bytes]:
         piece = piece.removeprefix(b"\n") if follows_a_return else piece
         follows_a_return = piece.endswith(b"\r")
         yield piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in piece else piece
-
-
-def _as_utf8(block: bytes) -> bytes:
-    if block.isascii():
-        return block
-    # Concatenated files may each start with a byte-order mark.
-    return block.decode(errors="rolltune-windows-1252").replace("\ufeff", "").encode()
-
-
-def _encoding(head: bytes) -> str | None:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    for encoding, high, low in (("utf-16-le", 1, 0), ("utf-16-be", 0, 1)):
-        if head[high::2].count(0) > len(head) / 3 and 0 not in head[low::2]:
-            return encoding
-    return None

@@ -27,6 +27,7 @@ class ReadOptions:
     header: bool | None = None
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)
