@@ -51,8 +51,7 @@ class JobRecord(Result):
     @classmethod
     def read(cls, folder: Path, table_name: str) -> Self:
         """Read a job's output folder. Its trials have only the fields that trials.csv holds."""
-        with (folder / TRIALS).open(newline="", encoding="utf-8") as file:
-            trials = list(map(_parsed_trial, csv.DictReader(file)))
+        trials = read_trials(folder)
         result, scores = json.loads((folder / RESULT).read_bytes()), folder / TEST_SCORES
         return cls(
             **result, table_name=table_name, trials=trials, test_scores=ScoredRows.read(scores)
@@ -67,6 +66,11 @@ class JobRecord(Result):
         _write_csv(folder / TRIALS, [*_TRIAL_COLUMNS, *names], rows)
         self.test_scores.write(folder / TEST_SCORES)
         (folder / RESULT).write_text(self.model_dump_json(indent=2) + "\n", "utf-8")
+
+
+def read_trials(folder: Path) -> list[Trial]:
+    with (folder / TRIALS).open(newline="", encoding="utf-8") as file:
+        return list(map(_parsed_trial, csv.DictReader(file)))
 
 
 def _parsed_trial(row: dict[str, str]) -> Trial:

@@ -6,15 +6,18 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from rolltune.tuners.preparation.earlier_job import digest, tried_digests
 from rolltune.tuners.preparation.prepare import Problem
 from rolltune.tuners.results import Trial
 from rolltune.tuners.scheduling.rounds import Round, searcher_losses
 from rolltune.tuners.scheduling.score_store import ScoreStore
 from rolltune.tuners.scheduling.sizing import PackSizer, round_size, rounds_at_once, trial_budget
 from rolltune.tuners.scheduling.steady_choice import steady_best
+from rolltune.tuners.scheduling.untried import UntriedFirst
 from rolltune.tuners.searchers import make_searcher
-from rolltune.tuners.searchers.base import Budget, Candidate, Observation
+from rolltune.tuners.searchers.base import Budget, Candidate, Observation, Searcher
 from rolltune.tuners.space import Space
+from rolltune.tuners.spec import Spec
 from rolltune.tuners.worker.tasks import Failure, Fitted, Pack, Refit, Scores, Task
 
 TrialListener = Callable[[list[Trial]], None]
@@ -49,14 +52,7 @@ class MethodSearch:
         self._asked = 0
         self._running = 0
         self._is_stopping = False
-        seed = np.random.SeedSequence([problem.spec.seed, zlib.crc32(method.encode())])
-        self._searcher = make_searcher(
-            problem.spec.searcher,
-            Space(problem.spec.domains(method)),
-            Budget(self.budget, round_size(self.budget) * rounds_at_once(self.budget)),
-            seed=int(seed.generate_state(1)[0]),
-            start=problem.spec.start.get(method, ()),
-        )
+        self._searcher = _searcher_for(problem.spec, method, self.budget)
         self._advance()
 
     @property
@@ -129,3 +125,14 @@ class MethodSearch:
         self._asked += len(candidates)
         self._rounds.append((round_, candidates))
         self.trials.update((trial.number, trial) for trial in round_.replay(self._recorded))
+
+
+def _searcher_for(spec: Spec, method: str, trials: int) -> Searcher:
+    space, start = Space(spec.domains(method)), spec.start.get(method, ())
+    # With the seed of the job that it starts from, a searcher would retrace that job's path.
+    name = method + spec.tried.get(method, "")
+    seed = int(np.random.SeedSequence([spec.seed, zlib.crc32(name.encode())]).generate_state(1)[0])
+    budget = Budget(trials, round_size(trials) * rounds_at_once(trials))
+    searcher = make_searcher(spec.searcher, space, budget, seed=seed, start=start)
+    tried = set(tried_digests(spec, method)) - {digest(space.nearest(point)) for point in start}
+    return UntriedFirst(searcher, tried) if tried else searcher
