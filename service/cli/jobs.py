@@ -81,8 +81,13 @@ def download(
     server: _Server = _LOCAL,
 ) -> None:
     """Download a job's output, as `rolltune tune` writes it."""
+    from rolltune.service.cli import jobs_run
+    from rolltune.service.cli.delivery import Delivery
+
+    delivery = Delivery(out or Path("rolltune-results", job), overwrite, as_json=False)
     with service.Client(server) as api:
-        print(api.download(job, out or Path("rolltune-results", job), overwrite=overwrite))
+        jobs_run.download(api, job, delivery)
+    print(delivery.folder)
 
 
 @app.command()

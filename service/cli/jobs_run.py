@@ -32,10 +32,15 @@ def tune_on_server(url: str, spec: Spec, file: Path, test: Path | None, delivery
             follow = f"rolltune jobs watch|download|cancel {job['id']} --server {shlex.quote(url)}"
             display.notices.print(f"The job goes on. Use: {follow}")
             raise
-        api.download(job["id"], delivery.folder, overwrite=delivery.overwrite)
-        result = Result.model_validate(api.result(job["id"]))
-    display.warn(result.warnings[len(job["warnings"]) :])
+        download(api, job["id"], delivery)
+        result, ended = Result.model_validate(api.result(job["id"])), api.job(job["id"])
+    display.warn([*result.warnings[len(job["warnings"]) :], *_mlflow_remarks(ended)])
     delivery.announce(result)
+
+
+def download(api: Client, job_id: str, delivery: Delivery) -> None:
+    with delivery.writing():
+        api.download(job_id, delivery.folder, overwrite=delivery.overwrite)
 
 
 def watch(api: Client, job_id: str, time_limit_s: float | None = None) -> None:

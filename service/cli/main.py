@@ -8,8 +8,9 @@ from typing import Annotated
 
 import typer
 
-from rolltune.roll.errors import InputError, RolltuneError
+from rolltune.roll.errors import RolltuneError
 from rolltune.service.cli import dashboard, demo, inspect, jobs, predict, saved_model, serve, tune
+from rolltune.service.cli.failures import name_failures_of_output, report_failure
 from rolltune.tuners.logs import configure_logging
 
 logger = logging.getLogger(__name__)
@@ -60,11 +61,11 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         configure_logging()
+        name_failures_of_output()
         app()
     except (RolltuneError, OSError) as error:
         logger.debug("The command failed.", exc_info=True)
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError) else 1)
+        sys.exit(report_failure(error))
     finally:
         # Skip the garbage collection at exit, which would take most of a second.
         gc.freeze()

@@ -41,7 +41,8 @@ def tune_here(executor: str, spec: Spec, file: Path, test: Path | None, delivery
             # The MLflow mirror reads a copy in the home, since the user may move or edit --out.
             with stores.files.stage() as folder:
                 output.save(folder)
-                copy_output(folder, delivery.folder, overwrite=delivery.overwrite)
+                with delivery.writing():
+                    copy_output(folder, delivery.folder, overwrite=delivery.overwrite)
                 stores.leases.succeed(lease, output, folder)
         except KeyboardInterrupt:
             # The next mirror process to start will close the job's MLflow runs.

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session, sessionmaker
 
 from rolltune.roll.errors import InputError, RolltuneError
 from rolltune.service.settings import Settings
-from rolltune.service.store.errors import DiskFull, StoreUnavailable
+from rolltune.service.store.errors import DiskFull, StoreUnavailable, place_of
 from rolltune.service.store.schema import now
 
 Database = sessionmaker[Session]
@@ -103,8 +103,14 @@ def _translate_error(context: ExceptionContext) -> Exception | None:
     error = context.original_exception
     cause = str(error).strip().partition("\n")[0]
     code = getattr(error, "sqlstate", None) or getattr(error, "sqlite_errorname", "")
-    if code.startswith(("53100", "SQLITE_FULL", "SQLITE_IOERR")):
-        return DiskFull(cause)
+    if code == "53100":
+        return DiskFull(cause, "PostgreSQL")
+    if code.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")):
+        assert context.engine is not None
+        place = place_of(Path(context.engine.url.database or ""))
+        if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            return DiskFull(cause, place)
+        return StoreUnavailable(f"{place}: The job database cannot be written ({cause}).")
     return StoreUnavailable(f"The job database does not answer: {cause}")
 
 

@@ -12,7 +12,7 @@ from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
 from rolltune.service.store.database import Database
-from rolltune.service.store.errors import NotFound
+from rolltune.service.store.errors import NO_ROOM, NotFound
 from rolltune.service.store.schema import FilePartRow
 
 _PART_BYTES = 8 << 20
@@ -33,8 +33,14 @@ class Files:
     def stage(self) -> Iterator[Path]:
         """Yield a temporary path, not yet created, for a file or folder to pass to `keep`."""
         (stages := self._root / "staging").mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=stages) as folder:
-            yield Path(folder, "entry")
+        try:
+            with tempfile.TemporaryDirectory(dir=stages) as folder:
+                yield Path(folder, "entry")
+        except OSError as error:
+            # A failed write names no file.
+            if error.errno in NO_ROOM:
+                error.filename = error.filename or str(stages)
+            raise
 
     def path(self, owner: str) -> Path:
         return self._root / owner

@@ -21,7 +21,9 @@ def check_usable(folder: Path, *, overwrite: bool = False) -> None:
     if not nearest.is_dir():
         raise InputError(f"Cannot write to {folder}: {nearest} is a file, not a folder.")
     if not os.access(nearest, os.W_OK | os.X_OK):
-        raise InputError(f"Cannot write to {folder}: no permission for {nearest}.")
+        is_read_only = os.statvfs(nearest).f_flag & os.ST_RDONLY
+        cause = "a read-only file system holds" if is_read_only else "no permission for"
+        raise InputError(f"Cannot write to {folder}: {cause} {nearest}.")
     if not overwrite and (taken := [entry for entry in _ENTRIES if (folder / entry).exists()]):
         raise InputError(
             f"{folder} already holds {', '.join(taken)}. Choose another folder, or remove them."
@@ -46,4 +48,7 @@ def staged(folder: Path, *, overwrite: bool = False) -> Iterator[Path]:
 
 def copy_output(source: Path, folder: Path, *, overwrite: bool = False) -> None:
     with staged(folder, overwrite=overwrite) as stage:
-        shutil.copytree(source, stage, dirs_exist_ok=True)
+        # `shutil.copytree` would go on after a failure, and raise an error that has lost its cause.
+        for file in filter(Path.is_file, source.rglob("*")):
+            (copy := stage / file.relative_to(source)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
