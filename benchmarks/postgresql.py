@@ -1,4 +1,4 @@
-"""A throwaway PostgreSQL server on loopback."""
+"""A throwaway PostgreSQL server on loopback, and a transaction pooler for it."""
 
 import os
 import secrets
@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from benchmarks.record import Unavailable
 
@@ -47,16 +48,45 @@ def running_postgresql() -> Iterator[str]:
         command = initialise(Path(folder), port, password)
         server = subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL, **AS_ITS_USER)
         try:
-            ready = [postgresql_programs() / "pg_isready", "-q", "-h", "127.0.0.1", f"-p{port}"]
-            while subprocess.run(ready, check=False).returncode:
-                if server.poll() is not None:
-                    raise RuntimeError("PostgreSQL did not start.")
-                time.sleep(0.05)
+            _wait_until_ready(server, port)
             yield f"postgresql://rolltune:{password}@127.0.0.1:{port}/postgres"
         finally:
             # On SIGTERM, it would wait for its clients to leave.
             server.send_signal(signal.SIGINT)
             server.wait()
+
+
+@contextmanager
+def running_pooler(url: str) -> Iterator[str]:
+    """The URL of that database through PgBouncer, which pools by transaction."""
+    if not (program := shutil.which("pgbouncer") or shutil.which("/usr/sbin/pgbouncer")):
+        raise Unavailable("PgBouncer is not installed.")
+    server, port = urlsplit(url), free_port()
+    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
+        Path(folder, "users").write_text(f'"{server.username}" "{server.password}"\n')
+        Path(folder, "pooler.ini").write_text(
+            f"[databases]\n* = host=127.0.0.1 port={server.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = scram-sha-256\nauth_file = users\npool_mode = transaction\n"
+        )
+        if AS_ITS_USER:
+            shutil.chown(folder, AS_ITS_USER["user"])
+        command = [program, "--quiet", "pooler.ini"]
+        pooler = subprocess.Popen(command, cwd=folder, **AS_ITS_USER)
+        try:
+            _wait_until_ready(pooler, port)
+            yield url.replace(f":{server.port}/", f":{port}/")
+        finally:
+            pooler.kill()
+            pooler.wait()
+
+
+def _wait_until_ready(server: subprocess.Popen, port: int) -> None:
+    ready = [postgresql_programs() / "pg_isready", "-q", "-h", "127.0.0.1", f"-p{port}"]
+    while subprocess.run(ready, check=False).returncode:
+        if server.poll() is not None:
+            raise RuntimeError(f"The server for port {port} did not start.")
+        time.sleep(0.05)
 
 
 def free_port() -> int:

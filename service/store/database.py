@@ -4,7 +4,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Engine, Select, create_engine, event, func, make_url, select
+from sqlalchemy import URL, Connection, Engine, Select, create_engine, event, func, make_url, select
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError, SQLAlchemyError
 from sqlalchemy.orm import Session, sessionmaker
@@ -17,12 +17,8 @@ from rolltune.service.store.schema import now
 Database = sessionmaker[Session]
 
 _MIGRATION_LOCK = 0x726F6C6C
-# These timeouts detect a vanished server, and end a vanished client's transaction and its locks.
-_POSTGRESQL = {
-    "connect_timeout": "5",
-    "tcp_user_timeout": "15000",
-    "options": "-c idle_in_transaction_session_timeout=60000",
-}
+# These timeouts detect a vanished server.
+_POSTGRESQL = {"connect_timeout": "5", "tcp_user_timeout": "15000"}
 
 
 def open_database(settings: Settings) -> Database:
@@ -44,7 +40,10 @@ def connect(settings: Settings) -> Database:
         engine = create_engine(url, max_overflow=-1)
         event.listen(engine, "connect", _configure_sqlite)
     else:
-        engine = create_engine(url, pool_pre_ping=True, pool_size=10, max_overflow=10)
+        # Behind a transaction pooler, no prepared statement or setting outlasts its transaction.
+        pool = {"pool_pre_ping": True, "pool_size": 10, "max_overflow": 10}
+        engine = create_engine(url, connect_args={"prepare_threshold": None}, **pool)
+        event.listen(engine, "begin", _limit_idling)
     event.listen(engine, "handle_error", _translate_error, retval=True)
     return sessionmaker(engine, expire_on_commit=False)
 
@@ -94,6 +93,11 @@ def _configure_sqlite(connection: Any, _record: Any) -> None:
         connection.execute("PRAGMA auto_vacuum = FULL")
     for pragma in ("journal_mode = WAL", "foreign_keys = ON"):
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _limit_idling(connection: Connection) -> None:
+    """Have the server end this transaction, and free its locks, if the client vanishes."""
+    connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 60000")
 
 
 def _translate_error(context: ExceptionContext) -> Exception | None:
