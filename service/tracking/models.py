@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 
 from mlflow import MlflowClient, pyfunc
@@ -15,6 +14,7 @@ from mlflow.types.schema import AnyType
 
 from rolltune.roll.model.model_io import load_model
 from rolltune.service import mlflow_model
+from rolltune.service.tracking import model_code
 from rolltune.service.tracking.tags import JOB_TAG, METHOD_TAG, of_job
 from rolltune.tuners.methods import METHODS
 
@@ -39,8 +39,9 @@ class JobModels:
         self._models[method] = model
         if model.status != LoggedModelStatus.READY:
             self._upload(model, folder)
-            outputs = self._client.get_run(run_id).outputs
-            if not (outputs and outputs.model_outputs):
+            run = self._client.get_run(run_id)
+            is_listed = run.outputs and run.outputs.model_outputs
+            if run.info.lifecycle_stage == "active" and not is_listed:
                 self._client.log_outputs(run_id, [LoggedModelOutput(model.model_id, 0)])
             self._client.finalize_logged_model(model.model_id, "READY")
         return model.model_id
@@ -67,14 +68,16 @@ class JobModels:
         return bool(self._client.search_model_versions(f"run_id = '{model.source_run_id}'"))
 
     def _upload(self, model: LoggedModel, folder: Path) -> None:
-        with tempfile.TemporaryDirectory() as stage:
+        with tempfile.TemporaryDirectory() as scratch:
+            stage = str(Path(scratch, "model"))
             pyfunc.save_model(
                 stage,
                 loader_module=mlflow_model.__name__,
                 data_path=str(folder),
+                code_paths=[str(model_code.write_code(Path(scratch)))],
                 mlflow_model=Model(run_id=model.source_run_id, model_id=model.model_id),
                 signature=_signature(folder),
-                pip_requirements=[f"rolltune>={version('rolltune')}"],
+                pip_requirements=model_code.requirements(folder),
             )
             self._client.log_model_artifacts(model.model_id, stage)
 
