@@ -61,8 +61,18 @@ class Settings(BaseSettings):
         return FileLock(self.home / "locks" / f"{name}.lock")
 
     @property
+    def mlflow_file(self) -> Path:
+        return self.home / "mlflow.db"
+
+    @property
     def mlflow_uri(self) -> str:
-        return self.tracking_uri or f"sqlite:///{self.home / 'mlflow.db'}"
+        return self.tracking_uri or f"sqlite:///{self.mlflow_file}"
+
+    @property
+    def owns_mlflow_store(self) -> bool:
+        """Whether runs go to the home's own store. MLFLOW_TRACKING_URI may name that one too."""
+        scheme, _, file = self.mlflow_uri.partition(":///")
+        return scheme == "sqlite" and Path(file).resolve() == self.mlflow_file.resolve()
 
     @property
     def mlflow_artifacts(self) -> Path:

@@ -87,5 +87,10 @@ def tabulate(jobs: list[dict[str, Any]]) -> None:
         table.add_row(job["id"], job["state"], trials, f"{submitted:%b %d %H:%M}", name)
     display.output.print(table if jobs else "There are no jobs.")
     for job in jobs:
-        if remark := job["waiting"] or job["error"]:
+        for remark in filter(None, [job["waiting"] or job["error"], *_mlflow_remarks(job)]):
             display.output.print(f"{job['id']}: {printable(remark)}")
+
+
+def _mlflow_remarks(job: dict[str, Any]) -> list[str]:
+    # An older server's jobs lack the key.
+    return [f"Not yet whole in MLflow. {error}"] if (error := job.get("mlflow_error")) else []

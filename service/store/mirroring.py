@@ -1,5 +1,6 @@
 """The progress of mirroring each job to one MLflow store."""
 
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import ColumnElement, delete, func, select, update
@@ -7,8 +8,6 @@ from sqlalchemy import ColumnElement, delete, func, select, update
 from rolltune.service.store.database import Database
 from rolltune.service.store.files import Files
 from rolltune.service.store.schema import UNFINISHED, JobRow, JobState, Origin
-
-_ENDED_AT_ONCE = 8
 
 
 class MirrorRecord:
@@ -18,17 +17,16 @@ class MirrorRecord:
         self._is_ours = JobRow.mlflow_destination == destination
         self._is_due = self._is_ours & ~JobRow.mirrored & (JobRow.state != JobState.QUEUED)
 
-    def due(self) -> list[str]:
-        """The ids of the jobs to mirror next: all the running ones, and a few that have ended.
+    def due(self) -> tuple[list[str], list[str]]:
+        """The ids of the running jobs to mirror, and of the ended ones.
 
         Ended jobs come newest first, but those whose mirroring has failed come last.
         """
-        running = select(JobRow.id).where(self._is_due, JobRow.state == JobState.RUNNING)
-        ended = select(JobRow.id).where(self._is_due, JobRow.state.not_in(UNFINISHED))
-        ended = ended.order_by(JobRow.mirror_error.is_not(None), JobRow.finished_at.desc())
+        query = select(JobRow.id, JobRow.state.in_(UNFINISHED)).where(self._is_due)
+        query = query.order_by(JobRow.mirror_error.is_not(None), JobRow.finished_at.desc())
         with self._database() as session:
-            found = [*session.scalars(running), *session.scalars(ended.limit(_ENDED_AT_ONCE))]
-        return list(dict.fromkeys(found))
+            found = session.execute(query).all()
+        return [job for job, runs in found if runs], [job for job, runs in found if not runs]
 
     def backlog(self) -> int:
         with self._database() as session:
@@ -43,12 +41,16 @@ class MirrorRecord:
             query = select(JobRow).where(*linked).order_by(JobRow.serial.desc())
             return session.scalar(query.limit(1))
 
-    def link(self, job_id: str, experiment_id: str, run_id: str) -> None:
-        link = {"mlflow_experiment_id": experiment_id, "mlflow_run_id": run_id}
-        self._change(JobRow.id == job_id, **link, mirror_error=None)
+    def follow_store(self, old: Path, new: Path) -> None:
+        """Rename the destination of the jobs that name a moved SQLite store by its path."""
+        was_there = JobRow.mlflow_destination == f"sqlite:///{old}"
+        self._change(was_there, mlflow_destination=f"sqlite:///{new}")
 
-    def note_error(self, job_id: str, error: str) -> None:
-        self._change(JobRow.id == job_id, mirror_error=error.replace("\0", ""))
+    def link(self, job_id: str, experiment_id: str, run_id: str) -> None:
+        self._change(JobRow.id == job_id, mlflow_experiment_id=experiment_id, mlflow_run_id=run_id)
+
+    def note_error(self, job_id: str, error: str | None) -> None:
+        self._change(JobRow.id == job_id, mirror_error=error and error.replace("\0", ""))
 
     def mark_whole(self, job: JobRow) -> None:
         """Mark a job as fully mirrored, unless it was resumed or deleted after `job` was read."""

@@ -1,5 +1,7 @@
 """All the stores of one job database, opened together."""
 
+import sqlite3
+from contextlib import suppress
 from hashlib import sha256
 
 from rolltune.service.settings import Settings
@@ -11,6 +13,7 @@ from rolltune.service.store.leases import Leases
 from rolltune.service.store.locks import AdvisoryLocks, FileLocks, Locks
 from rolltune.service.store.mirroring import MirrorRecord
 from rolltune.service.store.parsed_tables import ParsedTables
+from rolltune.service.store.relocation import relocate_artifacts
 from rolltune.service.store.studies import StudyStore
 
 
@@ -33,7 +36,13 @@ class Stores:
 
 
 def open_stores(settings: Settings) -> Stores:
-    return Stores(settings, open_database(settings))
+    stores, file = Stores(settings, open_database(settings)), settings.mlflow_file
+    # No job fails for MLflow's sake. The mirror tries this again, and reports what goes wrong.
+    with suppress(sqlite3.Error):
+        relocate_artifacts(
+            settings, lambda old: stores.mirroring.follow_store(old / file.name, file)
+        )
+    return stores
 
 
 def connect_stores(settings: Settings) -> Stores:

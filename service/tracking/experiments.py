@@ -1,11 +1,15 @@
 """One experiment for each data set, so that its jobs can be compared."""
 
 import itertools
+from pathlib import Path
+from urllib.parse import unquote
 
 from mlflow import MlflowClient
+from mlflow.entities import Experiment, ViewType
 from mlflow.exceptions import MlflowException
 
 from rolltune.service.store.schema import JobRow
+from rolltune.service.tracking.tags import of_job
 from rolltune.service.tracking.views import jobs_view
 
 # Without this tag, the UI treats the experiment as one on language models.
@@ -13,6 +17,10 @@ _KIND = {"mlflow.experimentKind": "custom_model_development"}
 
 
 def experiment_for(client: MlflowClient, job: JobRow, artifact_location: str | None) -> str:
+    """The experiment that has the job's runs. If that has been deleted, the job starts afresh."""
+    linked = linked_experiment(client, job)
+    if linked and linked.lifecycle_stage == "active" and _has_runs(client, linked, job):
+        return linked.experiment_id
     base = f"{job.dataset_name[:200]} ({(job.spec['dataset'] or '')[:8]})"
     names = itertools.chain([base], (f"{base} {number}" for number in itertools.count(2)))
     tags = _KIND | dict([jobs_view(job.created_at)])
@@ -27,5 +35,29 @@ def experiment_for(client: MlflowClient, job: JobRow, artifact_location: str | N
                 if (found := client.get_experiment_by_name(name)) is None:
                     raise
         # A deleted experiment still holds its name, so try the next name.
-        if found.lifecycle_stage == "active":
+        is_stranded = artifact_location and _is_of_a_vanished_home(found, artifact_location)
+        if found.lifecycle_stage == "active" and not is_stranded:
             return found.experiment_id
+
+
+def linked_experiment(client: MlflowClient, job: JobRow) -> Experiment | None:
+    if job.mlflow_experiment_id is None:
+        return None
+    try:
+        return client.get_experiment(job.mlflow_experiment_id)
+    except MlflowException as error:
+        if error.error_code != "RESOURCE_DOES_NOT_EXIST":
+            raise
+        return None
+
+
+def _has_runs(client: MlflowClient, experiment: Experiment, job: JobRow) -> bool:
+    # After `mlflow gc`, SQLite gives the id to the next experiment, of any data set.
+    return bool(client.search_runs([experiment.experiment_id], of_job(job.id), ViewType.ALL, 1))
+
+
+def _is_of_a_vanished_home(experiment: Experiment, ours: str) -> bool:
+    """Whether its artifacts go to where a home used to be. Only a user's own store has such."""
+    home, _, folder = experiment.artifact_location.rpartition("/")
+    is_of_a_home = home.startswith("file:///") and folder == ours.rpartition("/")[2]
+    return is_of_a_home and not Path(unquote(home.removeprefix("file://"))).exists()

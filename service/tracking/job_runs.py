@@ -1,7 +1,7 @@
 """One job in MLflow: a run for the job, under it one per method, and one per configuration."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +11,13 @@ from mlflow.exceptions import MlflowException
 from rolltune.service.store.schema import JobRow, JobState
 from rolltune.service.tracking import contents, views
 from rolltune.service.tracking.contents import Contents
-from rolltune.service.tracking.experiments import experiment_for
+from rolltune.service.tracking.experiments import experiment_for, linked_experiment
 from rolltune.service.tracking.models import JobModels
-from rolltune.service.tracking.run_tree import RunTree
+from rolltune.service.tracking.run_tree import PARENT_TAG, RunTree
 from rolltune.service.tracking.tags import METHOD_TAG, of_job
 from rolltune.tuners.results import Result, Trial
 from rolltune.tuners.results.curves import best_by_trial
-from rolltune.tuners.results.output_folder import MODELS, REPORT, TEST_SCORES
+from rolltune.tuners.results.output_folder import MODELS, REPORT, RESULT, TEST_SCORES
 from rolltune.tuners.results.record import ScoredRows
 from rolltune.tuners.spec import Spec
 
@@ -32,66 +32,60 @@ _STATUSES: dict[str, str] = {
 }
 
 
+class Incomplete(Exception):
+    """MLflow holds all of a job but some parts. `failures` has each one's error, by its name."""
+
+    def __init__(self, failures: dict[str, Exception]) -> None:
+        super().__init__(", ".join(failures))
+        self.failures = failures
+
+
 class JobRuns:
-    """Writes one job to MLflow. Every write is idempotent, so it can be retried."""
+    """Writes one job to MLflow. Every write is idempotent, so it can be retried.
+
+    A failure to write a run is raised at once. Any other part's waits until `end`, so that it holds
+    up nothing else.
+    """
 
     def __init__(self, client: MlflowClient, job: JobRow, artifact_location: str | None) -> None:
         self._client = client
         self._spec = spec = Spec.stored(job.spec)
         self._name = spec.name or f"{job.id[:6]}, {spec.objective.title}"
-        self.experiment_id = job.mlflow_experiment_id or experiment_for(
-            client, job, artifact_location
-        )
-        self._runs = RunTree(client, self.experiment_id, job.id)
-        self.run_id = self._runs.open(_JOB, "job", self._name, job.created_at, {})
+        self._failures: dict[str, Exception] = {}
+        self.experiment_id = experiment_for(client, job, artifact_location)
+        self._runs = runs = RunTree(client, self.experiment_id, job.id)
+        runs.open(_JOB, "job", self._name, job.created_at, {})
+        self.run_id = runs.ids[_JOB]
         for method in spec.methods:
             colour = {"mlflow.runColor": _COLOURS[method]} if method in _COLOURS else {}
-            tags = self._under(_JOB, method) | colour
-            self._runs.open(method, "method", method, job.created_at, tags)
-        self._runs.write(_JOB, contents.of_spec(job.spec), job.created_at)
+            runs.open(method, "method", method, job.created_at, self._under(_JOB, method) | colour)
+        with self._part("the spec"):
+            runs.write(_JOB, contents.of_spec(job.spec), job.created_at)
         self._show_methods(job)
-        self._show(views.configurations_view(job.id, self._name[:200], job.created_at, spec))
+        with self._part("the view of the configurations"):
+            self._show(views.configurations_view(job.id, self._name[:200], job.created_at, spec))
 
-    def add_trial(self, row: Any) -> None:
+    def reopen(self) -> None:
+        self._runs.reopen()
+
+    def has_all_runs(self, job: JobRow) -> bool:
+        """Whether an earlier attempt got as far as `end`, and so logged every trial."""
+        end = job.finished_at
+        return bool(end and all(self._runs.ended_at(k, end) for k in (_JOB, *self._spec.methods)))
+
+    def add_trial(self, row: Any) -> bool:
+        """Log a trial, and return whether MLflow lacked it."""
         trial = Trial.model_validate_json(row.record)
         key = f"{trial.method} {trial.number}"
         place = {"rolltune.node": trial.node, "rolltune.device": trial.device}
         tags = self._under(trial.method, trial.method) | {k: v for k, v in place.items() if v}
         self._runs.open(key, "configuration", key, row.created_at, tags)
+        is_new = key not in self._runs.closed
         self._runs.write(key, contents.of_trial(trial), row.created_at)
         self._runs.close(key, _STATUSES[trial.state], row.created_at)
+        return is_new
 
-    def add_outcome(self, job: JobRow, trials: Iterable[Trial], folder: Path | None) -> None:
-        """Log an ended job's figures and views, and then its models.
-
-        `folder` is the job's output, or None if the job did not succeed.
-        """
-        assert job.finished_at is not None
-        self._add_progress(job, trials)
-        if folder is None:
-            error = job.error and _as_code(job.error)
-            self._runs.write(_JOB, Contents(description=error), job.finished_at)
-            self._show_methods(job)
-            return
-        result, test = Result.model_validate(job.result), ScoredRows.read(folder / TEST_SCORES)
-        for method in result.methods:
-            self._runs.write(method, contents.of_method(result, method, test), job.finished_at)
-        self._runs.write(_JOB, contents.of_result(result), job.finished_at)
-        self._show_methods(job)
-        if _JOB not in self._runs.closed:
-            self._client.log_text(self.run_id, result.model_dump_json(indent=2), "result.json")
-            self._client.log_artifact(self.run_id, folder / REPORT)
-        self._add_models(job, result, folder)
-
-    def end(self, job: JobRow) -> None:
-        assert job.finished_at is not None
-        for method in self._spec.methods:
-            has_no_model = job.result and method not in job.result["methods"]
-            status = "FAILED" if has_no_model else _STATUSES[job.state]
-            self._runs.close(method, status, job.finished_at)
-        self._runs.close(_JOB, _STATUSES[job.state], job.finished_at)
-
-    def _add_progress(self, job: JobRow, trials: Iterable[Trial]) -> None:
+    def add_progress(self, job: JobRow, trials: Iterable[Trial]) -> None:
         by_method: dict[str, list[Trial]] = {method: [] for method in self._spec.methods}
         for trial in trials:
             by_method[trial.method].append(trial)
@@ -99,25 +93,75 @@ class JobRuns:
             curves = {"best_validation": best_by_trial(own, self._spec.objective)}
             self._runs.write(method, Contents(curves=curves), job.created_at)
 
-    def _add_models(self, job: JobRow, result: Result, folder: Path) -> None:
-        models = JobModels(self._client, self.experiment_id, job.id)
-        for method, found in result.methods.items():
-            if method in self._runs.closed:
-                continue
-            models.log(method, self._runs.ids[method], folder / MODELS / method, found.best_params)
-            if method == result.best_method and self._spec.register_as:
-                models.register(method, self._spec.register_as)
+    def add_outcome(self, job: JobRow, folder: Path | None) -> None:
+        """Log an ended job's figures and views, and then its files and models.
+
+        `folder` is the job's output, or None if the job did not succeed.
+        """
+        end = job.finished_at
+        assert end is not None
+        if folder is None:
+            with self._part("the job's error"):
+                self._runs.write(_JOB, Contents(description=job.error and _as_code(job.error)), end)
+            self._show_methods(job)
+            return
+        result = Result.model_validate(job.result)
+        with self._part("the methods' figures"):
+            test = ScoredRows.read(folder / TEST_SCORES)
+            for method in result.methods:
+                self._runs.write(method, contents.of_method(result, method, test), end)
+        with self._part("the verdict"):
+            self._runs.write(_JOB, contents.of_result(result), end)
+        self._show_methods(job)
+        if _JOB not in self._runs.closed:
+            with self._part(RESULT):
+                self._client.log_text(self.run_id, result.model_dump_json(indent=2), RESULT)
+            with self._part(REPORT):
+                self._client.log_artifact(self.run_id, folder / REPORT)
+        for method in result.methods:
+            self._add_model(job, result, method, folder / MODELS / method)
+
+    def end(self, job: JobRow) -> None:
+        """Close the job's runs, and then raise `Incomplete` if any part is missing."""
+        assert job.finished_at is not None
+        for method in self._spec.methods:
+            has_no_model = job.result and method not in job.result["methods"]
+            status = "FAILED" if has_no_model else _STATUSES[job.state]
+            self._runs.close(method, status, job.finished_at)
+        self._runs.close(_JOB, _STATUSES[job.state], job.finished_at)
+        if self._failures:
+            raise Incomplete(self._failures)
+
+    @contextmanager
+    def _part(self, name: str) -> Iterator[None]:
+        self._failures.pop(name, None)
+        try:
+            yield
+        except Exception as error:  # noqa: BLE001 (MLflow lets the errors of every backend through)
+            self._failures[name] = error
+
+    def _add_model(self, job: JobRow, result: Result, method: str, folder: Path) -> None:
+        name = self._spec.register_as if method == result.best_method else None
+        if method in self._runs.closed and not name:
+            return
+        with self._part(f"the model {method}"):
+            models = JobModels(self._client, self.experiment_id, job.id)
+            models.log(method, self._runs.ids[method], folder, result.methods[method].best_params)
+            if name:
+                with self._part("the registered version"):
+                    models.register(method, name)
 
     def _show_methods(self, job: JobRow) -> None:
         result = Result.model_validate(job.result) if job.result else None
         name, at = self._name[:200], job.created_at
-        self._show(views.comparison_view(job.id, name, at, self._spec, result, job.state))
+        with self._part("the view of the methods"):
+            self._show(views.comparison_view(job.id, name, at, self._spec, result, job.state))
 
     def _show(self, view: views.View) -> None:
         self._client.set_experiment_tag(self.experiment_id, *view)
 
     def _under(self, parent_key: str, method: str) -> dict[str, str]:
-        return {METHOD_TAG: method, "mlflow.parentRunId": self._runs.ids[parent_key]}
+        return {METHOD_TAG: method, PARENT_TAG: self._runs.ids[parent_key]}
 
 
 def delete_some_runs(client: MlflowClient, job: JobRow, most: int) -> bool:
@@ -125,8 +169,9 @@ def delete_some_runs(client: MlflowClient, job: JobRow, most: int) -> bool:
 
     Once no run is left, delete the job's models and views.
     """
-    if (experiment_id := job.mlflow_experiment_id) is None:
+    if (experiment := linked_experiment(client, job)) is None:
         return False
+    experiment_id = experiment.experiment_id
     runs = client.search_runs([experiment_id], of_job(job.id), max_results=most)
     for run in runs:
         client.delete_run(run.info.run_id)

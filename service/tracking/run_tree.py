@@ -1,34 +1,55 @@
 """A job's nested MLflow runs. Each is tagged with a key, so that none is created twice."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 
 from mlflow import MlflowClient
-from mlflow.entities import Metric, Param, RunTag, ViewType
+from mlflow.entities import Metric, Param, Run, RunTag, ViewType
 
 from rolltune.service.tracking.contents import Contents
 from rolltune.service.tracking.tags import JOB_TAG, KEY_TAG, LEVEL_TAG, of_job
+
+PARENT_TAG = "mlflow.parentRunId"
+_TRIAL = "configuration"
 
 
 class RunTree:
     """Creates, writes and closes one job's runs, by key.
 
-    Existing runs of the job and of its methods are reopened, since the job may have resumed.
-    `closed` holds the keys of runs that have ended or been deleted. Writes to those are skipped.
+    `closed` holds the keys of runs that have been deleted, and of configurations' runs that have
+    ended. Writes to those are skipped. A run that is gone for good is created again.
     """
 
     def __init__(self, client: MlflowClient, experiment_id: str, job_id: str) -> None:
         self.ids: dict[str, str] = {}
         self.closed: set[str] = set()
         self._client, self._experiment_id, self._job_id = client, experiment_id, job_id
-        self._find_existing()
+        self._ends: dict[str, int] = {}
+        self._parents: dict[str, str | None] = {}
+        # There may be very many configurations' runs, so they are read only when one is needed.
+        self._knows_trials = False
+        self._read_existing("!=")
 
-    def open(self, key: str, level: str, name: str, at: datetime, tags: Mapping[str, str]) -> str:
+    def open(self, key: str, level: str, name: str, at: datetime, tags: Mapping[str, str]) -> None:
+        if level == _TRIAL and not self._knows_trials:
+            self._read_existing("=")
+            self._knows_trials = True
         if key not in self.ids:
             tags = {**tags, JOB_TAG: self._job_id, LEVEL_TAG: level, KEY_TAG: key}
             run = self._client.create_run(self._experiment_id, _milliseconds(at), tags, name[:250])
             self.ids[key] = run.info.run_id
-        return self.ids[key]
+        elif (parent := tags.get(PARENT_TAG)) and self._parents.pop(key, parent) != parent:
+            self._client.set_tag(self.ids[key], PARENT_TAG, parent)
+
+    def reopen(self) -> None:
+        """Mark the runs of a resumed job and of its methods as running again."""
+        for key in list(self._ends):
+            self._client.update_run(self.ids[key], status="RUNNING")
+            del self._ends[key]
+
+    def ended_at(self, key: str, at: datetime) -> bool:
+        """Whether the job's or a method's run was found to have ended at that time."""
+        return self._ends.get(key) == _milliseconds(at)
 
     def write(self, key: str, contents: Contents, at: datetime) -> None:
         """Log to a run. Repeating this is safe: MLflow ignores a repeated value and timestamp."""
@@ -54,21 +75,27 @@ class RunTree:
             self._client.set_terminated(self.ids[key], status, _milliseconds(at))
             self.closed.add(key)
 
-    def _find_existing(self) -> None:
-        token = None
+    def _read_existing(self, comparison: str) -> None:
+        for run in self._search(f"tags.`{LEVEL_TAG}` {comparison} '{_TRIAL}'"):
+            tags, info = run.data.tags, run.info
+            key = tags.get(KEY_TAG, info.run_id)
+            self.ids[key] = info.run_id
+            if info.lifecycle_stage != "active":
+                self.closed.add(key)
+                continue
+            self._parents[key] = tags.get(PARENT_TAG)
+            if info.status != "RUNNING" and tags[LEVEL_TAG] == _TRIAL:
+                self.closed.add(key)
+            elif info.status != "RUNNING":
+                self._ends[key] = info.end_time
+
+    def _search(self, condition: str) -> Iterator[Run]:
+        wanted, token = f"{of_job(self._job_id)} and {condition}", None
         while True:
             page = self._client.search_runs(
-                [self._experiment_id], of_job(self._job_id), ViewType.ALL, page_token=token
+                [self._experiment_id], wanted, ViewType.ALL, page_token=token
             )
-            for run in page:
-                key = run.data.tags[KEY_TAG]
-                self.ids[key] = run.info.run_id
-                has_ended = run.info.status != "RUNNING"
-                is_a_trial = run.data.tags[LEVEL_TAG] == "configuration"
-                if run.info.lifecycle_stage != "active" or (has_ended and is_a_trial):
-                    self.closed.add(key)
-                elif has_ended:
-                    self._client.update_run(run.info.run_id, status="RUNNING")
+            yield from page
             if not (token := page.token):
                 return
 

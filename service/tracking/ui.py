@@ -5,6 +5,7 @@ import signal
 import sys
 from contextlib import nullcontext
 
+from rolltune.roll.errors import RolltuneError
 from rolltune.service.network import LOOPBACK, http_url
 from rolltune.service.settings import Settings
 from rolltune.service.tracking.own_ui import announcing
@@ -24,7 +25,10 @@ def _serve(settings: Settings, place: dict[str, str]) -> None:
 
     from rolltune.service.tracking.mlflow_store import open_mlflow
 
-    open_mlflow(settings)
+    try:
+        open_mlflow(settings)
+    except RolltuneError as error:
+        sys.exit(str(error))
     options = {
         "backend-store-uri": settings.mlflow_uri,
         "artifacts-destination": settings.mlflow_artifacts.as_uri(),

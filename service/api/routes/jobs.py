@@ -23,6 +23,7 @@ from rolltune.service.queue.waits import Waits
 from rolltune.service.store.errors import NotFound
 from rolltune.service.store.schema import JobState
 from rolltune.service.tracking.links import mlflow_link
+from rolltune.service.tracking.redaction import without_secrets
 from rolltune.tuners.results import BestSoFar, Result, Trial
 from rolltune.tuners.spec import Spec
 
@@ -35,7 +36,8 @@ class Job(BaseModel):
     """A job's state and progress.
 
     `waiting` says why the job is making no progress, if it is not. `warnings` are those known
-    before training; the result has them all.
+    before training; the result has them all. `mlflow_error` says why MLflow is behind with the job,
+    if logging to it has failed. That is tried again until it succeeds.
     """
 
     id: str
@@ -47,6 +49,7 @@ class Job(BaseModel):
     trials_total: int
     best: BestSoFar | None
     error: str | None
+    mlflow_error: str | None
     warnings: list[str]
     created_at: datetime
     started_at: datetime | None
@@ -54,7 +57,10 @@ class Job(BaseModel):
 
 
 def describe(job: Any, waits: Waits) -> Job:
-    return Job.model_validate(job._asdict() | {"waiting": waits.reason(job)})
+    # Version 0.1.0 stored MLflow's errors with any password in them.
+    mlflow_error = job.mirror_error and without_secrets(job.mirror_error)
+    derived = {"waiting": waits.reason(job), "mlflow_error": mlflow_error}
+    return Job.model_validate(job._asdict() | derived)
 
 
 def stored_result(job_id: str, context: Context) -> Result:

@@ -1,47 +1,21 @@
 import json
 import socket
-from collections import Counter
 
+import mlflow
 import pytest
 from mlflow import MlflowClient
+from mlflow import cli as mlflow_cli
 
+from rolltune.service.cli.jobs_run import tabulate
 from rolltune.service.settings import Settings
 from rolltune.service.store.jobs import CheckedJob
 from rolltune.service.store.schema import Origin
 from rolltune.service.store.stores import open_stores
 from rolltune.service.tracking import mirror as mirror_module
 from rolltune.service.tracking.mirror import Mirror
-from rolltune.tuners.results import Trial
+from support.mirroring import assert_whole, catch_up, runs_by_name
 from support.product import SMALL_JOB_FLAGS, Command, read_output, run, wait_for
 from support.tables import prepared
-
-
-def runs_by_name(uri, experiment_id):
-    runs = MlflowClient(uri).search_runs([experiment_id])
-    assert set(Counter(run.info.run_name for run in runs).values()) == {1}
-    return {run.info.run_name: run for run in runs}
-
-
-@pytest.fixture
-def settings(used_home):
-    return Settings(home=used_home)
-
-
-@pytest.fixture
-def store(settings):
-    """It holds a running job of three trials, each with another ending."""
-    stores, job = open_stores(settings), prepared(methods=["cslr"], name="a @ (b) = 100%")
-    row = CheckedJob.of(job).row(Origin.COMMAND, job.spec, "home")
-    row.id = "j"
-    stores.jobs.add(row)
-    ends = [
-        {"state": "succeeded", "value": 0.5, "auc": 0.9},
-        {"state": "failed", "error": "Diverged."},
-        {"state": "stopped", "fold_values": [0.4]},
-    ]
-    trials = [Trial(method="cslr", number=n, params={"l2": n + 1}, **e) for n, e in enumerate(ends)]
-    stores.leases.add_trials(stores.leases.take_over("j"), job.spec, trials, 0)
-    return stores.jobs
 
 
 def test_mlflow_holds_a_run_per_job_method_and_configuration(local_run):
@@ -66,6 +40,75 @@ def test_mlflow_holds_a_run_per_job_method_and_configuration(local_run):
         assert data.tags["mlflow.parentRunId"] == runs[trial["method"]].info.run_id
         assert data.metrics["validation"] == float(trial["value"])
         assert data.params == {k: v for k, v in list(trial.items())[4:] if v}
+
+
+def test_failed_uploads_hold_up_no_run_are_named_and_are_made_later(settings, succeed):
+    succeed()
+    settings.mlflow_artifacts.write_text("A file, where the folder should be.")
+    job = catch_up(settings)
+    assert (
+        not job.mirrored and "all but result.json, report.html, the model cslr" in job.mirror_error
+    )
+    runs = runs_by_name(settings.mlflow_uri, job.mlflow_experiment_id)
+    assert len(runs) == 5 and runs["cslr"].info.status == "FINISHED"
+    assert "test_tpr_at_fpr" in runs["cslr"].data.metrics
+    settings.mlflow_artifacts.unlink()
+    assert_whole(settings, catch_up(settings))
+
+
+def test_failing_jobs_take_turns(settings, store, monkeypatch):
+    stores, job, tried = open_stores(settings), prepared(methods=["cslr"]), set()
+    for _ in range(12):
+        stores.jobs.add(row := CheckedJob.of(job).row(Origin.SERVER, job.spec, "home"))
+        stores.jobs.cancel(row.id)
+        stores.mirroring.note_error(row.id, "An earlier failure.")
+
+    def refuse(_client, job, _artifacts):
+        tried.add(job.id)
+        raise ConnectionError
+
+    monkeypatch.setattr(mirror_module, "JobRuns", refuse)
+    catch_up(settings)
+    assert len(tried) == 13
+
+
+@pytest.mark.parametrize("loss", ["experiment", "experiment for good", "runs for good"])
+def test_what_is_deleted_under_a_running_job_is_logged_afresh(settings, store, succeed, loss):
+    mirror, client = Mirror(open_stores(settings)), MlflowClient(settings.mlflow_uri)
+    with settings.lock("job-j"):
+        assert mirror.step() or mirror.step()
+    first = store.get("j")
+    if loss == "runs for good":
+        for name in (first.name, "cslr"):
+            runs = runs_by_name(settings.mlflow_uri, first.mlflow_experiment_id)
+            client.delete_run(runs[name].info.run_id)
+    else:
+        client.delete_experiment(first.mlflow_experiment_id)
+    if loss.endswith("for good"):
+        collect_garbage(settings)
+        others = client.create_experiment("Another data set, which may get the freed id")
+    succeed()
+    while not store.get("j").mirrored:
+        mirror.step()
+        assert store.get("j").mirror_error is None
+    assert_whole(settings, store.get("j"))
+    assert not (loss.endswith("for good") and client.search_runs([others]))
+
+
+def collect_garbage(settings):
+    options = [f"--{name}={settings.mlflow_uri}" for name in ("backend-store-uri", "tracking-uri")]
+    try:
+        mlflow_cli.gc(options, standalone_mode=False)
+    finally:
+        mlflow.set_tracking_uri(None)
+
+
+def test_a_job_is_deleted_though_its_experiment_is_gone(settings, store):
+    store.cancel("j")
+    MlflowClient(settings.mlflow_uri).delete_experiment(catch_up(settings).mlflow_experiment_id)
+    collect_garbage(settings)
+    store.delete("j")
+    assert catch_up(settings) is None
 
 
 @pytest.mark.parametrize("call", ["create_run", "log_batch", "set_terminated"])
@@ -132,3 +175,17 @@ def test_a_job_succeeds_while_mlflow_is_down_and_mlflow_catches_up(home, payment
     ):
         wait_for(lambda: not record.backlog())
         assert len(runs_by_name(uri, record.newest_linked().mlflow_experiment_id)) == 1 + 1 + 6
+
+
+def test_every_door_says_why_mlflow_is_behind(server, finished, capsys):
+    stores = open_stores(Settings(home=server.home))
+    wait_for(lambda: stores.jobs.get(finished).mirrored)
+    assert server.get(finished)["mlflow_error"] is None
+    stores.mirroring.note_error(finished, "No answer from https://me:secret@host/api")
+    try:
+        job, page = server.get(finished), server.api.get("/").text
+    finally:
+        stores.mirroring.note_error(finished, None)
+    tabulate([job])
+    for shown in (job["mlflow_error"], page, capsys.readouterr().out):
+        assert "No answer from https://host/api" in shown
