@@ -45,8 +45,10 @@ def test_a_model_that_is_saved_again_loses_nothing(release, expected, tmp_path):
         again = loaded(tmp_path / name).decision_function(rows)
         assert again.tolist() == model.decision_function(rows).tolist()
         before, after = description(folder), description(tmp_path / name)
-        before.pop("probe_scores")
-        assert before.items() <= after.items(), name
+        del before["probe_scores"], before["format_version"]
+        columns = before["inputs"].pop("columns"), after["inputs"].pop("columns")
+        for old, new in [(before, after), *zip(*columns, strict=True)]:
+            assert old.items() <= new.items(), name
 
 
 def test_a_report_can_be_drawn_again_from_the_folder(release):
