@@ -3,12 +3,15 @@
 Every logged model stores this module's name, so it must not be moved or renamed.
 """
 
+import warnings
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
-from rolltune.roll.model import Model
+from rolltune.roll.data.columns.strays import Doubt
+from rolltune.roll.errors import InputError
+from rolltune.roll.model import Model, scores_and_notices
 from rolltune.roll.model.model_io import load_model
 
 
@@ -17,7 +20,12 @@ class _Predictor:
     model: Model
 
     def predict(self, rows: Any, params: Any = None) -> pd.DataFrame:
-        scores = self.model.decision_function(rows)
+        scores, notices = scores_and_notices(self.model, rows)
+        # Whoever calls a served model never sees its warnings.
+        if doubts := [notice for notice in notices if isinstance(notice, Doubt)]:
+            raise InputError(f"The rows are refused, since they might be misread. {doubts[0]}")
+        for notice in notices:
+            warnings.warn(notice, stacklevel=2)
         index = rows.index if isinstance(rows, pd.DataFrame) else None
         return pd.DataFrame({"score": scores, "prediction": self.model.flags(scores)}, index)
 

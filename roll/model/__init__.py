@@ -9,8 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from rolltune.roll.data.columns.feature_reader import FeatureReader
 from rolltune.roll.data.columns.labels import read_later_labels
-from rolltune.roll.data.columns.schema import FeatureReader, Schema
+from rolltune.roll.data.columns.schema import Schema
+from rolltune.roll.data.encoding.encodings import CategoricalEncoding
 from rolltune.roll.data.encoding.preprocessing import Surprises
 from rolltune.roll.data.readers import read_batches
 from rolltune.roll.data.tables.frames import table_from_data
@@ -18,6 +20,7 @@ from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError
 from rolltune.roll.model.predictor import Parts, Predictor
 from rolltune.roll.model.restore import restore
+from rolltune.roll.model.seen_rows import SeenRows
 from rolltune.roll.roc.target import Target
 
 
@@ -41,6 +44,7 @@ class Model:
         inputs: How each feature column is read.
         predictor: The encoding and the trained scorer.
         recalibrated_on: A hash of the table that it was recalibrated on, if any.
+        seen_rows: Hashes of some training rows. A model in format 1 has none.
     """
 
     method: str
@@ -58,6 +62,7 @@ class Model:
     inputs: Schema
     predictor: Predictor
     recalibrated_on: str | None = None
+    seen_rows: SeenRows | None = None
 
     def decision_function(self, rows: Any) -> np.ndarray:
         """A score for each row, (rows,). Higher means positive; it is not a probability.
@@ -65,19 +70,14 @@ class Model:
         It warns of anything suspect in the input, such as many categories that training never saw.
 
         Args:
-            rows: A data frame, an array, a sparse matrix or a file's path. Named columns may be in
-                any order. Unnamed ones must follow `columns`, with or without the label.
+            rows: A data frame, an array, a sparse matrix, a list of dicts or a file's path. Named
+                columns may be in any order. Unnamed ones must follow `columns`, with or without
+                the label.
 
         Raises:
             InputError: The rows cannot be read, or lack a column that the model needs.
         """
-        tables: Iterable[Table]
-        if isinstance(rows, str | PathLike):
-            tables = read_batches(Path(rows), expected=self.inputs.names)
-        else:
-            tables = [table_from_data(rows, "The table")]
-        notices: list[str] = []
-        scores = np.concatenate([scores for _, scores in self.scored(tables, notices)])
+        scores, notices = scores_and_notices(self, rows)
         for notice in notices:
             warnings.warn(notice, stacklevel=2)
         return scores
@@ -100,14 +100,24 @@ class Model:
 
         `notices` is complete only when the iterator is exhausted.
         """
-        reader, surprises = FeatureReader(self.inputs), self.surprises()
+        reader, surprises = self.reader(), self.surprises()
         for table in tables:
-            table = table if table.has_names else self._by_position(table)
+            table = self._named(table)
             features = reader.read(table)
             surprises.add(features)
             notices += table.notices
             yield table, self.predictor.scores(features)
         notices += reader.notices() + surprises.notices()
+
+    def reader(self) -> FeatureReader:
+        """A new reader of a table's features."""
+        columns = self.predictor.parts().preprocessor.columns
+        levels = {
+            c.name: c.leanings or set(c.levels)
+            for c in columns
+            if isinstance(c, CategoricalEncoding)
+        }
+        return FeatureReader(self.inputs, levels)
 
     def surprises(self) -> Surprises:
         """A new counter of the categories that training never saw."""
@@ -120,10 +130,10 @@ class Model:
             state["predictor"] = restore(parts, getattr(scorer, "own", None))
         vars(self).update(state)
 
-    def _by_position(self, table: Table) -> Table:
-        """Name the columns of a table that has no header, by their order in the training table."""
-        table = table.named_like(self.columns, self.label)
-        if self.label in table.columns:
+    def _named(self, table: Table) -> Table:
+        """The table with training's names. With no header, its columns go by their order."""
+        had_names, table = table.has_names, table.named_like(self.columns, self.label)
+        if not had_names and self.label in table.columns:
             try:
                 read_later_labels(table, self.label, self.positive_label, frozenset(self.classes))
             except InputError as error:
@@ -132,3 +142,16 @@ class Model:
                     f"That can only be the label, but it is not. {error}"
                 ) from error
         return table
+
+
+def scores_and_notices(model: Model, rows: Any) -> tuple[np.ndarray, list[str]]:
+    """Score a `Table`, or rows in any form that `Model.decision_function` takes."""
+    tables: Iterable[Table]
+    if isinstance(rows, str | PathLike):
+        tables = read_batches(Path(rows), expected=model.inputs.names)
+    elif isinstance(rows, Table):
+        tables = [rows]
+    else:
+        tables = [table_from_data(rows, "The table", model.inputs.names)]
+    notices: list[str] = []
+    return np.concatenate([scores for _, scores in model.scored(tables, notices)]), notices

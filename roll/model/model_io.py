@@ -15,10 +15,11 @@ from rolltune.roll.errors import InputError
 from rolltune.roll.model import Model
 from rolltune.roll.model.predictor import Parts, Predictor
 from rolltune.roll.model.restore import restore
+from rolltune.roll.model.seen_rows import SeenRows
 from rolltune.roll.roc.target import Target
 from rolltune.roll.scorers import OWN_SCORER
 
-# Format 2 adds category codes and `member_preprocessors`. A model with neither is saved as 1.
+# Format 2 adds category codes, `member_preprocessors`, `seen_rows` and more about each column.
 FORMAT_VERSION = 2
 _DESCRIPTION, _WEIGHTS = "model.json", "weights.safetensors"
 
@@ -42,6 +43,7 @@ class _Description(BaseModel):
     inputs: Schema
     preprocessor: Preprocessor
     member_preprocessors: dict[str, Preprocessor] = {}
+    seen_rows: SeenRows | None = None
     # For a user's own scorer: its seed, and its scores of fixed rows, which identify its code.
     scorer_seed: int = 0
     probe_scores: list[float] = []
@@ -49,14 +51,11 @@ class _Description(BaseModel):
 
 def save_model(model: Model, folder: Path) -> None:
     parts = model.predictor.parts()
-    needs_format_2 = bool(parts.member_preprocessors or parts.preprocessor.code_columns)
     fields = vars(model) | vars(parts)
-    fields |= {"format_version": 2 if needs_format_2 else 1, "scorer": parts.kind}
+    fields |= {"format_version": FORMAT_VERSION, "scorer": parts.kind}
     if parts.kind == OWN_SCORER:
         fields["scorer_seed"], fields["probe_scores"] = _probe(model.predictor)
-    description = _Description(**fields).model_dump_json(
-        indent=2, exclude=None if needs_format_2 else {"member_preprocessors"}
-    )
+    description = _Description(**fields).model_dump_json(indent=2)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / _DESCRIPTION).write_text(description, "utf-8")
     (folder / _WEIGHTS).write_bytes(safetensors.numpy.save(parts.weights))

@@ -2,15 +2,15 @@
 
 import json
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from pydantic import BaseModel
 
 from rolltune.roll.data.readers import read_table
 from rolltune.roll.data.tables.table import Table
-from rolltune.roll.model import Model
+from rolltune.roll.model import Model, scores_and_notices
 from rolltune.roll.model.model_io import load_model, save_model
 from rolltune.service.archives import zipped
 from rolltune.service.store.jobs import CheckedJob
@@ -55,10 +55,10 @@ def predict(
         table = _table(stores, model, rows, reading)
     else:
         with tempfile.TemporaryDirectory() as stage:
-            (file := Path(stage, "rows.json")).write_text(json.dumps({"rows": rows}))
-            table = read_table(file, "rows", reading.read_options, expected=model.columns)
-    warnings: list[str] = []
-    scores = np.concatenate([scores for _, scores in model.scored([table], warnings)])
+            (file := Path(stage, "rows.json")).write_text(json.dumps(rows))
+            options = replace(reading.read_options, encoding=None)
+            table = read_table(file, "rows", options, expected=model.columns)
+    scores, warnings = scores_and_notices(model, table)
     return Predictions(
         method=model.method,
         threshold=model.threshold,

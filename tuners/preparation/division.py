@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from rolltune.roll.data.columns.feature_reader import FeatureReader
 from rolltune.roll.data.columns.inference import Understanding, read_figures
 from rolltune.roll.data.columns.labels import Labels, read_test_labels
 from rolltune.roll.data.columns.rows import Rows, read_rows, unlabelled_notices
-from rolltune.roll.data.columns.schema import FeatureReader, Schema
 from rolltune.roll.data.splits.by_group import split_groups
 from rolltune.roll.data.splits.by_time import split_by_time
 from rolltune.roll.data.splits.label_noise import flip_labels
@@ -54,7 +54,7 @@ def divide(
     if test_table is None:
         test = rows.take(splits.test)
     else:
-        test = _test_rows(spec, test_table, found.schema, labels, notices)
+        test = _test_rows(spec, test_table, found, labels, notices)
         notices += cautions.early_test_rows(rows, test)
     given = rows
     if spec.flips_labels:
@@ -94,10 +94,10 @@ def _plan(spec: Spec, *, has_test_table: bool) -> SplitPlan:
 
 
 def _test_rows(
-    spec: Spec, table: Table, schema: Schema, training: Labels, notices: list[str]
+    spec: Spec, table: Table, found: Understanding, training: Labels, notices: list[str]
 ) -> Rows:
     labels = read_test_labels(table, table.find(spec.label, "label"), training)
-    reader = FeatureReader(schema)
+    reader = FeatureReader(found.schema, found.features.levels())
     rows = read_rows(table, reader.read(table), labels, group=spec.split.group, by=spec.by)
     # The test rows' times are used only for a warning, so unreadable ones are not an error.
     with suppress(InputError):

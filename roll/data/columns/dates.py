@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +15,8 @@ import pyarrow as pa
 from rolltune.roll.data.columns.numbers import Values
 from rolltune.roll.data.tables.cells import as_text, is_missing, normalised, read_text, with_nulls
 from rolltune.roll.data.tables.table import DateOrder
+
+Zone = Literal["none", "utc", "offset"]
 
 _MONTH_NAMES = (
     *("january", "february", "march", "april", "may", "june", "july", "august", "september"),
@@ -30,7 +32,8 @@ _COMPACT_TIME = re.compile(r"^(\d{8})t?(\d\d)(\d\d)(\d\d)z?$")
 _TIME = re.compile(
     r"(?:t|,? (?:at )?|(?<=[a-z]\d{4}):)(?P<hour>\d\d?)"
     r"(?::|\.(?=\d\d\.\d\d(?!\d)))(?P<minute>[0-5]\d)"
-    r"(?:[:.](?P<second>[0-5]\d(?:[.,]\d+)?))? ?(?P<half>[ap]\.?m\.?)? ?(?:z|utc|[a-z]{2,3}t)?"
+    r"(?:[:.](?P<second>[0-5]\d(?:[.,]\d+)?))? ?(?P<half>[ap]\.?m\.?)? ?"
+    r"(?:(?P<utc>z|utc|gmt)|[a-z]{2,3}t)?"
     r"(?:(?P<sign>[-+])(?P<ahead>\d\d):?(?P<more>\d\d)?)?$"
 )
 _D, _Y, _NAME = r"(?P<d>\d\d?)(?:st|nd|rd|th)?", r"(?P<y>\d{4}|\d\d)", r"(?P<m>[a-z]{3,9})\.?"
@@ -104,18 +107,31 @@ def order_shown(texts: Iterable[str]) -> DateOrder | None:
     )
 
 
+def zones_shown(texts: Iterable[str]) -> set[Zone]:
+    """How these dates give their time zones: not at all, as UTC, or by another offset."""
+    return {_zone(normalised(text).lower()) for text in texts if parse_date(text)}
+
+
 def read_dates(cells: pa.ChunkedArray, order: DateOrder) -> Values:
     cells = as_text(cells)
-    with suppress(pa.ArrowInvalid):
-        given = with_nulls(cells)
-        given[:64].cast(pa.timestamp("us"))
-        microseconds = given.cast(pa.timestamp("us")).cast(pa.int64())
-        seconds = microseconds.cast(pa.float64(), safe=False).to_numpy() / 1e6
-        return Values(seconds, np.zeros(len(cells), bool))
+    given = with_nulls(cells)
+    for timestamp in (pa.timestamp("us"), pa.timestamp("us", "UTC")):
+        with suppress(pa.ArrowInvalid):
+            given[:64].cast(timestamp)
+            microseconds = given.cast(timestamp).cast(pa.int64())
+            seconds = microseconds.cast(pa.float64(), safe=False).to_numpy() / 1e6
+            return Values(seconds, np.zeros(len(cells), bool))
     codes, texts = read_text(cells)
     found = np.array([getattr(parse_date(text), order, np.nan) for text in texts])
     strays = np.isnan(found) & ~np.array([*map(is_missing, texts)], bool)
     return Values(found[codes], strays[codes])
+
+
+def _zone(text: str) -> Zone:
+    time = _TIME.search(text)
+    if time is None or not (time["utc"] or time["sign"]):
+        return "none"
+    return "offset" if int(time["ahead"] or 0) or int(time["more"] or 0) else "utc"
 
 
 def _midnight(year: str, month: str, day: str) -> float:

@@ -27,6 +27,11 @@ class Features:
     def take(self, rows: np.ndarray) -> "Features":
         return Features(self.frame.iloc[rows], None if self.sparse is None else self.sparse[rows])
 
+    def levels(self) -> dict[str, set[str]]:
+        """The levels of each categorical column."""
+        categorical = self.frame.select_dtypes("category")
+        return {name: set(column.cat.categories) for name, column in categorical.items()}
+
     def hashes(self) -> pd.Series:
         """A hash of each row, equal for equal rows."""
         parts = [pd.util.hash_pandas_object(self.frame, index=False)] if self.frame.size else []

@@ -1,5 +1,6 @@
 """Which columns of a training table are features, and of what kind."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -10,10 +11,17 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from rolltune.roll.data.columns.dates import parse_date, read_dates
+from rolltune.roll.data.columns.dates import Zone, parse_date, read_dates, zones_shown
+from rolltune.roll.data.columns.durations import is_duration, parse_duration
 from rolltune.roll.data.columns.features import Features
 from rolltune.roll.data.columns.notation import Notation
-from rolltune.roll.data.columns.numbers import Values, common_unit, numbers_in, read_numbers
+from rolltune.roll.data.columns.numbers import (
+    Values,
+    are_times_of_day,
+    common_unit,
+    numbers_in,
+    read_numbers,
+)
 from rolltune.roll.data.columns.schema import (
     ColumnFormat,
     Kind,
@@ -23,13 +31,15 @@ from rolltune.roll.data.columns.schema import (
     read_sparse,
     typical_size,
 )
-from rolltune.roll.data.columns.strays import Strays, cell_shown
+from rolltune.roll.data.columns.strays import Strays, cell_shown, stray_words
 from rolltune.roll.data.columns.useless_columns import CONSTANT, MOST_CODES, reason_to_leave_out
 from rolltune.roll.data.tables.cells import is_text, na_is_a_code, read_text
 from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError, quoted
 
 _WORTH_THREADS = 20_000
+# Schemes of numeric codes often have some with letters: V57 in ICD-9, or 0001F in CPT.
+_CODE = re.compile(r"[A-Z]{1,3}\d+(\.\d+)?[A-Z]?|\d{4,}[A-Z]{1,2}")
 # A sparse table within both limits is made dense, so it gives the same results as its CSV.
 _MOST_DENSE_COLUMNS, _MOST_DENSE_CELLS = 400, 50_000_000
 
@@ -73,7 +83,9 @@ def understand(table: Table, names: Iterable[str], kinds: Mapping[str, Kind]) ->
             doubts += [*filter(None, [judge.doubts.get(name)]), *_spelling_doubts(name, content)]
         else:
             columns[name] = found.for_frame(content)
-            strays.add(table, name, found.kind, values.strays)
+            if values.strays.any():
+                found.stray_words = stray_words(table, name, values.strays)
+                strays.add(table, name, found.noun, values.strays)
 
     schema = Schema(columns=formats, sparse=[name for name, is_used in thin.items() if is_used])
     features = as_features(columns, read_sparse(table, schema.sparse, strays), len(table))
@@ -104,12 +116,15 @@ class _Judge:
         if kind is None and name in self._table.nominal:
             kind = "categorical"
         if kind == "datetime" or (kind is None and self.holds_dates(name)):
-            order = self._notation.date_order(name)
-            found = ColumnFormat(name=name, kind="datetime", date_order=order)
+            order, zone = self._notation.date_order(name), _zone(self._notation.sample(name))
+            found = ColumnFormat(name=name, kind="datetime", date_order=order, zone=zone)
             values = found.read(self._table, name)
             if kind and values.strays.any() and np.isnan(values.values).all():
                 raise InputError(f"kinds: Column {name!r} of {self._table.name} holds no date.")
             return found, values
+        if kind != "categorical" and _are_durations(self._notation.sample(name)):
+            found = ColumnFormat(name=name, kind="numeric", measure="duration")
+            return found, found.read(self._table, name)
         if kind != "categorical" and (numeric := self._as_numbers(name, kind == "numeric")):
             return numeric
         keeps_na = na_is_a_code(self._notation.sample(name))
@@ -139,9 +154,14 @@ class _Judge:
         decimal = self._notation.decimal(name, unit)
         if (decimal or ".") != shown:
             values = read_numbers(cells, decimal or ".", unit)
-        typical, percent = typical_size(values.values), has_percent(sample)
         found = ColumnFormat(
-            name=name, kind="numeric", decimal=decimal, unit=unit, percent=percent, typical=typical
+            name=name,
+            kind="numeric",
+            decimal=decimal,
+            unit=unit,
+            percent=has_percent(sample),
+            typical=typical_size(values.values),
+            measure="time of day" if are_times_of_day(sample[:32]) else "number",
         )
         return found, values
 
@@ -154,9 +174,12 @@ class _Judge:
         _, words = read_text(cells.filter(found.strays))
         if len(list(numbers_in(words))) == len(words):
             return True  # They are all infinities.
-        if strays <= max(0.01 * len(numbers), len(numbers) >= MOST_CODES):
-            return True
-        if len(np.unique(numbers)) > max(MOST_CODES, 4 * len(words)):
+        distinct = len(np.unique(numbers))
+        codes = sum(bool(_CODE.fullmatch(word)) for word in words)
+        # Codes recur, and one odd cell may be a slip.
+        are_codes = strays > 1 and codes >= len(words) / 2 and distinct + codes <= len(numbers) / 2
+        is_rare = strays <= max(0.01 * len(numbers), len(numbers) >= MOST_CODES)
+        if not are_codes and (is_rare or distinct > max(MOST_CODES, 4 * len(words))):
             return True
         if len(numbers) > strays:
             row = int(found.strays.argmax())
@@ -165,6 +188,20 @@ class _Judge:
                 f"{cell_shown(self._table, name, row)!r}, so it is read as categories, not numbers."
             )
         return False
+
+
+def _zone(sample: list[str]) -> Zone | None:
+    zones = zones_shown(sample)
+    if zones == {"utc", "offset"}:
+        return "offset"
+    return zones.pop() if len(zones) == 1 else None
+
+
+def _are_durations(sample: list[str]) -> bool:
+    # Python writes 1:30:00 with no days, so a few sure ones are enough.
+    if not sample or _is_plain_number(sample[0]) or not any(map(is_duration, sample)):
+        return False
+    return sum(parse_duration(text) is not None for text in sample) > len(sample) / 2
 
 
 def _is_plain_number(text: str) -> bool:

@@ -34,6 +34,8 @@ _CURRENCY = (
 )
 _CURRENCY_AT_AN_END = re.compile(rf"^([-+(]? ?){_CURRENCY} ?| ?{_CURRENCY}(?=[-)]?$)")
 _WITH_UNIT = re.compile(r"[-+]?[\d.,]*\d ?([^\W\d_]\D{0,11}|°[CF]?)")
+# The commonest spelling, less that with three decimals, which may be ambiguous.
+_PLAIN = re.compile(r"-?\d+(\.(?:\d\d?|\d{4,}))?", re.ASCII)
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 _ENOUGH_EVIDENCE, _ONE_ODD_CELL_IN = 9, 40
 _FEWEST_WITH_A_UNIT = 12
@@ -79,6 +81,8 @@ class Values(NamedTuple):
 def parse_number(text: str) -> Number | None:
     if len(text) > _LONGEST:
         return None
+    if _PLAIN.fullmatch(text):
+        return Number(float(text), "." if "." in text else None)
     if (value := _WORDS.get(text.lower())) is not None:
         return Number(value)
     if time := _TIME_OF_DAY.fullmatch(text):
@@ -131,6 +135,10 @@ def _are_thousands(doubtful: list[Number], whole: list[float]) -> bool:
     if len(doubtful) < 10 or len(whole) < 3 or len({number.doubt for number in doubtful}) > 1:
         return False
     return max(whole) < 1000 and median(whole) > 8 * median(abs(n.value) for n in doubtful)
+
+
+def are_times_of_day(sample: list[str]) -> bool:
+    return sum(bool(_TIME_OF_DAY.fullmatch(text)) for text in sample) > len(sample) / 2
 
 
 def common_unit(sample: list[str]) -> str:

@@ -1,7 +1,5 @@
-"""How training read each column, and reading further tables in the same way."""
+"""How training read each column."""
 
-import math
-from collections.abc import Mapping
 from typing import Any, Literal
 
 import numpy as np
@@ -9,23 +7,31 @@ import pandas as pd
 from pydantic import BaseModel
 from scipy import sparse
 
-from rolltune.roll.data.columns.dates import parse_date, read_dates
+from rolltune.roll.data.columns.dates import Zone, read_dates
+from rolltune.roll.data.columns.durations import read_durations
 from rolltune.roll.data.columns.features import Features
-from rolltune.roll.data.columns.notation import Notation, commonest
+from rolltune.roll.data.columns.notation import Notation
 from rolltune.roll.data.columns.numbers import Values, read_numbers
-from rolltune.roll.data.columns.strays import NOUNS, Strays, cell_shown
+from rolltune.roll.data.columns.strays import Strays
 from rolltune.roll.data.tables.cells import read_levels
 from rolltune.roll.data.tables.table import DateOrder, DecimalMark, Table
-from rolltune.roll.errors import InputError, quoted
+from rolltune.roll.old_names import with_new_fields
 
 Kind = Literal["numeric", "categorical", "datetime"]
+
+_NUMBER = "finite number"
 
 
 class ColumnFormat(BaseModel):
     """How one column is parsed.
 
-    `typical` is the median magnitude of its numbers. It decides whether 12.5 in another file means
-    12.5%.
+    Attributes:
+        typical: The median magnitude of its numbers. It decides whether 12.5 in another file means
+            12.5%.
+        measure: What its numbers were written as. Times of day count in hours, and durations in
+            seconds. Format 1 does not say.
+        zone: How its dates gave their time zone, if they agreed.
+        stray_words: Words such as "unknown" that training counted as gaps.
     """
 
     name: str
@@ -36,12 +42,29 @@ class ColumnFormat(BaseModel):
     typical: float = 0
     date_order: DateOrder | None = None
     keeps_na: bool = False
+    measure: Literal["number", "time of day", "duration"] | None = None
+    zone: Zone | None = None
+    stray_words: list[str] = []
+
+    @property
+    def noun(self) -> str:
+        """What a cell must hold, for messages."""
+        if self.kind == "datetime":
+            return "date"
+        return "duration, such as 0:01:30 or PT90S" if self.measure == "duration" else _NUMBER
 
     def read(self, table: Table, column: str) -> Values:
         """Parse a numeric or datetime column in this format."""
+        cells = table.cells(column)
         if self.kind == "datetime":
-            return read_dates(table.cells(column), self.date_order or "dmy")
-        return read_numbers(table.cells(column), self.decimal or ".", self.unit)
+            return read_dates(cells, self.date_order or "dmy")
+        if self.measure == "duration":
+            return read_durations(cells)
+        values, strays = read_numbers(cells, self.decimal or ".", self.unit)
+        if self.measure == "number" or not strays.any():
+            return Values(values, strays)
+        spans = read_durations(cells).values / (3600 if self.measure else 1)
+        return Values(np.where(strays, spans, values), strays & np.isnan(spans))
 
     def categories(self, table: Table, column: str) -> pd.Categorical:
         return pd.Categorical.from_codes(*read_levels(table.cells(column), keeps_na=self.keeps_na))
@@ -50,6 +73,9 @@ class ColumnFormat(BaseModel):
         return (
             (values * 1e3).round().astype("datetime64[ms]") if self.kind == "datetime" else values
         )
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(with_new_fields(self, state))
 
 
 class Schema(BaseModel):
@@ -61,109 +87,6 @@ class Schema(BaseModel):
     @property
     def names(self) -> list[str]:
         return [*(column.name for column in self.columns), *self.sparse]
-
-
-class FeatureReader:
-    """Reads a table by a schema, whole or batch by batch. No column changes its kind.
-
-    Training's decimal marks and date orders apply, unless the file's own cells prove different
-    ones.
-    """
-
-    def __init__(self, schema: Schema) -> None:
-        self._formats = {column.name: column for column in schema.columns}
-        self._sparse = schema.sparse
-        self._factors: dict[str, float] = {}
-        self._relied_on: set[str] = set()
-        self._strays = Strays()
-        self._changes: list[str] = []
-
-    def read(self, table: Table) -> Features:
-        names = [*self._formats, *self._sparse]
-        found = {name: column for name in names if (column := table.match(name)) is not None}
-        if missing := [name for name in names if name not in found]:
-            raise InputError(
-                f"{table.name} lacks column(s) that the model uses: {quoted(missing)}."
-            )
-        notation = Notation(table)
-        self._follow_notation(table, notation, found)
-        columns = {n: self._column(table, notation, n, found[n]) for n in self._formats}
-        matrix = read_sparse(table, [found[name] for name in self._sparse], self._strays)
-        return as_features(columns, matrix, len(table))
-
-    def notices(self) -> list[str]:
-        return self._changes + self._strays.notices()
-
-    def _follow_notation(self, table: Table, notation: Notation, found: Mapping[str, str]) -> None:
-        new_mark = commonest(
-            shown
-            for name, known in self._formats.items()
-            if known.decimal and (shown := notation.mark_shown(found[name])) != known.decimal
-        )
-        for name, known in self._formats.items():
-            now: str | None = None
-            key = "date_order" if known.kind == "datetime" else "decimal"
-            if known.kind == "numeric":
-                now = notation.decimal(found[name], known.unit, new_mark or known.decimal)
-            elif known.kind == "datetime":
-                now = notation.date_order(found[name], known.date_order)
-            if now != getattr(known, key):
-                if name in self._relied_on:
-                    raise InputError(
-                        f"{table.place(0)}: from about here, column {name!r} is written another "
-                        f"way than above. Say which holds, with --{key.replace('_', '-')}."
-                    )
-                self._formats[name] = known.model_copy(update={key: now})
-            if now and name not in self._relied_on and self._matters(notation, known, found[name]):
-                self._relied_on.add(name)
-
-    @staticmethod
-    def _matters(notation: Notation, known: ColumnFormat, column: str) -> bool:
-        """Whether any cell's value depends on the assumed decimal mark or date order."""
-        if known.kind == "datetime":
-            return any(m and m.dmy != m.mdy for m in map(parse_date, notation.sample(column)))
-        return not notation.mark_shown(column, known.unit) and notation.has_doubts(column)
-
-    def _column(self, table: Table, notation: Notation, name: str, column: str) -> Any:
-        known = self._formats[name]
-        if known.kind == "categorical":
-            return known.categories(table, column)
-        values, strays = known.read(table, column)
-        if not table.rows_before and strays.sum() > max(1, 4 * np.isfinite(values).sum()):
-            row = int(strays.argmax())
-            raise InputError(
-                f"{table.place(row)}: column {column!r} holds {cell_shown(table, column, row)!r}, "
-                f"and the model needs a {NOUNS[known.kind]}. Most of the column is like that."
-            )
-        self._strays.add(table, column, known.kind, strays)
-        if known.typical and name not in self._factors and (size := typical_size(values)):
-            self._factors[name] = self._factor(known, has_percent(notation.sample(column)), size)
-        if not table.rows_before and name in self._relied_on and _is_far_off(known, values):
-            self._changes.append(
-                f"Column {column!r} is read with {known.decimal!r} as its decimal mark, and its "
-                "values are far from training's. If that is wrong, give --decimal."
-            )
-        return known.for_frame(values * self._factors[name] if name in self._factors else values)
-
-    def _factor(self, known: ColumnFormat, is_percent: bool, size: float) -> float:
-        """The factor that puts a column on training's scale, if only one file has percent signs.
-
-        The file without the signs may write 12.5% as 12.5 or as 0.125.
-        """
-        if is_percent == known.percent:
-            return 1
-        factors = 1, 100 if is_percent else 0.01
-        factor = min(factors, key=lambda f: abs(math.log(f * size / known.typical)))
-        self._changes.append(
-            f"Column {known.name!r} has percent signs {'here' if is_percent else 'in training'} "
-            f"only. Going by its values, 12.5% is taken to match {0.125 if factor == 1 else 12.5}."
-        )
-        return factor
-
-
-def _is_far_off(known: ColumnFormat, values: np.ndarray) -> bool:
-    size = typical_size(values)
-    return bool(known.typical and size) and not 0.01 < size / known.typical < 100
 
 
 def as_features(columns: dict[str, Any], matrix: sparse.csr_array | None, rows: int) -> Features:
@@ -179,7 +102,7 @@ def read_sparse(table: Table, names: list[str], strays: Strays) -> sparse.csr_ar
     positions, notation = dict(table.sparse_positions), Notation(table)
     for name in (name for name in names if name in table.dense):
         values, faults = read_numbers(table.cells(name), notation.decimal(name, "") or ".")
-        strays.add(table, name, "numeric", faults)
+        strays.add(table, name, _NUMBER, faults)
         positions[name] = len(positions)
         blocks.append(sparse.csc_array(values[:, None]))
     every = sparse.hstack([*blocks, sparse.csc_array((len(table), 1))], format="csc")
@@ -187,7 +110,7 @@ def read_sparse(table: Table, names: list[str], strays: Strays) -> sparse.csr_ar
     infinite = np.flatnonzero(np.isinf(matrix.data))
     for position in np.unique(np.searchsorted(matrix.indptr, infinite, side="right") - 1):
         name = names[position]
-        strays.add(table, name, "numeric", read_numbers(table.cells(name)).strays)
+        strays.add(table, name, _NUMBER, read_numbers(table.cells(name)).strays)
     np.nan_to_num(matrix.data, copy=False, posinf=0, neginf=0)
     matrix.eliminate_zeros()
     return matrix.tocsr()

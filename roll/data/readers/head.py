@@ -72,7 +72,8 @@ class Head:
         best, best_rank, most_in_data = None, (0, 0, False), 0
         for position, row in enumerate(rows):
             names = set(row.filled)
-            known = len(self._expected & {loose_name(n) for n in names if not is_figure(n)})
+            expected = (name for name in names if loose_name(name) in self._expected)
+            known = len({loose_name(name) for name in expected if not is_figure(name)})
             words = self._words_over_figures(row) if len(row.cells) == self._width else 0
             is_wordy = words > len(self.figures) / 2
             fits = abs(len(row.cells) - self._width) <= 1 and len(names) >= min(2, self._width)
@@ -98,7 +99,8 @@ class Head:
             return False
         # pandas numbers the columns of an array from 0. Years or wavelengths may be names too.
         counts_up = numbers == [str(number) for number in range(len(numbers))]
-        if len(self._expected) > 1 and self._expected.issuperset(map(loose_name, row.filled)):
+        names = {loose_name(cell) for cell in row.filled}
+        if len(self._expected) > 1 and len(names) == len(row.filled) and names <= self._expected:
             return True
         has_label = any(cell.lower() in _LABEL_NAMES for cell in row.filled)
         is_sure = len(numbers) > 1 and len(self._full) > 2 and self._is_unlike_the_rest(row)

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from rolltune.roll.data.columns.dates import parse_date
+from rolltune.roll.data.columns.durations import is_duration
 from rolltune.roll.data.columns.numbers import parse_number
 
 _COMMENT = re.compile(r"#(?!\d)|%|//|\||```")
@@ -27,8 +28,8 @@ class Row(NamedTuple):
 
 
 def is_figure(text: str) -> bool:
-    """Whether the text is a number or a date."""
-    return text.isdecimal() or parse_number(text) is not None or parse_date(text) is not None
+    """Whether the text is a number, a date or a duration."""
+    return text.isdecimal() or bool(parse_number(text) or parse_date(text)) or is_duration(text)
 
 
 def is_thin(row: Row, usually_filled: int) -> bool:

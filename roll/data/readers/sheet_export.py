@@ -11,20 +11,10 @@ import resource
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-
-def cell_text(value: Any) -> str:
-    """A typed value as text that parses to the same value under either decimal mark."""
-    if isinstance(value, timedelta):
-        value = value.total_seconds()
-    if not isinstance(value, float):
-        return "" if value is None else str(value)
-    text = repr(value)
-    # 1.234 could be read as 1234, with a thousands separator, but 1.2340 cannot.
-    return text + "0" if text[-4:-3] == "." else text.removesuffix(".0")
+from rolltune.roll.data.tables.cell_text import cell_text
 
 
 def _rows(sheet: Any) -> Iterator[list[Any]]:

@@ -1,6 +1,8 @@
 """Excel and OpenDocument workbooks: choose the sheet, and read it as a delimited file."""
 
 import json
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -46,11 +48,15 @@ def _exported(source: Source, folder: Path) -> list[_Sheet]:
         shutil.copyfileobj(source.seekable(), copy)
     memory = str(max(source.limits.bytes, _LEAST_MEMORY))
     command = [sys.executable, "-P", sheet_export.__file__, copy.name, str(folder), memory]
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    done = subprocess.run(command, env=environment, capture_output=True, errors="replace")
     if done.returncode == 0:
         return [_Sheet(**sheet) for sheet in json.loads(done.stdout)]
     if "memory allocation" in done.stderr or "MemoryError" in done.stderr:
         raise source.limits.refusal("bytes", source.name)
+    # A full temporary folder is not the workbook's fault.
+    if found := re.search(r"^OSError: \[Errno (\d+)\]", done.stderr, re.MULTILINE):
+        raise OSError(int(found[1]), os.strerror(int(found[1])), str(folder))
     cause = (done.stderr.strip() or "its parser crashed").splitlines()[-1].split(": ", 1)[-1]
     raise InputError(f"{source.name} is damaged, cut off, locked or not a workbook: {cause[:200]}.")
 

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +14,9 @@ _ALWAYS_MISSING = frozenset(
 # In a text column these extra spellings may be real values: NA for Namibia, or "none".
 MISSING_SPELLINGS = _ALWAYS_MISSING | {"na", "n.a.", "none", "nil", "missing", "-", "--", "."}
 MISSING_SPELLINGS |= {"\N{EN DASH}", "\N{EM DASH}"}
+
+# A float holds every whole number below this.
+LARGEST_EXACT = 2**53
 
 _SAMPLED = 256
 _CODE = re.compile(r"[A-Za-z]{2}|[A-Z]{3,5}")
@@ -33,10 +35,11 @@ def is_text(cells: pa.ChunkedArray) -> bool:
 def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     if is_text(cells):
         return cells
-    with suppress(pa.ArrowInvalid):
-        # Arrow would write a long whole number with an exponent.
-        cells = cells.cast(pa.int64())
-    return cells.cast(pa.string()).fill_null("")
+    # Arrow would write a long whole number with an exponent.
+    is_whole = pc.and_(pc.equal(pc.floor(cells), cells), pc.less(pc.abs(cells), 2.0**63))
+    digits = pc.if_else(is_whole, cells, None).cast(pa.int64()).cast(pa.string())
+    others = pc.if_else(is_whole, None, cells).cast(pa.string())
+    return pc.coalesce(digits, others, "")
 
 
 def characters(chunk: pa.StringArray) -> np.ndarray:

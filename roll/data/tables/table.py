@@ -112,7 +112,7 @@ class Table:
     def named_like(self, columns: Sequence[str], label: str) -> "Table":
         """Name a headerless table after training's `columns`, with or without the label column."""
         if self.has_names:
-            return self
+            return self._numbered_like(columns, label)
         if len(self.columns) > len(columns) and (trimmed := self.without_margin()) is not self:
             return trimmed.named_like(columns, label)
         unlabelled = [name for name in columns if name != label]
@@ -122,9 +122,7 @@ class Table:
                 f"{self.name} has {len(self.columns):,} column(s) and no names, "
                 f"but {len(names):,} are needed: {quoted(names)}."
             )
-        renamed = zip(self.columns, names, strict=True)
-        dense = {new: self.dense[old] for old, new in renamed if old in self.dense}
-        return replace(self, columns=names, dense=dense, has_names=True)
+        return self._renamed(names)
 
     def without_margin(self) -> "Table":
         """Drop the empty last column that trailing delimiters give a file with no header."""
@@ -136,6 +134,29 @@ class Table:
         dense = {name: cells for name, cells in self.dense.items() if name != last}
         return replace(self, columns=self.columns[:-1], dense=dense)
 
+    def _numbered_like(self, columns: Sequence[str], label: str) -> "Table":
+        """If training's `columns` had no names, take those called 0, 1, ... for x1, x2, ...
+
+        That is how pandas saves a data frame whose columns have no names.
+        """
+        if "0" not in self.columns and "1" not in self.columns:
+            return self
+        names = {str(position): name for position, name in enumerate(columns)}
+        features = {old: new for old, new in names.items() if new != label}
+        is_numbered = all(new == f"x{int(old) + 1}" for old, new in features.items())
+        if (
+            not is_numbered
+            or not all(map(self.match, features))
+            or any(map(self.match, features.values()))
+        ):
+            return self
+        return self._renamed(column_names([names.get(name, name) for name in self.columns]))
+
+    def _renamed(self, names: list[str]) -> "Table":
+        renamed = zip(self.columns, names, strict=True)
+        dense = {new: self.dense[old] for old, new in renamed if old in self.dense}
+        return replace(self, columns=names, dense=dense, has_names=True)
+
     @cached_property
     def _by_loose_name(self) -> dict[str, str | None]:
         found: dict[str, str | None] = {}
@@ -146,7 +167,9 @@ class Table:
 
 
 def loose_name(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
+    """What stays of a name when files are saved again: a spreadsheet writes 400.0 as 400."""
+    name = " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
+    return name[:-2] if name.endswith(".0") and name[:-2].isdecimal() else name
 
 
 def numbered_names(count: int) -> list[str]:

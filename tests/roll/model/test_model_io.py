@@ -70,7 +70,7 @@ def test_a_missing_column_is_named(folder):
     [
         (
             "model.json",
-            lambda b: b.replace(b'"format_version": 1', b'"format_version": 3'),
+            lambda b: b.replace(b'"format_version": 2', b'"format_version": 3'),
             "Upgrade",
         ),
         ("model.json", lambda b: b[:100], "damaged"),

@@ -66,9 +66,9 @@ def test_one_that_takes_raw_categories_is_tuned_blended_saved_and_loaded(add, tm
     assert {(rows.features.shape[1], rows.categorical) for rows, _ in GIVEN} == {(2, (1,))}
     assert output.methods["new"].test["auc"] > 0.88
     output.save(tmp_path)
-    for method, version in zip(methods, (2, 1, 2), strict=True):
+    for method in methods:
         folder, test = tmp_path / "models" / method, output.test_scores
-        assert json.loads((folder / "model.json").read_text())["format_version"] == version
+        assert json.loads((folder / "model.json").read_text())["format_version"] == 2
         scores = load_model(folder).decision_function(frame.iloc[test.numbers - 1])
         np.testing.assert_array_equal(scores, test.scores[method])
     with pytest.warns(UserWarning, match="never saw"):

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from rolltune.roll import InputError
+from rolltune.roll.data.columns.feature_reader import FeatureReader
 from rolltune.roll.data.columns.inference import understand
-from rolltune.roll.data.columns.schema import FeatureReader
 from rolltune.roll.data.tables.frames import table_from_data
 from support.files import listed, table_of
 
@@ -34,6 +34,7 @@ def understood(**columns):
         ("shop", [f"shop {n % 140}" for n in range(300)], "categorical"),
         ("band", ["10-19", "20-29", "1st"] * 100, "categorical"),
         ("version", ["1.2.10", "1.3.11", "2.1.12"] * 100, "categorical"),
+        ("wait", ["0:00:07", "1 day, 2:00:00", "PT5M"] * 100, "numeric"),
         ("grade", pd.Categorical([1, 2, 3] * 100), "categorical"),
         ("month", ["2024-01", "2024-02"] * 150, "datetime"),
         ("at", pd.date_range("2024", periods=300, freq="h", tz="Asia/Tokyo"), "datetime"),
@@ -78,6 +79,28 @@ def test_na_is_a_value_among_codes_and_a_gap_among_words():
     }
 
 
+@pytest.mark.parametrize(
+    ("others", "kind"),
+    [
+        (["V57", "V57", "E880", "250.1"], "categorical"),
+        (["V57.1"] * 40, "categorical"),
+        (["0001F", "0001F", "?"], "categorical"),
+        (["O12"], "numeric"),
+        (["O12", "n.k.", "tbd"], "numeric"),
+    ],
+)
+def test_codes_with_letters_make_a_column_of_numbers_categorical(others, kind):
+    found = understood(diagnosis=[*np.repeat(np.arange(400, 600), 4), *others])
+    assert found.schema.columns[0].kind == kind and repr(others[0]) in found.notices[0]
+
+
+def test_durations_in_any_spelling_are_seconds():
+    spans = pd.to_timedelta(RNG.integers(-3e8, 3e8, 50), "ms")
+    for spell in (str, pd.Timedelta.isoformat, lambda span: str(span.to_pytimedelta())):
+        found = understood(wait=[*map(spell, spans)]).features.frame["wait"]
+        np.testing.assert_allclose(found, spans.total_seconds(), atol=1e-9)
+
+
 def read_later(folder, training, later):
     table = table_of(folder, training)
     reader = FeatureReader(understand(table, ["a"], {}).schema)
@@ -95,6 +118,7 @@ def read_later(folder, training, later):
         ("a,b\n02/13/2024,1\n02/14/2024,2\n", "a,b\n01/02/2024,1\n", [pd.Timestamp("2024-01-02")]),
         ("a,b\nx,1\ny,2\n7,3\n", "a,b\n7,1\n", ["7"]),
         ("a,b\nNA,1\nDE,2\n", "a,b\nNA,1\n", ["NA"]),
+        ("a,b\n1:30:00,1\n2:00:00,2\n", "a,b\nPT900S,1\n", [0.25]),
         ("a,b\n12.5,1\n30,2\n", "a,b\n25%,1\n", [25]),
         ("a,b\n0.125,1\n0.3,2\n", "a,b\n25%,1\n", [0.25]),
         ("a,b\n12.5%,1\n30%,2\n", "a,b\n25,1\n", [0.25]),

@@ -1,0 +1,175 @@
+"""Reading a later table in the way that training read its own."""
+
+import math
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rolltune.roll.data.columns.dates import parse_date, zones_shown
+from rolltune.roll.data.columns.features import Features
+from rolltune.roll.data.columns.levels import respelt
+from rolltune.roll.data.columns.notation import Notation, commonest
+from rolltune.roll.data.columns.schema import (
+    ColumnFormat,
+    Schema,
+    as_features,
+    has_percent,
+    read_sparse,
+    typical_size,
+)
+from rolltune.roll.data.columns.strays import Doubt, Strays, cell_shown, other_strays
+from rolltune.roll.data.tables.cells import is_text, read_levels
+from rolltune.roll.data.tables.table import Table
+from rolltune.roll.errors import InputError, quoted
+
+_ENOUGH_TO_SHOW_A_SCALE = 20
+
+
+class FeatureReader:
+    """Reads a table by a schema, whole or batch by batch. No column changes its kind.
+
+    Training's decimal marks and date orders apply, unless the file's own cells prove different
+    ones. `levels` holds each categorical column's levels in training.
+    """
+
+    def __init__(self, schema: Schema, levels: Mapping[str, Collection[str]] | None = None) -> None:
+        self._formats = {column.name: column for column in schema.columns}
+        self._sparse, self._levels = schema.sparse, levels or {}
+        self._factors: dict[str, float] = {}
+        self._relied_on: set[str] = set()
+        self._strays = Strays()
+        # The first notice of each kind about each column.
+        self._notices: dict[tuple[str, str], str] = {}
+
+    def read(self, table: Table) -> Features:
+        names = [*self._formats, *self._sparse]
+        found = {name: column for name in names if (column := _column_of(table, name))}
+        if missing := [name for name in names if name not in found]:
+            raise InputError(
+                f"{table.name} lacks column(s) that the model uses: {quoted(missing)}."
+            )
+        notation = Notation(table)
+        self._follow_notation(table, notation, found)
+        columns = {n: self._column(table, notation, n, found[n]) for n in self._formats}
+        matrix = read_sparse(table, [found[name] for name in self._sparse], self._strays)
+        return as_features(columns, matrix, len(table))
+
+    def notices(self) -> list[str]:
+        return [*self._notices.values(), *self._strays.notices()]
+
+    def _follow_notation(self, table: Table, notation: Notation, found: Mapping[str, str]) -> None:
+        new_mark = commonest(
+            shown
+            for name, known in self._formats.items()
+            if known.decimal and (shown := notation.mark_shown(found[name])) != known.decimal
+        )
+        for name, known in self._formats.items():
+            now: str | None = None
+            key = "date_order" if known.kind == "datetime" else "decimal"
+            if known.kind == "numeric":
+                now = notation.decimal(found[name], known.unit, new_mark or known.decimal)
+            elif known.kind == "datetime":
+                now = notation.date_order(found[name], known.date_order)
+            if now != getattr(known, key):
+                if name in self._relied_on:
+                    raise InputError(
+                        f"{table.place(0)}: from about here, column {name!r} is written another "
+                        f"way than above. Say which holds, with --{key.replace('_', '-')}."
+                    )
+                self._formats[name] = known.model_copy(update={key: now})
+            if now and name not in self._relied_on and self._matters(notation, known, found[name]):
+                self._relied_on.add(name)
+
+    @staticmethod
+    def _matters(notation: Notation, known: ColumnFormat, column: str) -> bool:
+        """Whether any cell's value depends on the assumed decimal mark or date order."""
+        if known.kind == "datetime":
+            return any(m and m.dmy != m.mdy for m in map(parse_date, notation.sample(column)))
+        return not notation.mark_shown(column, known.unit) and notation.has_doubts(column)
+
+    def _column(self, table: Table, notation: Notation, name: str, column: str) -> Any:
+        known = self._formats[name]
+        if known.kind == "categorical":
+            return self._categories(table, known, column)
+        values, strays = known.read(table, column)
+        if strays.any():
+            _refuse_if_mostly_strays(table, known, column, values, strays)
+            self._strays.add(table, column, known.noun, strays)
+        if known.zone and (doubt := _zone_doubt(known, column, notation.sample(column))):
+            self._notices.setdefault((name, "zone"), doubt)
+        if known.typical and name not in self._factors and typical_size(values):
+            self._factors[name] = self._factor(known, has_percent(notation.sample(column)), values)
+        if not table.rows_before and name in self._relied_on and _is_far_off(known, values):
+            self._notices[name, "decimal"] = Doubt(
+                f"Column {column!r} is read with {known.decimal!r} as its decimal mark, and its "
+                "values are far from training's. If that is wrong, give --decimal."
+            )
+        return known.for_frame(values * self._factors[name] if name in self._factors else values)
+
+    def _categories(self, table: Table, known: ColumnFormat, column: str) -> pd.Categorical:
+        categories, notices = respelt(
+            column,
+            known.categories(table, column),
+            self._levels.get(known.name, ()),
+            was_numbers=not is_text(table.cells(column)),
+        )
+        for notice in notices:
+            self._notices.setdefault((known.name, "levels"), notice)
+        return categories
+
+    def _factor(self, known: ColumnFormat, is_percent: bool, values: np.ndarray) -> float:
+        """The factor that puts a column on training's scale, if only one file has percent signs.
+
+        The file without the signs may write 12.5% as 12.5 or as 0.125.
+        """
+        if is_percent == known.percent:
+            return 1
+        factors, size = (1, 100 if is_percent else 0.01), typical_size(values)
+        factor = min(factors, key=lambda f: abs(math.log(f * size / known.typical)))
+        is_sure = np.isfinite(values).sum() >= _ENOUGH_TO_SHOW_A_SCALE
+        self._notices[known.name, "percent"] = (str if is_sure else Doubt)(
+            f"Column {known.name!r} has percent signs {'here' if is_percent else 'in training'} "
+            f"only. Going by its values, 12.5% is taken to match {0.125 if factor == 1 else 12.5}."
+        )
+        return factor
+
+
+def _column_of(table: Table, name: str) -> str | None:
+    """The column of that name. Where card is null in every record, it stands for card.country."""
+    if found := table.match(name):
+        return found
+    while name := name.rpartition(".")[0]:
+        if name in table.dense:
+            return name if read_levels(table.cells(name))[1] == [""] else None
+    return None
+
+
+def _refuse_if_mostly_strays(
+    table: Table, known: ColumnFormat, column: str, values: np.ndarray, strays: np.ndarray
+) -> None:
+    rows = other_strays(table, column, strays, known.stray_words)
+    if not table.rows_before and len(rows) > 4 * np.isfinite(values).sum():
+        raise InputError(
+            f"{table.place(rows[0])}: column {column!r} holds "
+            f"{cell_shown(table, column, rows[0])!r}, and the model needs a {known.noun}."
+            + " Most of the column is like that."
+            * (len(rows) > 1)
+        )
+
+
+def _zone_doubt(known: ColumnFormat, column: str, sample: list[str]) -> Doubt | None:
+    """A time with no zone counts as UTC, which is wrong if it is another file's local time."""
+    shown = zones_shown(sample)
+    if not any({known.zone, zone} == {"none", "offset"} for zone in shown):
+        return None
+    return Doubt(
+        f"Column {column!r} has time zones {'here' if known.zone == 'none' else 'in training'} "
+        "only. Times with no zone count as UTC, so local ones are hours off."
+    )
+
+
+def _is_far_off(known: ColumnFormat, values: np.ndarray) -> bool:
+    size = typical_size(values)
+    return bool(known.typical and size) and not 0.01 < size / known.typical < 100
