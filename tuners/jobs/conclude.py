@@ -7,6 +7,7 @@ from rolltune.roll.model import Model
 from rolltune.roll.model.blend import Blend
 from rolltune.roll.model.predictor import Predictor
 from rolltune.roll.model.restore import restore
+from rolltune.roll.model.seen_rows import SeenRows
 from rolltune.roll.roc.thresholds import calibrate
 from rolltune.roll.scorers import ScorerPack
 from rolltune.tuners.jobs.output import JobOutput
@@ -28,8 +29,9 @@ from rolltune.tuners.worker.tasks import Failure, Fitted
 def conclude(job: PreparedJob, scheduler: Scheduler) -> JobOutput:
     searches, spec, target = scheduler.searches, job.spec, job.spec.objective.target
     problems = [note for search in searches.values() for note in _problems(search, job)]
+    seen = SeenRows.of(job.problem.rows.features, [job.calibration.features, job.test.features])
     models = {
-        method: _calibrated_model(job, search.best, _predictor(scheduler, method))
+        method: _calibrated_model(job, search.best, _predictor(scheduler, method), seen)
         for method, search in searches.items()
         if isinstance(search.ending, Fitted) and search.best
     }
@@ -122,7 +124,7 @@ def _predictor(scheduler: Scheduler, method: str) -> Predictor:
     )
 
 
-def _calibrated_model(job: PreparedJob, best: Trial, predictor: Predictor) -> Model:
+def _calibrated_model(job: PreparedJob, best: Trial, predictor: Predictor, seen: SeenRows) -> Model:
     spec = job.spec
     threshold = calibrate(
         predictor.scores(job.calibration.features),
@@ -145,6 +147,7 @@ def _calibrated_model(job: PreparedJob, best: Trial, predictor: Predictor) -> Mo
         confidence=spec.threshold.confidence,
         inputs=job.inputs,
         predictor=predictor,
+        seen_rows=seen,
     )
 
 

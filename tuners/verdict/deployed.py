@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from rolltune.roll.data.columns.labels import read_later_labels
 from rolltune.roll.data.columns.rows import Rows, read_rows, unlabelled_notices
-from rolltune.roll.data.columns.schema import FeatureReader
 from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError
 from rolltune.roll.model import Model
@@ -37,8 +36,8 @@ def evaluate_model(model: Model, table: Table, spec: EvaluationSpec) -> Evaluati
     rows, warnings = _labelled_rows(model, table, spec.by)
     for positive in (True, False):
         _require(positive, "Evaluating", rows, model, table)
-    if _has_seen(model, table):
-        warnings.append(f"The model was tuned on {table.name}, so these figures are too good.")
+    if seen := _seen_part(model, table, rows):
+        warnings.append(f"The model was tuned on {seen}, so these figures are too good.")
     elif table.origin is not None and table.origin == model.recalibrated_on:
         warnings.append(f"The threshold was set on {table.name}, so these rows cannot check it.")
     warnings += filter(None, [cautions.interval_shortfall(model.target, rows)])
@@ -79,10 +78,10 @@ def recalibrate_model(
             f"{calibration_minimum(target.tail, confidence):,} {cautions.class_name(limited, rows)}"
             f", and {table.name} has {rows.units(limited):,}. The threshold is a plain quantile."
         )
-    if has_seen := _has_seen(model, table):
-        warnings.append(f"The model was tuned on {table.name}, so the threshold has no guarantee.")
+    if seen := _seen_part(model, table, rows):
+        warnings.append(f"The model was tuned on {seen}, so the threshold has no guarantee.")
     lacks_groups = model.group is not None and rows.groups is None
-    guaranteed = threshold.guaranteed and not has_seen and not lacks_groups
+    guaranteed = threshold.guaranteed and not seen and not lacks_groups
     model = replace(model, target=target, confidence=confidence, threshold=threshold.value)
     return replace(model, guaranteed=guaranteed, recalibrated_on=table.origin), warnings
 
@@ -92,7 +91,7 @@ def _labelled_rows(model: Model, table: Table, by: str | None) -> tuple[Rows, li
     column = table.find(model.label, "label")
     labels = read_later_labels(table, column, model.positive_label, frozenset(model.classes))
     group = model.group and table.match(model.group)
-    reader = FeatureReader(model.inputs)
+    reader = model.reader()
     rows = read_rows(table, reader.read(table), labels, group=group, by=by)
     warnings = [*table.notices, *reader.notices(), *unlabelled_notices(table, labels)]
     warnings += model.surprises().add(rows.features).notices()
@@ -110,5 +109,9 @@ def _require(positive: bool, purpose: str, rows: Rows, model: Model, table: Tabl
         raise InputError(f"{purpose} needs {wanted}, and {table.name} has none.")
 
 
-def _has_seen(model: Model, table: Table) -> bool:
-    return model.dataset is not None and model.dataset == table.origin
+def _seen_part(model: Model, table: Table, rows: Rows) -> str | None:
+    """The part of the table that the model was tuned on, in words, if there is one."""
+    if model.dataset is not None and model.dataset == table.origin:
+        return table.name
+    count = model.seen_rows.count_in(rows.features) if model.seen_rows else 0
+    return f"about {count:,} of the rows of {table.name}" if count else None

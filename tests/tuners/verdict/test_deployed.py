@@ -2,11 +2,14 @@ import json
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from rolltune.roll import InputError, load_model
+from rolltune.roll.data.columns.features import Features
 from rolltune.roll.data.readers import read_table
 from rolltune.roll.data.tables.frames import table_from_data
+from rolltune.roll.model.seen_rows import SeenRows
 from rolltune.tuners.verdict.deployed import (
     EvaluationSpec,
     RecalibrationSpec,
@@ -73,6 +76,27 @@ def test_there_is_no_guarantee_from_few_rows_seen_rows_or_unknown_groups(model, 
 def test_unusable_rows_are_refused(model, frame, message):
     with pytest.raises(InputError, match=message):
         evaluated(model, frame)
+
+
+@pytest.mark.parametrize("rows", [payments()[:700], pd.concat([NEW, payments()[:200]])])
+def test_training_rows_are_recognised_in_another_table(model, rows):
+    rows = rows.astype({"amount": "float32"}).iloc[::-1, ::-1]
+    strict, (warning,) = recalibrated(model, rows)
+    assert not strict.guaranteed and "tuned on about" in warning
+    assert "too good" in evaluated(model, rows).warnings[0]
+
+
+def test_the_count_of_training_rows_is_right_and_coincidences_are_not_counted():
+    def rows(count, seed, values):
+        drawn = np.random.default_rng(seed).integers(0, values, (count, 3))
+        return Features(pd.DataFrame(drawn.astype(float)))
+
+    training = rows(20_000, 0, 10**6)
+    seen = SeenRows.of(training, [rows(5000, 1, 10**6)])
+    assert seen.count_in(training.take(np.arange(9000))) == pytest.approx(9000, rel=0.1)
+    for values in (5, 30, 100):
+        seen = SeenRows.of(rows(20_000, 0, values), [rows(5000, 1, values)])
+        assert not any(seen.count_in(rows(n, n, values)) for n in (30, 1000, 9000, 100_000))
 
 
 def test_the_commands(small_output, home):
