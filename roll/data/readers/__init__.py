@@ -11,7 +11,9 @@ from scipy import sparse
 from rolltune.roll.data.readers import arff, columnar, delimited, json_lines, libsvm, spreadsheet
 from rolltune.roll.data.readers.source import Source, open_source
 from rolltune.roll.data.readers.text import Text
-from rolltune.roll.data.tables.cells import as_text
+from rolltune.roll.data.tables.cell_text import cell_text
+from rolltune.roll.data.tables.cells import is_text
+from rolltune.roll.data.tables.records import cells_of
 from rolltune.roll.data.tables.table import ReadOptions, Table
 from rolltune.roll.errors import InputError
 
@@ -47,7 +49,10 @@ def read_table(
         for batch in _batches(source):
             batches.append(batch)
             size += _size(batch)
-            source.limits.check("rows", batch.rows_before + len(batch), source.name)
+            rows = batch.rows_before + len(batch)
+            source.limits.check("rows", rows, source.name)
+            # A column that first appears in a late batch is filled in for all the earlier rows.
+            source.check_size(2 * rows * len(batch.dense))
             source.limits.check("bytes", size, source.name)
         assert source.file_hash is not None
         table = _joined(batches).without_margin()
@@ -116,10 +121,14 @@ def _joined(batches: list[Table]) -> Table:
 
 def _column(parts: list[pa.ChunkedArray | int]) -> pa.ChunkedArray:
     """Concatenate the parts of a column. An integer part stands for that many empty cells."""
-    filled = [pa.chunked_array([pa.repeat("", p)]) if isinstance(p, int) else p for p in parts]
+    filled = [cells_of([None] * part) if isinstance(part, int) else part for part in parts]
     if len({part.type for part in filled}) > 1:
-        filled = [as_text(part) for part in filled]
+        filled = [part if is_text(part) else _spelt_out(part) for part in filled]
     return pa.chunked_array([chunk for part in filled for chunk in part.chunks])
+
+
+def _spelt_out(numbers: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pa.chunked_array([[*map(cell_text, numbers.to_pylist())]], pa.string())
 
 
 def _widened(batch: Table, last: Table) -> sparse.csc_array:

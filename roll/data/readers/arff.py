@@ -8,17 +8,24 @@ from typing import NamedTuple
 import pyarrow as pa
 from scipy import sparse
 
+from rolltune.roll.data.readers.layout import skipped
+from rolltune.roll.data.readers.row import Row
 from rolltune.roll.data.readers.text import Text
 from rolltune.roll.data.tables.cells import is_missing
 from rolltune.roll.data.tables.table import Table, column_names
 
 _START = re.compile(r"(?:\s*+%.*+)*+\s*@(?:relation|attribute)\b", re.IGNORECASE)
+# Some published files have a line of their description that is not marked as a comment.
+_LATER_START = re.compile(
+    r"^[ \t]*@relation\b.*+(?:\s*+%.*+)*+\s*@attribute\b", re.I | re.MULTILINE
+)
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"\s*({_QUOTED}|[^\s{{]+)\s*(.*)")
 _VALUE = re.compile(rf"""\s*+((?:\d++\s++)?(?:{_QUOTED})|(?!['"])[^,]*+)\s*+(,|$)""")
-# A row's weight, or a comment.
-_AFTER_THE_ROW = re.compile(r""",\s*+\{[\d.eE+-]++\}$|\s%[^'"]*+$""")
+_COMMENT = re.compile(r"""\s%[^'"]*+$""")
+_WEIGHT = re.compile(r"(?:,|(?<=\}))\s*+\{\s*+([\d.eE+-]++)\s*+\}\s*+$")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+_MOST_PROSE = 1000
 _NUMERIC = ("numeric", "real", "integer")
 
 
@@ -42,24 +49,38 @@ class _Header:
 
 
 def recognises(head: str, suffix: str) -> bool:
-    return bool(_START.match(head)) or (suffix == ".arff" and head.lstrip().startswith("%"))
+    is_declared = bool(_START.match(head) or _LATER_START.search(head))
+    return is_declared or (suffix == ".arff" and head.lstrip().startswith("%"))
 
 
 def read(text: Text) -> Iterator[Table]:
     header, source, read_rows = _read_header(text), text.source, None
+    first_weighted = 0
     for first, block in text.blocks():
         numbered = enumerate(map(str.strip, block), first)
-        lines = [(n, _AFTER_THE_ROW.sub("", line)) for n, line in numbered if line[:1] not in "%"]
+        lines = [
+            (n, _COMMENT.sub("", line).rstrip()) for n, line in numbered if line[:1] not in "%"
+        ]
+        for position, (number, line) in enumerate(lines):
+            if line.endswith("}") and (weight := _WEIGHT.search(line)):
+                lines[position] = number, line[: weight.start()]
+                first_weighted = first_weighted or number * (weight[1] not in ("1", "1.0"))
         if lines:
             read_rows = read_rows or (_sparse_rows if lines[0][1].startswith("{") else _dense_rows)
             limit = "columns" if read_rows is _dense_rows else "sparse_columns"
             source.limits.check(limit, len(header.names), source.name)
             yield read_rows(lines, header, text)
+    if first_weighted:
+        source.notices.append(
+            f"{source.name} gives rows weights, as in line {first_weighted:,}. They are not used: "
+            "every row counts once."
+        )
 
 
 def _read_header(text: Text) -> _Header:
     attributes: list[_Attribute] = []
     outputs: list[str] = []
+    prose: list[Row] = []
     for line in (line.strip() for line in text if line.strip()[:1] not in "%"):
         keyword, rest = [*line.split(None, 1), ""][:2]
         match keyword.lower():
@@ -69,12 +90,16 @@ def _read_header(text: Text) -> _Header:
             case "@output" | "@outputs":
                 outputs = _values(rest, text.line, text)
             case "@data" if attributes:
+                if prose:
+                    text.source.notices.append(skipped(prose, text.source, "above the attributes"))
                 names = column_names([attribute.name for attribute in attributes])
                 labels = [name for name in outputs if name in names]
                 labels += [name for name in names if name.lower() == "class"]
                 return _Header(names, attributes, [*labels, names[-1]][0])
             case "@relation" | "@input" | "@inputs":
                 pass
+            case _ if not attributes and not keyword.startswith("@") and len(prose) < _MOST_PROSE:
+                prose.append(Row(text.line, [line]))
             case _:
                 raise text.source.fault(text.line, f"expected @attribute, not {line[:40]!r}.")
     raise text.source.fault(text.line, "the file ends before its @data line, so it is cut off.")
@@ -113,6 +138,7 @@ def _whole_row(line: str, number: int, header: _Header, text: Text) -> list[str]
 def _sparse_rows(lines: list[tuple[int, str]], header: _Header, text: Text) -> Table:
     """Parse sparse ARFF rows. An omitted value is 0, or a nominal attribute's first level."""
     names, attributes = header.names, header.attributes
+    text.source.check_size(2 * len(lines) * sum(not a.is_numeric for a in attributes))
     dense = {
         i: [a.levels[0] if a.levels else ""] * len(lines)
         for i, a in enumerate(attributes)

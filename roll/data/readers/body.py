@@ -1,35 +1,20 @@
 """The rows below the header: drops blank rows and the footer, and rejects ragged rows."""
 
-import re
+import math
 from collections import deque
-from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from rolltune.roll.data.readers.footer import Footer, Held
 from rolltune.roll.data.readers.layout import Layout, skipped
-from rolltune.roll.data.readers.row import Row, is_figure, is_thin
+from rolltune.roll.data.readers.row import Row, is_figure
 from rolltune.roll.data.readers.source import Source
-from rolltune.roll.data.tables.cells import is_missing
 from rolltune.roll.data.tables.table import Table
 
 _LONGEST_FOOTER = 30
-_TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt\w*)( ?[(:].{0,30})?", re.IGNORECASE)
-_SUMMARY = re.compile(
-    r"total .{1,30}|(opening|closing) balance"
-    r"|(all|mean|median|average|count|std|m(in|ax)(imum)?):?",
-    re.IGNORECASE,
-)
-_NOTE = re.compile(
-    r"(sources?|notes?|totals?|generated|exported|printed|copyright|confidential|trailer|end of)\b"
-    r"|[©*]|page \d|\(?\d+ (rows?|records?)\b",
-    re.IGNORECASE,
-)
-
-
-class _Held(NamedTuple):
-    row: Row
-    blanks_before: int
+# So much of a streamed file is kept to check a row of totals against.
+_MOST_BYTES_KEPT = 64 << 20
 
 
 class Body:
@@ -37,11 +22,13 @@ class Body:
 
     def __init__(self, layout: Layout, source: Source, separator: str | None) -> None:
         self._layout, self._source, self._separator = layout, source, separator
-        self._held: deque[_Held] = deque()
+        self._held: deque[Held] = deque()
         self._rows: list[list[str]] = []
         self._blocks: list[pa.Table] = []
         self._blanks = self._bare_rows = self._aside = 0
         self._others: list[Row] = []
+        self._earlier: list[pa.Table] = []
+        self._room = math.inf if source.is_whole else _MOST_BYTES_KEPT
 
     def add(self, row: Row) -> None:
         # With one column, a quoted empty cell is a row.
@@ -49,7 +36,7 @@ class Body:
             self._blanks += 1
             self._bare_rows += len(row.cells) > 1
             return
-        self._held.append(_Held(row, self._blanks))
+        self._held.append(Held(row, self._blanks))
         self._blanks = 0
         if len(self._held) > _LONGEST_FOOTER:
             self._accept(self._held.popleft())
@@ -72,6 +59,9 @@ class Body:
         """The rows accepted since the last batch."""
         self._pack()
         names, blocks, self._blocks = self._layout.names, self._blocks, []
+        if self._room > 0:
+            self._earlier += blocks
+            self._room -= sum(block.get_total_buffer_size() for block in blocks)
         no_rows = [pa.chunked_array([], "utf8")] * len(names)
         columns = pa.concat_tables(blocks).columns if blocks else no_rows
         return Table(
@@ -84,8 +74,15 @@ class Body:
 
     def finish(self) -> None:
         held, source = list(self._held), self._source
-        if footer := [self._held.pop().row for _ in held[self._footer_start(held) :]]:
-            source.notices.append(skipped(footer[::-1], source, "below the table"))
+        self._pack()
+        footer = Footer(self._layout, self._earlier + self._blocks, has_every_row=self._room > 0)
+        if notes := [self._held.pop().row for _ in held[footer.start(held) :]]:
+            source.notices.append(skipped(notes[::-1], source, "below the table"))
+        if doubtful := footer.doubtful([row for row, _ in self._held]):
+            source.notices.append(
+                f"{source.name}: {doubtful[0]} and what follows are read as data. "
+                "If they are totals or notes, remove them."
+            )
         self._release()
         if self._others:
             source.notices.append(skipped(self._others, source, "as a comment or a second header"))
@@ -108,7 +105,7 @@ class Body:
             self._blocks.append(pa.table(trimmed, self._layout.names))
             self._rows = []
 
-    def _accept(self, held: _Held) -> None:
+    def _accept(self, held: Held) -> None:
         layout, row = self._layout, held.row
         cells, kept = row.cells, layout.kept
         if len(cells) not in (layout.width, kept.stop):
@@ -139,55 +136,6 @@ class Body:
         if not header or len(header) == 1 or cells[-1].strip() != header[-1]:
             return False
         return [cell.strip() for cell in cells] == header and not all(map(is_figure, header))
-
-    def _footer_start(self, held: list[_Held]) -> int:
-        """The index in `held` where the footer starts, or its length if there is no footer."""
-        start = len(held)
-        while start > 1 and self._layout.width > 1:
-            if self._is_a_note(held[start - 1].row, [h.row for h in held[: start - 1]]):
-                start -= 1
-                continue
-            # Rows below a blank line are a footer if each is mostly empty or looks like totals.
-            gap = next((n for n in range(start - 1, 0, -1) if held[n].blanks_before), None)
-            is_double_spaced = all(h.blanks_before for h in held[1:])
-            if gap is None or is_double_spaced:
-                break
-            above, below = held[gap - 1].row, [h.row for h in held[gap:start]]
-            if not all(self._is_thin(row) or self._are_sums(row, above) for row in below):
-                break
-            start = gap
-        return start
-
-    def _is_a_note(self, row: Row, above: list[Row]) -> bool:
-        """Whether a row at the end is a total, a summary or a note, and not data."""
-        filled, is_short = row.filled, len(row.cells) < self._layout.kept.stop
-        column = next(position for position, cell in enumerate(row.cells) if cell.strip())
-        if any(other.cells[column : column + 1] == [row.cells[column]] for other in above):
-            return row.is_comment and is_short
-        if _TOTAL.fullmatch(filled[0]) or _SUMMARY.fullmatch(filled[0]):
-            # A data row for a customer called Max has its other text columns filled, if any exist.
-            is_gap = [not cell.strip(" -") for n, cell in enumerate(row.cells) if n != column]
-            has_words = not all(is_figure(text) or text == "-" for text in filled[1:])
-            is_sure = _TOTAL.fullmatch(filled[0]) or any(is_gap) or is_short
-            return column in self._layout.figures or bool(is_sure and not has_words)
-        if len(filled) == 1 and _NOTE.match(filled[0]):
-            return True
-        if not is_short and not self._is_thin(row):
-            return False
-        is_prose = len(" ".join(filled).split()) > 2 and not any(map(is_figure, filled))
-        is_sentence = is_prose and (len(filled) == 1 or is_short)
-        return is_sentence or row.is_comment or bool(_NOTE.match(filled[0]))
-
-    def _is_thin(self, row: Row) -> bool:
-        if len(row.cells) < self._layout.kept.stop:
-            return not is_figure(row.filled[0])
-        return is_thin(row, self._layout.usually_filled)
-
-    def _are_sums(self, row: Row, above: Row) -> bool:
-        """Whether a row looks like totals: only numbers or dates, below a row that has text too."""
-        return all(map(is_figure, row.filled)) and not all(
-            is_figure(text) or is_missing(text) for text in above.filled
-        )
 
 
 def _has_row(columns: list[pa.ChunkedArray], cells: list[str]) -> bool:

@@ -1,44 +1,39 @@
-"""JSON lines, or one JSON array, of objects. Nested objects give columns such as card.country."""
+"""JSON lines, or one JSON document, of objects."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
-from rolltune.roll.data.readers.sheet_export import cell_text
 from rolltune.roll.data.readers.source import Source
 from rolltune.roll.data.readers.text import Text
-from rolltune.roll.data.tables.table import Table, column_names
+from rolltune.roll.data.tables.records import flattened, keys_of, table_from_records
+from rolltune.roll.data.tables.table import Table, loose_name
 
 _RECORDS_AT_ONCE = 20_000
+# A parsed document takes about this many times the memory of its text.
+_SWELLING = 8
 _START = re.compile(r'(?:\s*+(?://|```).*+)*+\s*(\[\s*)?\{\s*("|\})')
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_LINES = ".jsonl", ".ndjson"
 
 
 def recognises(head: str, suffix: str) -> bool:
-    is_named_json = suffix in (".json", ".jsonl", ".ndjson")
+    is_named_json = suffix in (".json", *_LINES)
     return bool(_START.match(head)) or (is_named_json and head.lstrip()[0] in "[{")
 
 
 def read(text: Text) -> Iterator[Table]:
-    head = text.peek().strip()
-    is_document = head[0] == "[" or head.partition("\n")[0].strip() == "{" or "\n" not in head
+    source, head, keys = text.source, text.peek().strip(), dict[str, None]()
+    is_document = head[0] == "[" or head.partition("\n")[0].strip() == "{"
+    is_document |= "\n" not in head and source.suffix not in _LINES
     records = _of_a_document(text) if is_document else _of_lines(text)
-    source, keys = text.source, dict[str, None]()
     while batch := [_flat(*record, source) for record in islice(records, _RECORDS_AT_ONCE)]:
-        for record in batch:
-            keys.update(dict.fromkeys(record))
-            source.limits.check("columns", len(keys), source.name)
-        source.limits.check("bytes", 4 * len(keys) * len(batch), source.name)
-        if not keys:
+        if not (keys := keys | keys_of(batch)):
             raise source.fault(1, "the objects have no keys.")
-        names = column_names([_SURROGATE.sub("\ufffd", key) for key in keys])
-        columns = (_cells([record.get(key, "") for record in batch]) for key in keys)
-        yield Table(source.name, names, dict(zip(names, columns, strict=True)))
+        source.limits.check("columns", len(keys), source.name)
+        source.check_size(8 * len(keys) * len(batch))
+        yield source.with_checked_cells(table_from_records(batch, keys, source.name))
 
 
 def _of_lines(text: Text) -> Iterator[tuple[int, Any]]:
@@ -48,20 +43,44 @@ def _of_lines(text: Text) -> Iterator[tuple[int, Any]]:
 
 
 def _of_a_document(text: Text) -> Iterator[tuple[int, Any]]:
-    """The records of a whole JSON document, each with line number 1.
+    """The records of a whole JSON document, each with line number 1."""
+    source, blocks, size = text.source, [], 0
+    for _, lines in text.blocks():
+        blocks.append("\n".join(lines) + "\n")
+        size += len(blocks[-1])
+        source.limits.check("bytes", _SWELLING * size, source.name)
+    whole = _parsed("".join(blocks), 1, source)
+    records = _of_an_object(whole, source) if isinstance(whole, dict) else whole
+    return ((1, record) for record in (records if isinstance(records, list) else [records]))
 
-    It may be an array of objects, perhaps under a key; pandas' {column: {row number: value}}; or a
-    single object.
-    """
-    whole = _parsed("".join(text), 1, text.source)
-    if isinstance(whole, dict):
-        values = list(whole.values())
-        arrays = [v for v in values if isinstance(v, list) and v and isinstance(v[0], dict)]
-        if values and all(isinstance(v, dict) and v and all(map(str.isdecimal, v)) for v in values):
-            whole = [{key: column.get(row) for key, column in whole.items()} for row in values[0]]
-        else:
-            whole = arrays[0] if len(arrays) == 1 else [whole]
-    return ((1, record) for record in (whole if isinstance(whole, list) else [whole]))
+
+def _of_an_object(whole: dict[str, Any], source: Source) -> list[Any]:
+    """The object may be one record, hold the records under a key, or be a table from pandas."""
+    values = list(whole.values())
+    if values and all(isinstance(v, dict) and v and all(map(str.isdecimal, v)) for v in values):
+        source.check_size(8 * len(values) * len(values[0]))
+        return [{key: column.get(row) for key, column in whole.items()} for row in values[0]]
+    if values and all(key.isdecimal() and isinstance(v, dict) for key, v in whole.items()):
+        return values
+    names, rows = whole.get("columns"), whole.get("data")
+    if isinstance(names, list) and isinstance(rows, list):
+        if not all(isinstance(row, list) and len(row) == len(names) for row in rows):
+            raise source.fault(1, "each row of 'data' must have a value for each of 'columns'.")
+        return [dict(zip(map(str, names), row, strict=True)) for row in rows]
+
+    arrays = [k for k, v in whole.items() if isinstance(v, list) and v and isinstance(v[0], dict)]
+    if len(arrays) != 1:
+        return [whole]
+    records = whole[arrays[0]]
+    if _expected_in(whole, source) > _expected_in(records[0], source):
+        return [whole]
+    if not source.expected and any(not isinstance(value, dict | list) for value in values):
+        source.notices.append(f"{source.name}: read the rows under the key {arrays[0]!r}.")
+    return records
+
+
+def _expected_in(record: dict[str, Any], source: Source) -> int:
+    return len(source.expected.intersection(map(loose_name, flattened(record))))
 
 
 def _parsed(content: str, line: int, source: Source) -> Any:
@@ -75,27 +94,7 @@ def _parsed(content: str, line: int, source: Source) -> Any:
         raise source.fault(line, cause) from error
 
 
-def _flat(line: int, record: Any, source: Source) -> dict[str, str]:
+def _flat(line: int, record: Any, source: Source) -> dict[str, Any]:
     if not isinstance(record, dict):
         raise source.fault(line, "each row must be a JSON object.")
-    flat = dict(_leaves(record.items(), ""))
-    longest = max(map(len, flat.values()), default=0)
-    if longest > source.limits.cell_length:
-        raise source.limits.refusal("cell_length", f"{source.name}, line {line:,},")
-    return flat
-
-
-def _leaves(items: Iterable[tuple[str, Any]], prefix: str) -> Iterator[tuple[str, str]]:
-    for key, value in items:
-        if isinstance(value, dict) and prefix.count(".") < 8:
-            yield from _leaves(value.items(), f"{prefix}{key}.")
-        else:
-            yield prefix + key, cell_text(value)
-
-
-def _cells(texts: list[str]) -> pa.ChunkedArray:
-    try:
-        cells = pa.array(texts, pa.string())
-    except UnicodeError:
-        cells = pa.array([_SURROGATE.sub("\ufffd", text) for text in texts], pa.string())
-    return pa.chunked_array([pc.utf8_trim_whitespace(cells)])
+    return flattened(record)

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +20,11 @@ _LINE = rf"^{_NUMBER}(?:[ \t]+\d{{1,15}}:{_NUMBER})*$"
 _START = re.compile(rf"^\s*{_NUMBER}[ \t]+(qid:\d+[ \t]+)?\d+:{_NUMBER}(\s|$)")
 
 
+class _Block(NamedTuple):
+    labels: pa.Array
+    entries: sparse.coo_array
+
+
 def recognises(head: str, suffix: str) -> bool:
     lines = [line for line in head.split("\n", 200)[:200] if not line.lstrip().startswith("#")]
     with_features = [line for line in lines if len(line.split(None, 1)) > 1]
@@ -30,33 +37,45 @@ def recognises(head: str, suffix: str) -> bool:
 def read(text: Text) -> Iterator[Table]:
     """Yield the file in batches. Index N is column xN, and x0 exists only if the file uses it."""
     source, lowest, highest = text.source, 1, 1
-    every_name: list[str] = []
-    for first, block in text.blocks():
-        lines = pc.replace_substring_regex(pa.array(block), r"#.*|[ \t]qid:\d+", "")
-        lines = pc.utf8_trim_whitespace(lines)
-        numbers = first + np.flatnonzero(pc.not_equal(lines, ""))
-        if not len(lines := lines.take(numbers - first)):
-            continue
-        _check(lines, numbers, source)
-        words = pc.ascii_split_whitespace(lines)
-        pairs = pc.list_slice(words, 1)
-        parts = pc.split_pattern(pairs.flatten(), ":")
-        rows = pc.list_parent_indices(pairs).to_numpy()
-        indices = pc.list_element(parts, 0).cast(pa.int64()).to_numpy()
-        values = pc.list_element(parts, 1).cast(pa.float64()).to_numpy()
+    names: list[str] = []
+    held: list[_Block] = []
+    for block in chain(filter(None, (_parsed(*b, source) for b in text.blocks())), [None]):
+        if block:
+            held.append(block)
+            indices = block.entries.col
+            lowest, highest = int(indices.min(initial=lowest)), int(indices.max(initial=highest))
+        # A batch has a cost for each column, so it waits for as many entries.
+        if held and (not block or sum(b.entries.nnz + len(b.labels) for b in held) > highest):
+            if len(names) != highest - lowest + 2:
+                names = [_LABEL, *(f"x{index}" for index in range(lowest, highest + 1))]
+            for _, entries in held:
+                entries.resize(entries.shape[0], highest + 1)
+            matrix = sparse.vstack([entries for _, entries in held]).tocsc()[:, lowest:]
+            labels = {_LABEL: pa.chunked_array([labels for labels, _ in held])}
+            yield Table(source.name, names, labels, matrix, label=_LABEL, omits_zeros=True)
+            held = []
 
-        lowest, highest = indices.min(initial=lowest), indices.max(initial=highest)
-        source.limits.check("sparse_columns", highest, source.name)
-        shape = len(lines), highest - lowest + 1
-        matrix = sparse.csc_array((values, (rows, indices - lowest)), shape)
-        if matrix.nnz < len(values):
-            order = np.lexsort((indices, rows))
-            twice = order[np.argmax((np.diff(rows[order]) == 0) & (np.diff(indices[order]) == 0))]
-            raise source.fault(numbers[rows[twice]], f"the index {indices[twice]} comes twice.")
-        every_name += (f"x{index}" for index in range(len(every_name), highest + 1))
-        names = [_LABEL, *every_name[lowest:]]
-        labels = {_LABEL: pa.chunked_array([pc.list_element(words, 0)])}
-        yield Table(source.name, names, labels, matrix, label=_LABEL, omits_zeros=True)
+
+def _parsed(first: int, block: list[str], source: Source) -> _Block | None:
+    lines = pc.replace_substring_regex(pa.array(block), r"#.*|[ \t]qid:\d+", "")
+    lines = pc.utf8_trim_whitespace(lines)
+    numbers = first + np.flatnonzero(pc.not_equal(lines, ""))
+    if not len(lines := lines.take(numbers - first)):
+        return None
+    _check(lines, numbers, source)
+    words = pc.ascii_split_whitespace(lines)
+    pairs = pc.list_slice(words, 1)
+    parts = pc.split_pattern(pairs.flatten(), ":")
+    rows = pc.list_parent_indices(pairs).to_numpy()
+    indices = pc.list_element(parts, 0).cast(pa.int64()).to_numpy()
+    values = pc.list_element(parts, 1).cast(pa.float64()).to_numpy()
+    source.limits.check("sparse_columns", highest := indices.max(initial=0), source.name)
+    entries = sparse.coo_array((values, (rows, indices)), (len(lines), highest + 1))
+    if entries.tocsr().nnz < len(values):
+        order = np.lexsort((indices, rows))
+        twice = order[np.argmax((np.diff(rows[order]) == 0) & (np.diff(indices[order]) == 0))]
+        raise source.fault(numbers[rows[twice]], f"the index {indices[twice]} comes twice.")
+    return _Block(pc.list_element(words, 0), entries)
 
 
 def _check(lines: pa.Array, numbers: np.ndarray, source: Source) -> None:

@@ -17,12 +17,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+import pyarrow.compute as pc
+
+from rolltune.roll.data.tables.cells import is_text
 from rolltune.roll.data.tables.limits import Limits
-from rolltune.roll.data.tables.table import ReadOptions, loose_name
+from rolltune.roll.data.tables.table import ReadOptions, Table, loose_name
 from rolltune.roll.errors import InputError, os_error_as_input_error, quoted, suggest
 
 _PIECE, _HEAD = 1 << 20, 512
 _MOST_COMPRESSION_LAYERS = 3
+_HARMLESS_BYTES = 64 << 20
 _COMPRESSIONS: dict[str, tuple[bytes, Callable[[IO[bytes]], Any]]] = {
     "gzip": (rb"\x1f\x8b", gzip.open),
     "bzip2": (rb"BZh[1-9](1AY&SY|\x17rE8P)", bz2.open),
@@ -31,8 +35,11 @@ _COMPRESSIONS: dict[str, tuple[bytes, Callable[[IO[bytes]], Any]]] = {
 _DAMAGE = OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile
 # zipfile also raises these, for a password, an unsupported method, or a broken directory.
 _ZIP_FAULTS = *_DAMAGE, RuntimeError, ValueError, OverflowError
-_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-_NO_DATA = re.compile(r"(^|/)(__MACOSX/|\.|readme|licen[cs]e)|\.(md|pdf|names)$|/$", re.IGNORECASE)
+_WORKBOOK_PART = re.compile(r"([^/]+/)?workbook\.(xml|bin)|content\.xml", re.IGNORECASE)
+_HIDDEN = re.compile(r"(^|/)(__MACOSX/|\.[^./])|/$")
+_ABOUT_THE_DATA = re.compile(
+    r"(^|/)(readme[^/]*|licen[cs]e(\.txt)?)$|\.(md|pdf|names)$", re.IGNORECASE
+)
 
 
 @dataclass
@@ -48,6 +55,8 @@ class Source:
     any_sheet: bool
     is_whole: bool
     stack: ExitStack
+    # The size of the file as it is stored, if it is read whole.
+    stored_size: int | None = None
     file_hash: Future[str] | None = None
     part: str | None = None
     notices: list[str] = field(default_factory=list)
@@ -68,15 +77,29 @@ class Source:
         cause = f"found {found:,} value(s), but {counted} {width:,} column(s)."
         return self.fault(line, f"{cause} The row is ragged or cut off.")
 
+    def check_size(self, unpacked: float) -> None:
+        """Refuse content of so many bytes if it is too large, or swells too much from the file."""
+        self.limits.check("bytes", unpacked, self.name)
+        if self.stored_size and unpacked > _HARMLESS_BYTES:
+            self.limits.check("expansion", unpacked / self.stored_size, self.name)
+
+    def with_checked_cells(self, table: Table) -> Table:
+        for name, cells in table.dense.items():
+            if is_text(cells) and cells.nbytes > self.limits.cell_length:
+                longest = pc.max(pc.utf8_length(cells)).as_py()
+                self.limits.check("cell_length", longest, f"{self.name}, column {name!r},")
+        return table
+
     def seekable(self) -> io.BufferedReader:
         """The stream, first copied to a temporary file if it cannot seek, as when decompressing."""
         if not self.stream.seekable():
-            copy = self.stack.enter_context(tempfile.TemporaryFile(buffering=0))  # noqa: SIM115
+            copy = self.stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
             while piece := self.stream.read(_PIECE):
                 copy.write(piece)
-                self.limits.check("bytes", copy.tell(), self.name)
-            copy.seek(0)
-            self.stream = io.BufferedReader(copy)
+                self.check_size(copy.tell())
+            copy.flush()
+            copy.raw.seek(0)
+            self.stream = io.BufferedReader(copy.raw)
         return self.stream
 
     def refuse_sheet(self) -> None:
@@ -149,7 +172,8 @@ def open_source(
         )
         if whole:
             stored = source.seekable()
-            limits.check("bytes", stored.seek(0, io.SEEK_END), name)
+            source.stored_size = stored.seek(0, io.SEEK_END)
+            source.check_size(source.stored_size)
             stored.seek(0)
             thread = stack.enter_context(ThreadPoolExecutor(1))
             source.file_hash = thread.submit(_hash, os.dup(stored.fileno()))
@@ -189,13 +213,13 @@ def _unzip(source: Source) -> bool:
     stream = source.seekable()
     try:
         archive = zipfile.ZipFile(stream)
-        if _WORKBOOK_PARTS & set(archive.namelist()):
-            source.limits.check("bytes", sum(m.file_size for m in archive.infolist()), source.name)
+        if any(map(_WORKBOOK_PART.fullmatch, archive.namelist())):
+            source.check_size(sum(member.file_size for member in archive.infolist()))
             stream.seek(0)
             return False
         member = _member(source, archive)
         if source.is_whole:
-            source.limits.check("bytes", archive.getinfo(member).file_size, source.name)
+            source.check_size(archive.getinfo(member).file_size)
         _switch_to(archive.open(member), source, "zip")
     except InputError:
         raise
@@ -206,10 +230,13 @@ def _unzip(source: Source) -> bool:
 
 
 def _member(source: Source, archive: zipfile.ZipFile) -> str:
-    names = [name for name in archive.namelist() if not _NO_DATA.search(name)]
-    if not names:
+    every = [name for name in archive.namelist() if not _HIDDEN.search(name)]
+    if not every:
         raise InputError(f"{source.name} is an archive with no table in it.")
-    if len(names) == 1:
+    names = [name for name in every if not _ABOUT_THE_DATA.search(name)] or every
+    if source.options.sheet in every:
+        names = [*dict.fromkeys([*names, source.options.sheet])]
+    elif len(names) == 1:
         return names[0]
     if wanted := source.wanted_sheet(names):
         source.options, source.part = replace(source.options, sheet=None), wanted

@@ -5,13 +5,14 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, count, repeat
+from itertools import count
 from typing import Self
 
 from rolltune.roll.data.readers.decoding import GIVE_ENCODING, as_utf8
 from rolltune.roll.data.readers.source import Source
 
 _BLOCK, _EDGE = 2 << 20, 1 << 14
+_USUAL_LINE, _MOST_GROWTH = 1 << 11, 16
 _HEAD, _HEAD_LINES, _LONGEST_HEAD = 1 << 17, 24, 1 << 24
 _BINARY = f"this is binary data, and not a format that rolltune reads. {GIVE_ENCODING}"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1e]")
@@ -142,10 +143,13 @@ def _blocks(source: Source) -> Iterator[bytes]:
 
 def _pieces(source: Source) -> Iterator[bytes]:
     """The file's bytes, cut after a line where there is one nearby."""
-    for size in chain([2 * _EDGE], repeat(_BLOCK)):
-        if not (piece := source.stream.read(size)):
-            return
-        yield piece + source.stream.readline(size)
+    size = 2 * _EDGE
+    while piece := source.stream.read(size):
+        yield (piece := piece + source.stream.readline(size))
+        # Each block has a cost for each column, so a wide table's blocks are larger.
+        start = piece[: 16 * _EDGE]
+        line = len(start) // (1 + max(start.count(b"\n"), start.count(b"\r")))
+        size = _BLOCK * min(1 + line // _USUAL_LINE, _MOST_GROWTH)
 
 
 def _with_plain_line_ends(pieces: Iterator[bytes]) -> Iterator[bytes]:

@@ -8,6 +8,7 @@ from rolltune.roll.errors import InputError
 
 _UNITS = {
     "bytes": "bytes, unpacked or in memory",
+    "expansion": "times its stored size, once unpacked",
     "rows": "rows",
     "columns": "columns",
     "sparse_columns": "sparse columns",
@@ -18,6 +19,7 @@ _UNITS = {
 @dataclass(frozen=True)
 class Limits:
     bytes: int = 4 << 30
+    expansion: int = 200
     rows: int = 50_000_000
     columns: int = 100_000
     sparse_columns: int = 2_000_000

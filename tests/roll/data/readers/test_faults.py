@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rolltune.roll import InputError
-from rolltune.roll.data.readers import read_batches, text
+from rolltune.roll.data.readers import read_batches, source, text
 from support.files import COMPRESSIONS, FORMATS, WORKBOOKS, sample, table_of, values_of
 
 ARFF = "@relation r\n@attribute a real\n@attribute b {x,y}\n@data\n"
@@ -147,6 +147,21 @@ def test_a_small_file_that_unpacks_past_the_limit_costs_no_memory(tmp_path, monk
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 10_000_000
+
+
+@pytest.mark.parametrize("kind", ["gzip", "zip", "parquet", "jsonl", "sparse arff"])
+def test_a_file_that_swells_out_of_proportion_is_refused(tmp_path, monkeypatch, kind):
+    monkeypatch.setattr(source, "_HARMLESS_BYTES", 100_000)
+    attributes = "".join(f"@attribute a{n} {{x,y}}\n" for n in range(3000))
+    content = {
+        "gzip": lambda: gzip.compress(b"1,2\n" * 500_000),
+        "zip": lambda: COMPRESSIONS["zip"](b"1,2\n" * 500_000),
+        "parquet": lambda: pd.DataFrame({"a": np.zeros(900_000)}).to_parquet(),
+        "jsonl": lambda: "".join(f'{{"k{n}": 1}}\n' for n in range(2000)),
+        "sparse arff": lambda: f"@relation r\n{attributes}@data\n" + "{}\n" * 9000,
+    }[kind]()
+    with pytest.raises(InputError, match=r"200 times its stored size.*ROLLTUNE_MAX_EXPANSION"):
+        table_of(tmp_path, content)
 
 
 def test_a_line_with_no_end_is_refused(tmp_path):

@@ -1,4 +1,5 @@
 import io
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -169,7 +170,7 @@ def test_a_merged_cell_holds_for_each_of_its_rows(tmp_path):
     assert values_of(table_of(tmp_path, content.getvalue())) == listed(frame.reset_index())
 
 
-@pytest.mark.parametrize("orient", ["columns", "table"])
+@pytest.mark.parametrize("orient", ["columns", "table", "index", "split"])
 def test_json_documents_as_pandas_writes_them(tmp_path, orient):
     assert values_of(
         table_of(tmp_path, sample().to_json(orient=orient, date_format="iso"))
@@ -181,3 +182,61 @@ def test_one_of_several_files_in_a_zip_must_be_named(tmp_path):
     with pytest.raises(InputError, match=r"several files: 'train.csv', 'test.csv'.*--sheet"):
         table_of(tmp_path, archive)
     assert values_of(table_of(tmp_path, archive, sheet="test.csv")) == {"a": [3, 4]}
+
+
+@pytest.mark.parametrize(
+    "member", ["licenses.csv", "readme_first/rows.csv", "./rows.csv", "README"]
+)
+def test_a_zips_only_table_may_have_any_name(tmp_path, member):
+    others = (
+        {} if member == "README" else {"LICENSE": "MIT", "README.txt": "Hello", ".DS_Store": ""}
+    )
+    archive = zipped({member: "a\n1\n2\n"} | others)
+    for choice in ({}, {"sheet": member}):
+        assert values_of(table_of(tmp_path, archive, **choice)) == {"a": [1, 2]}
+
+
+def test_a_workbook_may_have_its_parts_at_the_root(tmp_path):
+    with zipfile.ZipFile(io.BytesIO(FORMATS["xlsx"](sample()))) as book:
+        parts = {n.removeprefix("xl/"): book.read(n).replace(b"xl/", b"") for n in book.namelist()}
+    assert "workbook.xml" in parts
+    assert values_of(table_of(tmp_path, zipped(parts))) == listed(sample())
+
+
+@pytest.mark.parametrize("encoding", ["DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY", "PLAIN"])
+def test_parquet_text_in_any_encoding(tmp_path, encoding):
+    encodings = {"town": encoding, "count": "DELTA_BINARY_PACKED", "amount": "BYTE_STREAM_SPLIT"}
+    content = sample(3000).to_parquet(use_dictionary=False, column_encoding=encodings)
+    assert values_of(table_of(tmp_path, content)) == listed(sample(3000))
+
+
+@pytest.mark.parametrize("row", ["3,b, {2.5}", "3,b,{ 2.5 } % heavy", "{0 3, 1 b}, {2.5}"])
+def test_arff_weights_get_a_notice(tmp_path, row):
+    first = "{0 1}, {1}" if row.startswith("{") else "1,a,{1}"
+    header = "@relation r\n@attribute n real\n@attribute c {a,b}\n@data\n"
+    table = table_of(tmp_path, f"{header}{first}\n{row}\n")
+    assert values_of(table) == {"n": [1, 3], "c": ["a", "b"]}
+    assert table.notices == (
+        "rows gives rows weights, as in line 6. They are not used: every row counts once.",
+    )
+
+
+def test_prose_above_an_arff_header_is_skipped_with_a_notice(tmp_path):
+    table = table_of(tmp_path, b"% About\nsee the paper, page 2\n" + FORMATS["arff"](sample()))
+    assert values_of(table) == listed(sample())
+    assert "skipped line 2 ('see the paper, page 2')" in table.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"), [("rows.jsonl", ()), ("rows.json", ["amount"]), ("rows", ["amount"])]
+)
+def test_a_single_record_is_one_row_whatever_it_holds(tmp_path, name, expected):
+    record = '{"amount": 5, "items": [{"sku": 1}, {"sku": 2}]}\n'
+    table = table_of(tmp_path, record, name, expected)
+    assert (table.columns, len(table)) == (["amount", "items"], 1)
+
+
+def test_records_under_a_key_are_the_rows(tmp_path):
+    document = '{"count": 2, "items": [{"sku": 1}, {"sku": 2}]}'
+    assert values_of(table_of(tmp_path, document, expected=["sku"])) == {"sku": [1, 2]}
+    assert table_of(tmp_path, document).notices == ("rows: read the rows under the key 'items'.",)

@@ -94,6 +94,7 @@ SAVED_AGAIN = {
     "rule": f"{HEADER}\n------+-----\n{BODY}",
     "sums after a gap": CLEAN + ",,,,,\n150.5,120,,,,15\n",
     "several summaries": CLEAN + "Total (60),120,-,,,\nAverage,2,,,,\nMax,4,,,,\n",
+    "short notes": CLEAN + "Unaudited,,,,,\nFinance team,,,,,\n",
     "small print": CLEAN + "Confidential\nFigures are provisional, and may change.\n",
     "note at the side": CLEAN.replace("\n", ",\n").replace("ok,\n", "ok,check this\n", 1),
     "database's nulls": FRAME.to_csv(
@@ -166,6 +167,35 @@ def test_the_user_can_settle_the_header(tmp_path):
 )
 def test_odd_rows_of_data_are_kept(tmp_path, content):
     assert len(table_of(tmp_path, content)) == 3
+
+
+@pytest.mark.usefixtures("blocks")
+@pytest.mark.parametrize(
+    ("first", "last", "is_data"),
+    [
+        ("partial", "total,90000,1", True),
+        ("partial", "total,90000,", True),
+        ("partial", "Total,4950,50", False),
+        ("partial", "Total,4950,", False),
+        ("total", "total,4950,50", True),
+        ("average", "average,7,", True),
+        ("partial", "Finance team,,", False),
+    ],
+)
+def test_a_last_row_is_judged_by_the_whole_column(tmp_path, first, last, is_data):
+    rows = "".join(f"{'partial' if n else first},{n},{n % 2}\n" for n in range(100))
+    table = table_of(tmp_path, f"loss,amount,fraud\n{rows}{last}\n")
+    assert len(table) == 100 + is_data
+    assert ["line 102" in notice for notice in table.notices] == [True] * (first == "partial")
+
+
+def test_a_lone_last_cell_that_could_be_data_is_kept_with_a_notice(tmp_path):
+    table = table_of(tmp_path, "name,a,b,c\nAl,1,2,3\nCy,3,4,5\nFinance team,,,\n")
+    assert len(table) == 3 and "line 4 ('Finance team') and what follows" in table.notices[0]
+
+
+def test_a_row_of_zeros_and_ones_is_no_header_for_columns_called_0_and_1(tmp_path):
+    assert len(table_of(tmp_path, "0,1,1\n1,0,1\n", expected=["0", "1", "2"])) == 2
 
 
 def test_repeated_and_empty_names_are_told_apart(tmp_path):
