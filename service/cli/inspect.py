@@ -1,5 +1,6 @@
 """`rolltune inspect`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -16,6 +17,12 @@ def inspect(
     positive: options.Positive = None,
     fpr: options.Fpr = None,
     tpr: options.Tpr = None,
+    test: options.Test = None,
+    test_sheet: options.TestSheet = None,
+    ignore: options.Ignore = None,
+    group: options.Group = None,
+    time: options.Time = None,
+    spec: options.SpecFile = None,
     sheet: options.Sheet = None,
     header: options.Header = None,
     decimal: options.Decimal = None,
@@ -25,21 +32,33 @@ def inspect(
 ) -> None:
     """Show how a file is read, and whether it has enough rows.
 
+    Give it the flags that you will give tune: groups and times change the answer.
+
     \b
     Example:
       rolltune inspect payments.xlsx --label is_fraud --fpr 0.001
     """
-    from rolltune.tuners.spec import Spec
+    from rolltune.service.cli.spec_file import build_spec
 
-    given = {"label": label or "", "positive": positive, "objective": {"fpr": fpr, "tpr": tpr}}
-    spec = Spec.parse(given | options.reading(sheet, header, decimal, date_order, encoding))
+    flags = {
+        "label": label,
+        "positive": positive,
+        "test_sheet": test_sheet,
+        "ignore": options.listed_names(ignore),
+        "split.group": group,
+        "split.time": time,
+        **options.reading(sheet, header, decimal, date_order, encoding),
+    }
+    job_spec = build_spec(spec, flags, {"fpr": fpr, "tpr": tpr}, own_label=lambda: "")
 
     from rolltune.roll.data.readers import read_table
     from rolltune.service.cli import display, summary
     from rolltune.tuners.preparation.inspection import inspect_table
+    from rolltune.tuners.preparation.prepare import read_tables
 
-    table = read_table(file, options=spec.read_options, expected=[label] if label else [])
-    inspection = inspect_table(table, spec, guesses_label=not label)
+    read_test = partial(read_table, test) if test else None
+    table, test_table = read_tables(job_spec, partial(read_table, file), read_test)
+    inspection = inspect_table(table, job_spec, test_table, guesses_label=not job_spec.label)
     display.warn(inspection.warnings)
     if as_json:
         print(inspection.model_dump_json(indent=2))

@@ -21,6 +21,25 @@ Positive = Annotated[
 ]
 Fpr = Annotated[float | None, Option(help="The false-alarm budget. Default: 0.01.")]
 Tpr = Annotated[float | None, Option(help="The share of positives to catch, in place of --fpr.")]
+Test = Annotated[
+    Path | None, Option(metavar="FILE", help="A test table. Default: hold out 20% of the rows.")
+]
+TestSheet = Annotated[
+    str | None, Option(metavar="NAME", help="The sheet of --test. Default: --sheet's value.")
+]
+Ignore = Annotated[
+    str | None, Option(metavar="COL,COL", help="Columns that the models must not use.")
+]
+Group = Annotated[
+    str | None, Option(metavar="COL", help="Never split up rows with the same value in COL.")
+]
+Time = Annotated[
+    str | None, Option(metavar="COL", help="Split by time, and test on the latest rows.")
+]
+SpecFile = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="A spec in YAML or JSON, or a result.json. Flags override it."),
+]
 
 Sheet = Annotated[
     str | None, Option(metavar="NAME", help="The workbook's sheet, or the file in the zip.")

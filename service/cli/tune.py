@@ -40,21 +40,11 @@ def tune(
         ),
     ] = None,
     trials: Annotated[int | None, Option(help="Configurations per method. Default: 48.")] = None,
-    test: Annotated[
-        Path | None, Option(metavar="FILE", help="A test table. Default: hold out 20% of the rows.")
-    ] = None,
-    test_sheet: Annotated[
-        str | None, Option(metavar="NAME", help="The sheet of --test. Default: --sheet's value.")
-    ] = None,
-    ignore: Annotated[
-        str | None, Option(metavar="COL,COL", help="Columns that are not features.")
-    ] = None,
-    group: Annotated[
-        str | None, Option(metavar="COL", help="Never split up rows with the same value in COL.")
-    ] = None,
-    time: Annotated[
-        str | None, Option(metavar="COL", help="Split by time, and test on the latest rows.")
-    ] = None,
+    test: options.Test = None,
+    test_sheet: options.TestSheet = None,
+    ignore: options.Ignore = None,
+    group: options.Group = None,
+    time: options.Time = None,
     sheet: options.Sheet = None,
     header: options.Header = None,
     decimal: options.Decimal = None,
@@ -65,10 +55,7 @@ def tune(
     ] = None,
     prevalence: options.Prevalence = None,
     by: options.By = None,
-    spec: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="A spec in YAML or JSON, or a result.json. Flags override it."),
-    ] = None,
+    spec: options.SpecFile = None,
     start_from: Annotated[
         str | None,
         Option(metavar="DIR", help="Start from the best configurations of the job in DIR."),
