@@ -58,7 +58,7 @@ def by_class(values: Tensor, negatives: int) -> tuple[Tensor, ...]:
 def in_any_order(loss: PackLoss, positive: np.ndarray, scores: Tensor) -> Tensor:
     """The `loss` of scores, (models, rows), whose classes are mixed. positive: (rows,)."""
     negatives_first = torch.tensor(np.argsort(positive, kind="stable")).to(scores.device)
-    return loss(scores[:, negatives_first], len(positive) - np.count_nonzero(positive))
+    return loss(scores[:, negatives_first], len(positive) - int(np.count_nonzero(positive)))
 
 
 class OnDevice:
