@@ -9,7 +9,17 @@ from pathlib import Path
 from benchmarks.record import Record, Unavailable
 
 GROUPS = {
-    "speed": ("loss", "latency", "sweeps", "cores", "growth", "halving", "reading", "cuda"),
+    "speed": (
+        "loss",
+        "latency",
+        "sweeps",
+        "cores",
+        "growth",
+        "width",
+        "halving",
+        "reading",
+        "cuda",
+    ),
     "search": ("profiles", "batches", "tuning", "slides"),
     "learning": ("quality", "noise", "promises"),
     "service": ("faults", "load", "scale"),

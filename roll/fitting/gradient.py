@@ -12,7 +12,8 @@ from rolltune.roll.scorers.own_scorer import ModulePack
 from rolltune.roll.training.batches import training_batches
 from rolltune.roll.training.inputs import Context, TrainingRows, device_features
 from rolltune.roll.training.linear_start import linear_start
-from rolltune.roll.training.network_start import network_start
+from rolltune.roll.training.network_start import network_start, start_in_subspace
+from rolltune.roll.training.subspace import is_wide
 from rolltune.roll.training.trainer import Adam, Recipe, on_scores, train_module, train_pack
 
 
@@ -29,7 +30,12 @@ class ByGradient:
         self, rows: TrainingRows, context: Context, configurations: Configurations
     ) -> ScorerPack:
         network = network_start(rows, context)
-        return network.as_scorer(self.train(network.rows, context, network.start, configurations))
+        if context.own_scorer or not is_wide(rows):
+            trained = self.train(network.rows, context, network.start, configurations)
+        else:
+            subspace, reduced, start = start_in_subspace(rows, context)
+            trained = subspace.restored(self.train(reduced, context, start, configurations))
+        return network.as_scorer(trained)
 
     def linear(
         self, rows: TrainingRows, context: Context, configurations: Configurations

@@ -9,7 +9,9 @@ from scipy.sparse import issparse
 from rolltune.roll import fused
 from rolltune.roll.scorers import ScorerPack
 from rolltune.roll.training import wide_cslr
+from rolltune.roll.training.deadline import check_deadline
 from rolltune.roll.training.inputs import Context, TrainingRows, device_features
+from rolltune.roll.training.subspace import has_small_span, row_span
 
 # Maps parameters (w, b), (models, width + 1), and class costs, (models, 2), to the weighted
 # logistic loss, its gradient and its Hessian, each summed over the rows.
@@ -29,6 +31,9 @@ def fit_cslr(
 
     c_pos, c_neg and l2: (models,). A model that fails to converge gets NaN weights.
     """
+    if has_small_span(rows):
+        span, spanned = row_span(rows, context)
+        return span.restored(fit_cslr(spanned, context, c_pos=c_pos, c_neg=c_neg, l2=l2))
     positive, width = rows.positive, rows.features.shape[1]
     newton, tolerance = _solver(rows, context)
     costs = np.column_stack([c_neg, c_pos]) / len(positive)
@@ -39,6 +44,7 @@ def fit_cslr(
     value, step, decrement = newton(theta, costs, penalties)
     length, active = np.ones(len(theta)), np.arange(len(theta))
     for _ in range(_MAX_PASSES):
+        check_deadline()
         active = active[decrement[active] > tolerance * value[active]]
         if len(active) == 0:
             break

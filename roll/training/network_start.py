@@ -24,6 +24,7 @@ from rolltune.roll.training.linear_start import (
     subsample,
 )
 from rolltune.roll.training.stacking import class_weights, stack
+from rolltune.roll.training.subspace import Subspace, has_small_span, is_wide, row_span
 from rolltune.roll.training.trainer import Adam, Recipe, on_scores, train_module, train_pack
 
 _HIDDEN_UNITS, _ADDED_INPUTS = 32, 8
@@ -64,7 +65,12 @@ def network_start(rows: TrainingRows, context: Context) -> NetworkStart:
     ramps = Embedding.of_all_ramps(sample.features, class_weights(sample.positive, 1))
     wide = replace(sample, features=ramps.widen(sample.features))
     masks = inner_folds(sample, context)
-    networks = _by_cross_entropy(wide, context, np.array([np.ones(len(wide), bool), *masks]))
+    seen = np.array([np.ones(len(wide), bool), *masks])
+    if is_wide(rows) and has_small_span(wide):
+        span, spanned = row_span(wide, context)
+        networks = span.restored(_by_cross_entropy(spanned, context, seen))
+    else:
+        networks = _by_cross_entropy(wide, context, seen)
     shares = np.array([0.5, 0.5, 0])
     if len(masks):
         scores = networks.quick_scores(wide.features, context.threads)[1:]
@@ -74,6 +80,16 @@ def network_start(rows: TrainingRows, context: Context) -> NetworkStart:
     start = _stacked(linear_start(rows, context), network, shares)
     widened = replace(rows, features=embedding.widen(rows.features))
     return NetworkStart(widened, start, embedding, shares)
+
+
+@once_per_rows
+def start_in_subspace(
+    rows: TrainingRows, context: Context
+) -> tuple[Subspace, TrainingRows, ScorerPack]:
+    """The directions that the warm start reads, and its rows and network rewritten for them."""
+    network = network_start(rows, context)
+    subspace = Subspace.read_by(network.start)
+    return subspace, subspace.rows(network.rows), subspace.within(network.start)
 
 
 @once_per_rows

@@ -3,6 +3,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from rolltune.roll.training.cslr import fit_cslr
+from rolltune.roll.training.deadline import DeadlinePassed, deadline
 from support.folds import fold_of
 
 pytestmark = pytest.mark.usefixtures("either_path")
@@ -48,3 +49,8 @@ def test_a_model_that_overflows_fails_alone(rows):
     weights, _ = fit(*rows, [(np.inf, 1, 1e-3), (3, 1, 1e-3)])
     assert np.isnan(weights[0]).all()
     np.testing.assert_allclose(weights[1], fit(*rows, [(3, 1, 1e-3)])[0][0], rtol=1e-9)
+
+
+def test_training_stops_at_its_deadline(rows):
+    with deadline(0), pytest.raises(DeadlinePassed):
+        fit_cslr(*fold_of(*rows), c_pos=np.ones(1), c_neg=np.ones(1), l2=np.ones(1))
