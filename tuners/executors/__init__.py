@@ -1,10 +1,10 @@
 """Executors: each runs a scheduler's tasks until its job is finished."""
 
-import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
 from rolltune.roll.errors import InputError, suggest
+from rolltune.tuners.executors.ray.address import is_driver, ray_address
 from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.spec import Resources
 
@@ -16,6 +16,8 @@ EXECUTORS = ("ray", "local")
 def check_executor(name: str) -> None:
     if name not in EXECUTORS:
         raise InputError(f"executor: Unknown executor {name!r}. {suggest(name, EXECUTORS)}")
+    if name == "ray" and not is_driver():
+        ray_address()
 
 
 def open_executor(name: str, size: Resources) -> AbstractContextManager[Executor]:
@@ -25,7 +27,7 @@ def open_executor(name: str, size: Resources) -> AbstractContextManager[Executor
         from rolltune.tuners.executors.local import run_locally
 
         return nullcontext(run_locally)
-    if "ray" in sys.modules and sys.modules["ray"].is_initialized():
+    if is_driver():
         from rolltune.tuners.executors.ray.driver import run_on_ray
 
         return nullcontext(run_on_ray)

@@ -13,8 +13,9 @@ from typing import Self
 
 from pydantic import TypeAdapter
 
-from rolltune.roll.errors import InputError, RolltuneError
+from rolltune.roll.errors import RolltuneError
 from rolltune.tuners.child_process import ChildProcess
+from rolltune.tuners.executors.ray.address import ray_address
 from rolltune.tuners.executors.ray.shares import Claim, Node
 
 VIEW_FILE = "view.json"
@@ -66,10 +67,8 @@ class RayCluster:
     """
 
     def __init__(self) -> None:
-        self.external = os.environ.get("RAY_ADDRESS", "").strip()
+        self.external = ray_address()
         self.is_embedded = self.external in ("", "local")
-        if "://" in self.external:
-            raise InputError(f"RAY_ADDRESS: Give the head as HOST:PORT, not {self.external!r}.")
         self.folder, self._fault = private_folder(), ""
         self.credentials = {"RAY_AUTH_MODE": "token"} if os.environ.get("RAY_AUTH_TOKEN") else {}
         private_home = {}
