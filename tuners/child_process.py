@@ -18,17 +18,20 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Self
 
+from rolltune.tuners.logs import log_level
+
 _ORPHAN_GRACE_S = 10
 _SHORTEST_LIFE_S = 10
 # Like `python -m`, but with rare garbage collection, which otherwise slows big imports and exit.
 _RUN_MODULE = (
     "import atexit, gc, runpy, sys; gc.set_threshold(100_000); atexit.register(gc.freeze); "
+    "from rolltune.tuners.logs import configure_logging; configure_logging(); "
     "runpy.run_module(sys.argv.pop(1), run_name='__main__')"
 )
 
 
 class ChildProcess:
-    """Runs a module as a script, with its output appended to `log`."""
+    """Runs a module as a script, with its output and what it logs appended to `log`."""
 
     def __init__(
         self,
@@ -38,6 +41,8 @@ class ChildProcess:
         environment: Mapping[str, str] | None = None,
         grace_s: float = 3,
     ) -> None:
+        # The child would only die of an unknown level.
+        log_level()
         self.log = log
         self._grace_s = grace_s
         # -P: a file in the user's working folder must not shadow a library.
