@@ -1,8 +1,10 @@
 """Two API replicas on PostgreSQL, with a remote MLflow and a Ray cluster of several nodes."""
 
 import subprocess
+from contextlib import suppress
 from importlib.metadata import version
 
+import psutil
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -95,7 +97,9 @@ def test_a_job_takes_up_a_node_that_joins_and_outlives_its_loss(
     wait_for(lambda: len({trial["node"] for trial in first.trials(job_id)}) == 2)
     site.remove("worker2")
     for worker in held:
-        worker.resume()
+        # One that stayed silent for long has been replaced.
+        with suppress(psutil.NoSuchProcess):
+            worker.resume()
     assert first.job(job_id)["state"] == "running"
     assert second.wait(job_id)["state"] == "succeeded"
     assert anywhere(second.trials(job_id)) == undisturbed_trials(spec)
