@@ -73,6 +73,10 @@ class ChildProcess:
                 self._start()
 
     @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
     def exit_status(self) -> int | None:
         """The child's exit status, or None while it runs."""
         return self._process.poll()

@@ -3,8 +3,13 @@
 import logging
 import os
 import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from rolltune.roll.errors import InputError, suggest
+
+# A logger's name, a level, and a message with any traceback.
+Entry = tuple[str, int, str]
 
 _LEVELS = ("debug", "info", "warning", "error")
 _IN_DETAIL = logging.Formatter("%(asctime)s %(levelname)s %(name)s[%(process)d]: %(message)s")
@@ -15,6 +20,15 @@ class _StandardError(logging.StreamHandler):
         # A progress bar replaces the stream while it shows.
         self.stream = sys.stderr
         super().emit(record)
+
+
+class _Keeper(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: list[Entry] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.entries.append((record.name, record.levelno, self.format(record)))
 
 
 def log_level() -> str:
@@ -33,3 +47,22 @@ def configure_logging() -> None:
     for logger in map(logging.getLogger, ("rolltune", "__main__")):
         logger.setLevel(level.upper())
         logger.handlers = [handler]
+
+
+@contextmanager
+def kept_log() -> Iterator[list[Entry]]:
+    """Keep all that rolltune logs in the block, for another process to pass to `log_entries`."""
+    logger, keeper = logging.getLogger("rolltune"), _Keeper()
+    level = logger.level
+    logger.setLevel(logging.DEBUG)
+    logger.addHandler(keeper)
+    try:
+        yield keeper.entries
+    finally:
+        logger.removeHandler(keeper)
+        logger.setLevel(level)
+
+
+def log_entries(entries: Iterable[Entry]) -> None:
+    for name, level, message in entries:
+        logging.getLogger(name).log(level, "%s", message)

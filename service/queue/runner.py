@@ -4,11 +4,13 @@ import logging
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self
+
+import psutil  # type: ignore[import-untyped]
 
 from rolltune.roll.errors import RolltuneError
 from rolltune.service.queue.job_process import run_job
@@ -19,6 +21,7 @@ from rolltune.service.store.reserve import Reserve
 from rolltune.service.store.stores import Stores
 from rolltune.service.work.forks import Died, Fork
 from rolltune.tuners.executors.ray.shares import Claim, Node
+from rolltune.tuners.executors.ray.stopped_processes import continuing_stopped
 from rolltune.tuners.spec import Resources
 
 _POLL_S, _RENEW_S, _RETRY_S, _TIDY_S = 0.2, 2, 1, 30
@@ -67,14 +70,15 @@ class Runner:
         self._thread.join()
 
     def _serve(self) -> None:
-        while not self._is_stopping:
-            self._wakeup.clear()
-            try:
-                self._step()
-                self.trouble = None
-            except Exception as error:  # noqa: BLE001 (the queue must outlive a fault that passes)
-                self._note_trouble(explained(error))
-            self._wakeup.wait(_RETRY_S if self.trouble else _POLL_S)
+        with continuing_stopped(_children_that_jobs_need):
+            while not self._is_stopping:
+                self._wakeup.clear()
+                try:
+                    self._step()
+                    self.trouble = None
+                except Exception as error:  # noqa: BLE001 (the queue must outlive a passing fault)
+                    self._note_trouble(explained(error))
+                self._wakeup.wait(_RETRY_S if self.trouble else _POLL_S)
         for run in list(self._runs.values()):
             self._release(run)
         with suppress(RolltuneError):
@@ -165,3 +169,11 @@ class Runner:
             return False
         self._release(lowest)
         return True
+
+
+def _children_that_jobs_need() -> Iterator[int]:
+    """The ids of this server's child processes, but for MLflow's."""
+    for child in psutil.Process().children():
+        with suppress(psutil.Error):
+            if "rolltune.service.tracking" not in " ".join(child.cmdline()):
+                yield child.pid

@@ -1,7 +1,5 @@
 import weakref
-from types import SimpleNamespace
 
-from rolltune.tuners.executors.ray.feed import Assignment
 from rolltune.tuners.executors.ray.worker import Worker
 from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.worker.evaluate import Evaluator
@@ -21,6 +19,5 @@ def test_a_worker_frees_the_folds_of_jobs_that_have_ended():
         weakref.ref(evaluator._folds.validation(0).training)
         for evaluator in worker._evaluators.values()
     )
-    reference = SimpleNamespace(hex=lambda: "live")
-    worker._run(Assignment(reference, Scheduler(problem).next_task(), frozenset({"live"})))
+    worker.keep_only(frozenset({"live"}))
     assert ended() is None and live() is not None

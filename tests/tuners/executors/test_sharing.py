@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from rolltune.tuners.executors.ray import fair_queue
 from rolltune.tuners.executors.ray.fair_queue import FairQueue
+from rolltune.tuners.executors.ray.messages import Waiting
 from rolltune.tuners.executors.ray.shares import Claim, Node, fair_shares
 from rolltune.tuners.worker.tasks import Failure
 
@@ -52,7 +53,7 @@ class Job:
     is_over = False
 
     def __init__(self, seconds, weight=1):
-        self.seconds, self.weight, self.outcomes = seconds, weight, []
+        self.seconds, self.weight, self.outcomes, self.waiting = seconds, weight, [], None
 
     def take(self, count):
         return ["task"] * count
@@ -60,10 +61,18 @@ class Job:
     def record(self, task, outcome):
         self.outcomes.append(outcome)
 
+    def explain_wait(self, waiting):
+        self.waiting = waiting.reason
 
-def test_a_workers_time_goes_by_weight_whatever_the_tasks_length_or_the_jobs_age(monkeypatch):
+
+@pytest.fixture
+def clock(monkeypatch):
     clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
     monkeypatch.setattr(fair_queue, "time", clock)
+    return clock
+
+
+def test_a_workers_time_goes_by_weight_whatever_the_tasks_length_or_the_jobs_age(clock):
     queue = FairQueue(is_endless=True)
 
     def work(seconds):
@@ -91,3 +100,30 @@ def test_a_task_fails_only_once_it_has_killed_several_workers():
         queue.refresh(spare_workers=0)
         queue.retry(queue.next_order(idle_workers=1), had_begun=had_begun)
     assert job.outcomes == [Failure("Its Ray worker died, 5 times over.", may_be_memory=True)]
+
+
+def test_a_job_behind_long_tasks_is_told_so_and_then_gets_all_but_their_oldest_worker(clock):
+    queue = FairQueue(is_endless=True)
+
+    def at(moment, idle_workers=0):
+        clock.now = moment
+        queue.refresh(spare_workers=0)
+        queue.explain_waits(Waiting(None), {}, idle_workers)
+        return queue.next_order(idle_workers) if idle_workers else queue.preempt()
+
+    queue.add(long := Job(seconds=9999))
+    _oldest, newest = at(0, idle_workers=2), at(1, idle_workers=1)
+    queue.add(small := Job(seconds=1))
+    assert at(50) is None and small.waiting is None
+    assert at(52) is None and "Other jobs hold" in small.waiting and long.waiting is None
+    assert at(61) is newest
+    queue.retry(newest, had_begun=False)
+    assert at(99) is None
+    order = at(100, idle_workers=1)
+    assert order.source is small and small.waiting is None
+    queue.finish(order, None)
+    # Between the small job's rounds, the long one does not get that worker back.
+    small.take = lambda _count: []
+    assert at(105, idle_workers=1) is None
+    small.is_over = True
+    assert at(106, idle_workers=1) is newest

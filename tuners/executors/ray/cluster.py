@@ -92,6 +92,10 @@ class RayCluster:
         )
 
     @property
+    def pid(self) -> int:
+        return self._node.pid
+
+    @property
     def has_stopped(self) -> bool:
         return self._node.exit_status is not None
 

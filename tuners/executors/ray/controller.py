@@ -14,6 +14,7 @@ from typing import Any
 
 import ray
 from ray import tune
+from ray._private import state
 from ray.tune.execution.tune_controller import TuneController
 from ray.tune.experiment import Experiment, Trial
 from ray.tune.search import Searcher, SearchGenerator
@@ -107,10 +108,29 @@ class Workers(TuneController):
                 return True
         return False
 
-    def kill(self, trial_id: str) -> None:
-        """Kill a trial's worker at once. A graceful stop would first wait for its task."""
-        if (trial := self.get_trial(trial_id)) and trial.temporary_state.ray_actor:
-            ray.kill(trial.temporary_state.ray_actor)
+    @property
+    def ids(self) -> list[str]:
+        """The ids of the workers that Ray has found room for."""
+        return [handle._actor_id.hex() for handle in self._handles().values()]
+
+    def worker_of(self, trial_id: str) -> str | None:
+        actor: Any = self._trial_to_actor.get(self.get_trial(trial_id))
+        handle = self._handles().get(actor)
+        return None if handle is None else handle._actor_id.hex()
+
+    def kill(self, worker: str) -> None:
+        """Kill a worker at once. A graceful stop would first wait for its task."""
+        for actor, handle in self._handles().items():
+            if handle._actor_id.hex() == worker:
+                ray.kill(handle)
+                if actor in self._idle.actors:
+                    self._idle.actors.remove(actor)
+                    self._let_go(actor)
+
+    def keep_only(self, jobs: frozenset[str]) -> None:
+        """Have every worker drop the rows of all other jobs, as soon as it has no task."""
+        for handle in self._handles().values():
+            handle.keep_only.remote(jobs)
 
     def step(self) -> None:
         while self._update_trial_queue():
@@ -127,6 +147,9 @@ class Workers(TuneController):
         super().add_trial(trial)
 
     def close(self) -> None:
+        for actor, handle in self._handles().items():
+            if actor not in self._idle.actors:
+                ray.kill(handle)
         self._cleanup_trials()
 
     def _maybe_reuse_cached_actor(self, trial: Trial) -> bool:
@@ -142,6 +165,10 @@ class Workers(TuneController):
             self._search_alg.on_trial_complete(trial.trial_id, error=True)
             self._schedule_trial_stop(trial, exception=exception)
 
+    def _handles(self) -> dict[Any, Any]:
+        live = self._actor_manager._live_actors_to_ray_actors_resources
+        return {actor: handle for actor, (handle, _) in live.items()}
+
     def _let_go(self, actor: Any) -> None:
         actor.set_on_stop(self._actor_stopped)
         actor.set_on_error(lambda actor, _error: self._actor_stopped(actor))
@@ -154,3 +181,9 @@ class Workers(TuneController):
             self._stopped_trials.clear()
             self._failed_trials.clear()
         self._trials_to_cache.clear()
+
+
+def address_of(worker: str) -> tuple[str, int] | None:
+    """Where a worker listens, once Ray has given it a process."""
+    address = state.actors(worker).get("Address")
+    return (address["IPAddress"], address["Port"]) if address and address["Port"] else None

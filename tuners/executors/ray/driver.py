@@ -19,6 +19,7 @@ from rolltune.tuners.executors.ray.fair_queue import FairQueue
 from rolltune.tuners.executors.ray.feed import Feed
 from rolltune.tuners.executors.ray.messages import Waiting
 from rolltune.tuners.executors.ray.pool import refuse_or_warn
+from rolltune.tuners.logs import Entry, log_entries
 from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.spec import Resources
 from rolltune.tuners.worker.tasks import Outcome, Task
@@ -45,17 +46,17 @@ def connected(endpoint: Endpoint) -> Iterator[None]:
 def run_on_ray(scheduler: Scheduler) -> None:
     """Run one job on the Ray that this process is already a driver of."""
     queue = FairQueue(is_endless=False)
-    queue.add(_LocalJob(scheduler))
+    queue.add(_LocalJob(scheduler), scheduler.time_limit)
     run_queue(queue, scheduler.problem.spec.resources)
 
 
 def run_queue(queue: FairQueue, resources: Resources, warm: int = 0) -> None:
     """Run the queue's tasks on workers of the size `resources`, until the queue is finished."""
     share = Share()
-    feed = Feed(queue, share, resources, warm)
     ray.cloudpickle.register_pickle_by_value(worker)
     with (
         share.heartbeat(),
+        closing(Feed(queue, share, resources, warm)) as feed,
         tempfile.TemporaryDirectory(prefix="rolltune") as scratch,
         closing(Workers(worker.Worker, feed, resources.model_dump(), scratch)) as workers,
     ):
@@ -81,6 +82,9 @@ class _LocalJob:
 
     def record(self, task: Task, outcome: Outcome) -> None:
         self._scheduler.record(task, outcome)
+
+    def log(self, entries: list[Entry]) -> None:
+        log_entries(entries)
 
     def explain_wait(self, waiting: Waiting) -> None:
         refuse_or_warn(self._scheduler, waiting)

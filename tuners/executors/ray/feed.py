@@ -13,14 +13,15 @@ from ray.tune.search import Searcher
 from rolltune.tuners.executors.ray.board import Share, node_name
 from rolltune.tuners.executors.ray.controller import Workers
 from rolltune.tuners.executors.ray.fair_queue import FairQueue, Order
+from rolltune.tuners.executors.ray.interruptions import Cause, Interruptions
+from rolltune.tuners.executors.ray.memory import give_back_memory
 from rolltune.tuners.executors.ray.messages import Waiting
 from rolltune.tuners.executors.ray.shares import MOST_PRESSURE_S, Claim
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.spec import Resources
-from rolltune.tuners.worker.tasks import Task
+from rolltune.tuners.worker.tasks import OUT_OF_TIME, Task
 
-# Demand drops briefly between rounds and between jobs, so an idle worker is kept this long. A task
-# whose job is over also gets this long to finish before its worker is killed.
+# Demand drops briefly between rounds and between jobs, so an idle worker is kept this long.
 _LINGER_S = 2
 _IDLE_WAIT_S, _BUSY_WAIT_S = 0.25, 0.05
 _STUCK_AFTER_S = 3
@@ -33,13 +34,12 @@ logger = logging.getLogger(__name__)
 class Assignment:
     """A task as it is sent to a worker.
 
-    `problem` is a reference into Ray's object store. The worker drops its cached folds of every job
-    that is not in `live_jobs`.
+    `problem` is a reference into Ray's object store. The task may run for `seconds`.
     """
 
     problem: Any
     task: Task
-    live_jobs: frozenset[str]
+    seconds: float
 
     def __deepcopy__(self, _memo: dict[int, Any]) -> Self:
         # Tune makes deep copies of every config, several times over.
@@ -62,7 +62,8 @@ class Feed(Searcher):
         self._ended: deque[tuple[str, dict[str, Any] | None]] = deque()
         self._to_hand_out = self._to_start = 0
         self._demands: deque[tuple[float, int]] = deque()
-        self._abandoned_at: dict[str, float] = {}
+        self._interruptions = Interruptions(queue, self._running)
+        self._jobs: frozenset[str] = frozenset()
         self._refused_ids: list[str] = []
         self._last_job_at = self._last_placed_at = self._start_again_at = time.monotonic()
         self._start_errors: list[str] = []
@@ -72,8 +73,7 @@ class Feed(Searcher):
         if self._to_hand_out > 0 and (order := self._queue.next_order(self._to_hand_out)):
             self._to_hand_out -= 1
             self._running[trial_id] = order
-            live = frozenset(source.problem.hex() for source in self._queue.sources)
-            return size | {"work": Assignment(order.source.problem, order.task, live)}
+            return size | {"work": Assignment(order.source.problem, order.task, order.seconds)}
         if self._to_start > 0:
             self._to_start -= 1
             self._starting.add(trial_id)
@@ -96,7 +96,8 @@ class Feed(Searcher):
             self._handle_ended(*self._ended.popleft(), workers)
         capacity = self._claim.capacity(self._share.nodes)
         self._queue.refresh(spare_workers=max(capacity - len(self._running), 0))
-        self._kill_abandoned(workers)
+        self._drop_ended_jobs(workers)
+        self._interruptions.check(workers, may_preempt=not (workers.idle or self._starting))
         allowed = self._share.workers_for(self._renewed_claim(workers, capacity))
         while self._held(workers) > allowed and workers.withdraw_unplaced():
             self._handle_ended(*self._ended.pop(), workers)
@@ -107,17 +108,27 @@ class Feed(Searcher):
         self._to_start = 0 if is_paused else allowed - self._held(workers)
         self._explain_waits(workers)
 
+    def close(self) -> None:
+        self._interruptions.close()
+
     def _held(self, workers: Workers) -> int:
         return len(self._running) + len(self._starting) + workers.idle
 
     def _handle_ended(self, trial_id: str, result: dict[str, Any] | None, workers: Workers) -> None:
         error, had_begun = workers.failures.pop(trial_id, (None, False))
-        self._abandoned_at.pop(trial_id, None)
+        cause = self._interruptions.ended(trial_id)
         if order := self._running.pop(trial_id, None):
             if result:
+                if entries := result.get("log"):
+                    order.source.log(entries)
                 self._queue.finish(order, pickle.loads(result["outcome"]))
+            elif cause is Cause.OVERDUE:
+                self._queue.finish(order, OUT_OF_TIME)
             else:
-                self._queue.retry(order, had_begun=had_begun)
+                if cause is Cause.SILENT:
+                    # The job is not charged for the silence.
+                    order.started_at = time.monotonic()
+                self._queue.retry(order, had_begun=had_begun and cause is not Cause.PREEMPTED)
             return
         self._starting.remove(trial_id)
         if error:
@@ -138,14 +149,13 @@ class Feed(Searcher):
             self._refused_ids.append(node_id)
             self._claim = replace(self._claim, refusals=(*self._claim.refusals, (name, reason)))
 
-    def _kill_abandoned(self, workers: Workers) -> None:
-        now = time.monotonic()
-        for trial_id, order in self._running.items():
-            if order.source.is_over:
-                since = self._abandoned_at.setdefault(trial_id, now)
-                if now - since > _LINGER_S:
-                    workers.kill(trial_id)
-                    self._abandoned_at[trial_id] = now
+    def _drop_ended_jobs(self, workers: Workers) -> None:
+        """Once a job is over and its last task has ended, leave nothing that holds its rows."""
+        sources = {*self._queue.sources, *(order.source for order in self._running.values())}
+        before, self._jobs = self._jobs, frozenset(source.problem.hex() for source in sources)
+        if before - self._jobs:
+            workers.keep_only(self._jobs)
+            give_back_memory()
 
     def _renewed_claim(self, workers: Workers, capacity: int) -> Claim:
         now, sources = time.monotonic(), self._queue.sources
@@ -186,4 +196,5 @@ class Feed(Searcher):
             is_stuck = time.monotonic() - self._last_placed_at > _STUCK_AFTER_S
             is_crowded = is_stuck or (self._claim.wanted and not (self._starting or self._to_start))
             passing = "Other work holds the cluster." if is_crowded else "Its workers are starting."
-        self._queue.explain_wait(Waiting(lasting or passing, needs_action=bool(lasting)))
+        of_all = Waiting(lasting or passing, needs_action=bool(lasting))
+        self._queue.explain_waits(of_all, self._interruptions.waits, workers.idle)

@@ -2,16 +2,19 @@
 
 from dataclasses import dataclass
 
+from rolltune.tuners.logs import Entry
 from rolltune.tuners.preparation.prepare import Problem
+from rolltune.tuners.scheduling.time_limit import TimeLimit
 from rolltune.tuners.worker.tasks import Outcome, Task
 
 
 @dataclass(frozen=True)
 class Hello:
-    """A job's first message: its problem, and its weight in the fair queue."""
+    """A job's first message: its problem, its weight in the fair queue, and its time limit."""
 
     problem: Problem
     weight: float
+    time_limit: TimeLimit
 
 
 @dataclass(frozen=True)
@@ -28,11 +31,20 @@ class Done:
 
 
 @dataclass(frozen=True)
+class Logged:
+    """What a worker logged during one of the job's tasks."""
+
+    entries: list[Entry]
+
+
+@dataclass(frozen=True)
 class Waiting:
     """Why the job has no worker, or None once it has one.
 
-    `needs_action` means that the wait will not end by itself.
+    `needs_action` means that the wait will not end by itself. `is_fault` means that something has
+    gone wrong, which is worth a line in the log.
     """
 
     reason: str | None
     needs_action: bool = False
+    is_fault: bool = False

@@ -10,7 +10,9 @@ from pathlib import Path
 from rolltune.roll.errors import InputError, RolltuneError
 from rolltune.tuners.child_process import ChildProcess
 from rolltune.tuners.executors.ray.cluster import DRIVER_ENVIRONMENT, ENDPOINT, RayCluster
-from rolltune.tuners.executors.ray.messages import Done, Hello, More, Waiting
+from rolltune.tuners.executors.ray.messages import Done, Hello, Logged, More, Waiting
+from rolltune.tuners.executors.ray.stopped_processes import continuing_stopped
+from rolltune.tuners.logs import log_entries
 from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.spec import Resources
 
@@ -31,7 +33,8 @@ def run_on_pool(socket: Path, on_wait: Callable[[Waiting], None], scheduler: Sch
     """Run the job to its end. Raises `EOFError` or `ConnectionError` if the pool dies."""
     priority, allowed = scheduler.problem.spec.priority, 0
     with _connected(socket, on_wait) as pool:
-        pool.send(Hello(scheduler.problem, 1 + priority if priority >= 0 else 1 / (1 - priority)))
+        weight = 1 + priority if priority >= 0 else 1 / (1 - priority)
+        pool.send(Hello(scheduler.problem, weight, scheduler.time_limit))
         while not scheduler.finished:
             if tasks := scheduler.next_tasks(allowed):
                 allowed -= len(tasks)
@@ -44,6 +47,8 @@ def run_on_pool(socket: Path, on_wait: Callable[[Waiting], None], scheduler: Sch
                     allowed += count
                 case Done(task, outcome):
                     scheduler.record(task, outcome)
+                case Logged(entries):
+                    log_entries(entries)
                 case Waiting() as waiting:
                     on_wait(waiting)
 
@@ -72,7 +77,10 @@ def private_pool(size: Resources) -> Iterator[Callable[[Scheduler], None]]:
                 for reason in view.refusals.values() if (view := cluster.view()) else ():
                     logger.warning(reason)
 
-        with start_pool(cluster, size, socket, socket.with_suffix(".log")) as pool:
+        with (
+            start_pool(cluster, size, socket, socket.with_suffix(".log")) as pool,
+            continuing_stopped(lambda: [cluster.pid, pool.pid]),
+        ):
             yield run
 
 
@@ -80,7 +88,7 @@ def refuse_or_warn(scheduler: Scheduler, waiting: Waiting) -> None:
     """Outside a server, a wait that needs action is an error at the start, and later a warning."""
     if waiting.needs_action and not scheduler.has_begun:
         raise InputError(waiting.reason)
-    if waiting.needs_action:
+    if waiting.needs_action or waiting.is_fault:
         logger.warning("The job waits. %s", waiting.reason)
 
 

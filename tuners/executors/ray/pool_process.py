@@ -3,6 +3,7 @@
 Workers take longer to start than a small job takes to run, so jobs share them.
 """
 
+import gc
 import sys
 import threading
 from collections import deque
@@ -18,7 +19,8 @@ from rolltune.tuners.child_process import end_with_parent
 from rolltune.tuners.executors.ray.cluster import ENDPOINT
 from rolltune.tuners.executors.ray.driver import connected, run_queue
 from rolltune.tuners.executors.ray.fair_queue import FairQueue
-from rolltune.tuners.executors.ray.messages import Done, Hello, More, Waiting
+from rolltune.tuners.executors.ray.messages import Done, Hello, Logged, More, Waiting
+from rolltune.tuners.logs import Entry
 from rolltune.tuners.spec import Resources
 from rolltune.tuners.worker.tasks import Outcome, Task
 
@@ -33,7 +35,7 @@ class RemoteJob:
         self.is_over = False
         self._connection, self._queue = connection, queue
         self._tasks: deque[Task] = deque()
-        self._outbox: SimpleQueue[More | Done | Waiting | None] = SimpleQueue()
+        self._outbox: SimpleQueue[More | Done | Logged | Waiting | None] = SimpleQueue()
         self._asked_for = 0
         threading.Thread(target=self._listen, daemon=True).start()
 
@@ -47,6 +49,9 @@ class RemoteJob:
 
     def record(self, task: Task, outcome: Outcome) -> None:
         self._outbox.put(Done(task, outcome))
+
+    def log(self, entries: list[Entry]) -> None:
+        self._outbox.put(Logged(entries))
 
     def explain_wait(self, waiting: Waiting) -> None:
         self._outbox.put(waiting)
@@ -68,7 +73,7 @@ class RemoteJob:
 
     def _join(self, hello: Hello) -> None:
         self.problem, self.weight = ray.put(hello.problem), hello.weight
-        self._queue.add(self)
+        self._queue.add(self, hello.time_limit)
 
     def _speak(self) -> None:
         with suppress(OSError):
@@ -89,6 +94,8 @@ def main(socket: Path, resources: Resources, warm: int) -> None:
             RemoteJob(listener.accept(), queue)
 
     with connected(endpoint):
+        # Garbage is collected after each job, and that then skips what the imports created.
+        gc.freeze()
         socket.unlink(missing_ok=True)
         listener = Listener(str(socket), backlog=64)
         threading.Thread(target=accept, args=(listener,), daemon=True).start()

@@ -25,6 +25,17 @@ class Worker(tune.Trainable):
         elsewhere = {"ray.io/node-id": f"!in({config['avoid']})"}
         return tune.PlacementGroupFactory(bundles, bundle_label_selector=[elsewhere])
 
+    def setup(self, config: dict[str, Any]) -> None:
+        self._evaluators: dict[str, Any] = {}
+
+    def keep_only(self, jobs: frozenset[str]) -> None:
+        """Drop the folds of all other jobs. Ray frees a job's rows once no worker holds them."""
+        if self._evaluators.keys() - jobs:
+            from rolltune.tuners.executors.ray.memory import give_back_memory
+
+            self._evaluators = {job: e for job, e in self._evaluators.items() if job in jobs}
+            give_back_memory()
+
     def reset_config(self, new_config: dict[str, Any]) -> bool:
         return True
 
@@ -34,7 +45,6 @@ class Worker(tune.Trainable):
         return (self._get_ready() if work is None else self._run(work)) | {"done": True}
 
     def _get_ready(self) -> dict[str, Any]:
-        self._evaluators: dict[str, Any] = {}
         where = {"host": socket.gethostname(), "node_id": ray.get_runtime_context().get_node_id()}
         try:
             found = f"rolltune {metadata.version('rolltune')}"
@@ -53,11 +63,13 @@ class Worker(tune.Trainable):
 
     def _run(self, work: Any) -> dict[str, Any]:
         from rolltune.tuners.executors.ray.board import node_name
+        from rolltune.tuners.logs import kept_log
         from rolltune.tuners.worker.evaluate import Evaluator
 
-        # Ray frees an ended job's rows once no evaluator holds them.
-        self._evaluators = {j: e for j, e in self._evaluators.items() if j in work.live_jobs}
         if (job := work.problem.hex()) not in self._evaluators:
             node = node_name(socket.gethostname(), ray.get_runtime_context().get_node_id())
             self._evaluators[job] = Evaluator(ray.get(work.problem), node)
-        return {"outcome": pickle.dumps(self._evaluators[job].run(work.task))}
+        # Nobody sees a worker's own output, so the job's process logs this, at its own level.
+        with kept_log() as entries:
+            outcome = self._evaluators[job].run(work.task, work.seconds)
+        return {"outcome": pickle.dumps(outcome), "log": entries}
