@@ -1,6 +1,5 @@
 """A searcher that is saved as the list of its calls, so that later versions can load it too."""
 
-from dataclasses import asdict
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -8,6 +7,7 @@ from pydantic import TypeAdapter
 from rolltune.roll.errors import InputError
 from rolltune.tuners.searchers import make_searcher
 from rolltune.tuners.searchers.base import Budget, Candidate, Observation
+from rolltune.tuners.searchers.dfo_tr.cube import check_axes
 from rolltune.tuners.space import Domain, Params, Space
 
 _FORMAT_VERSION = 1
@@ -20,10 +20,16 @@ class JournalledSearch:
     def __init__(
         self, domains: dict[str, Domain], budget: Budget, seed: int, start: list[Params]
     ) -> None:
+        check_axes(len(Space(domains)))
+        self._begin(domains, budget, seed, start)
+
+    def _begin(
+        self, domains: dict[str, Domain], budget: Budget, seed: int, start: list[Params]
+    ) -> None:
         self.space = Space(domains)
         self._set_up = {
             "domains": _DOMAINS.dump_python(domains),
-            "budget": asdict(budget),
+            "budget": {"trials": budget.trials, "batch": budget.batch, "noisy": budget.noisy},
             "seed": seed,
             "start": start,
         }
@@ -59,7 +65,7 @@ class JournalledSearch:
 
     def _replay(self, state: dict[str, Any], calls: list[tuple[str, Any, float | None]]) -> bool:
         domains, budget = _DOMAINS.validate_python(state["domains"]), Budget(**state["budget"])
-        JournalledSearch.__init__(self, domains, budget, state["seed"], state["start"])
+        self._begin(domains, budget, state["seed"], state["start"])
         for call, params, loss in calls:
             if call == "tell":
                 self.tell(params, loss)

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.optimize import Bounds, OptimizeResult, OptimizeWarning
 
 from rolltune.roll.errors import InputError
-from rolltune.tuners.searchers.dfo_tr.cube import Cube
+from rolltune.tuners.searchers.dfo_tr.cube import Cube, check_axes
 from rolltune.tuners.searchers.dfo_tr.search import TrustRegionSearch
 
 _EVALUATIONS_PER_VARIABLE = 100
@@ -62,12 +62,13 @@ def minimize(
         was the same, `tol` was not reached, or the callback stopped the search. `message` says why.
 
     Raises:
-        InputError: If `x0`, `bounds` or `max_evals` is invalid, `constraints` are given, or `fun`
-            returns something other than one number.
+        InputError: If `x0`, `bounds` or `max_evals` is invalid, `constraints` are given, more
+            than 2,000 variables are free, or `fun` returns something other than one number.
     """
     variables = _Variables(x0, bounds)
     budget = _budget(options.pop("maxfev", None) if max_evals is None else max_evals, variables)
     _refuse_unsupported(options)
+    check_axes(variables.cube.axes)
     record = _Record(fun, args if isinstance(args, tuple) else (args,), variables.x0)
     if not variables.cube.axes:
         record.evaluate(variables.x0)
@@ -92,7 +93,10 @@ class _Variables:
     """Maps the search cube to the user's variables. A variable with equal bounds has no axis."""
 
     def __init__(self, x0: Any, bounds: Any) -> None:
-        x0 = np.atleast_1d(np.asarray(x0, dtype=float))
+        try:
+            x0 = np.atleast_1d(np.asarray(x0, dtype=float))
+        except OverflowError:
+            raise InputError("x0 holds a number that is too large for a float.") from None
         if x0.ndim > 1 or not x0.size or not np.isfinite(x0).all():
             raise InputError(f"x0 must be a list of one or more finite numbers, not {x0}.")
         self._low, self._high = _limits(bounds, len(x0))
@@ -119,7 +123,7 @@ def _limits(bounds: Any, count: int) -> tuple[np.ndarray, np.ndarray]:
         pairs = [(None, None)] * count if bounds is None else bounds
         limits = [(-np.inf if a is None else a, np.inf if b is None else b) for a, b in pairs]
         low, high = np.array(limits, float).reshape(count, 2).T
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise InputError(
             f"bounds must hold a (low, high) pair for each of the {count} variable(s) of x0."
         ) from error

@@ -1,7 +1,8 @@
 """The searcher protocol: propose configurations in batches, and be told their losses."""
 
 import math
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -10,11 +11,23 @@ from rolltune.tuners.space import Params
 
 @dataclass(frozen=True)
 class Budget:
-    """The total number of trials, the number asked for at a time, and whether losses are noisy."""
+    """The total number of trials, the number asked for at a time, and whether losses are noisy.
+
+    A searcher that proposes one point after another ends an ask early after `ask_s` CPU-seconds.
+    """
 
     trials: float = math.inf
     batch: int = 1
     noisy: bool = False
+    ask_s: float = math.inf
+
+    def turns(self, count: int) -> Iterator[int]:
+        """`range(count)`, cut short once an ask's time is up. The first turn is always given."""
+        started = time.thread_time()
+        for turn in range(count):
+            yield turn
+            if time.thread_time() - started >= self.ask_s:
+                return
 
 
 @dataclass(frozen=True)

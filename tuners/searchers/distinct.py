@@ -38,7 +38,7 @@ class DistinctSearcher:
         self._unanswered: dict[_Key, list[Candidate]] = {}
 
     def ask(self, count: int) -> list[Candidate]:
-        """`count` new candidates, or fewer if a finite space has run out."""
+        """`count` new candidates, or fewer if a finite space or the ask's time has run out."""
         count = int(min(count, self._space.size - len(self._taken)))
         candidates: list[Candidate] = []
         while self._start and len(candidates) < count:
@@ -83,5 +83,5 @@ class DistinctSearcher:
             if _key(params) not in self._taken:
                 return params
         # A continuous range only a few floats wide has no grid, so a repeat is returned.
-        grid = self._space.grid() if math.isfinite(self._space.size) else ()
+        grid = self._space.grid(len(self._taken) + 1) if math.isfinite(self._space.size) else ()
         return next((p for p in grid if _key(p) not in self._taken), params)

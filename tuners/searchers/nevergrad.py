@@ -17,20 +17,22 @@ from rolltune.tuners.space import Space
 _OPEN_BUDGET = 1000
 # With Nevergrad's default step of a sixth, small budgets never leave the middle of the range.
 _FIRST_STEP = 0.5
+# Each choice is a dimension to Nevergrad. Past this many, choices are intervals of an ordered axis.
+_MOST_CHOICES = 200
 _GLOBAL_GENERATOR = threading.Lock()
 
 
 class NevergradSearcher:
     def __init__(self, space: Space, budget: Budget, seed: int, optimiser: str = "NGOpt") -> None:
         self._space, self._budget, self._seed, self._name = space, budget, seed, optimiser
-        self._levels = space.levels
+        self._levels = space.levels_within(_MOST_CHOICES)
         self._worst_loss: float | None = None
         self._global_state = np.random.RandomState(seed).get_state()
         self._optimiser: Any = None
 
     def ask(self, count: int) -> list[Candidate]:
         with self._isolated():
-            asked = [self._started([]).ask() for _ in range(count)]
+            asked = [self._started([]).ask() for _ in self._budget.turns(count)]
         return [Candidate(self._space.at(self._point(each.value)), each) for each in asked]
 
     def tell(self, observations: Sequence[Observation]) -> None:

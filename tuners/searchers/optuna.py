@@ -31,16 +31,18 @@ class _OptunaSearcher:
     """
 
     _recent_shown = 225
-    _knows_choices = True
+    # Past this many choices in all, a parameter's choices are intervals of a continuous axis.
+    _most_choices = math.inf
 
-    def __init__(self, space: Space, sampler: optuna.samplers.BaseSampler) -> None:
-        self._space = space
+    def __init__(self, space: Space, budget: Budget, sampler: optuna.samplers.BaseSampler) -> None:
+        self._space, self._budget = space, budget
         self._sampler = sampler
+        axes = zip(space.free.items(), space.levels_within(self._most_choices), strict=True)
         self._distributions: dict[str, BaseDistribution] = {
             name: CategoricalDistribution(domain.choices)
-            if isinstance(domain, Choices) and self._knows_choices
+            if isinstance(domain, Choices) and levels
             else FloatDistribution(0, 1)
-            for name, domain in space.free.items()
+            for (name, domain), levels in axes
         }
         self._serials = count_up()
         self._pending: dict[int, FrozenTrial] = {}
@@ -50,7 +52,7 @@ class _OptunaSearcher:
     def ask(self, count: int) -> list[Candidate]:
         candidates = []
         with _quiet():
-            for asked in range(count):
+            for asked in self._budget.turns(count):
                 if asked % _ASKS_PER_STUDY == 0:
                     study = self._study()
                 study.ask(self._distributions)
@@ -112,16 +114,18 @@ class TPESearcher(_OptunaSearcher):
         sampler = optuna.samplers.TPESampler(
             seed=seed, n_startup_trials=_RANDOM_TRIALS, multivariate=True, constant_liar=True
         )
-        super().__init__(space, sampler)
+        super().__init__(space, budget, sampler)
 
 
 class GPSearcher(_OptunaSearcher):
     _recent_shown = 100
+    # Each step of its local search scores every choice.
+    _most_choices = 1000
 
     def __init__(self, space: Space, budget: Budget, seed: int) -> None:
         with _quiet():
             sampler = optuna.samplers.GPSampler(seed=seed, n_startup_trials=_RANDOM_TRIALS)
-        super().__init__(space, sampler)
+        super().__init__(space, budget, sampler)
 
     def ask(self, count: int) -> list[Candidate]:
         with torch_threads(1):
@@ -134,13 +138,13 @@ class CMASearcher(_OptunaSearcher):
     The sampler stores its state in the latest trials.
     """
 
-    _knows_choices = False
+    _most_choices = 0
 
     def __init__(self, space: Space, budget: Budget, seed: int) -> None:
         usual = 4 + int(3 * math.log(len(space)))
         population = max(usual, min(budget.batch, self._recent_shown) // 2)
         self._new_sampler = partial(optuna.samplers.CmaEsSampler, seed=seed, popsize=population)
-        super().__init__(space, self._new_sampler())
+        super().__init__(space, budget, self._new_sampler())
 
     def tell(self, observations: Sequence[Observation]) -> None:
         if not self._pending and not self._recent:

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -60,14 +61,17 @@ class Range(StrictModel):
         if self.step:
             # Round to 15 significant digits, to drop the float error in 0.1 + 2 * 0.1.
             magnitude = math.log10(max(abs(self.low), abs(self.high), self.step))
-            value = round(value, 14 - math.floor(magnitude))
+            places = 14 - math.floor(magnitude)
+            # Finer steps than that would be merged.
+            value = round(value, places) if self.step >= 10.0**-places else value
         return min(max(value, self.low), self.high)
 
     def locate(self, value: Any) -> Any:
         """The inverse of `at`, for a number or an array."""
         low, high = self._edges
         if self.log:
-            value, low, high = np.log(value), math.log(low), math.log(high)
+            # NumPy takes no integer of more than 64 bits.
+            value, low, high = np.log(1.0 * value), math.log(low), math.log(high)
         return (value - low) / (high - low or 1)
 
     def snap(self, units: np.ndarray) -> np.ndarray:
@@ -96,7 +100,7 @@ class Range(StrictModel):
         if not self.step:
             return self.low, self.high
         below = self.low - self.step / 2
-        below = max(below, self.low / 2) if self.log else below
+        below = max(below, self.low / 2, math.ulp(0)) if self.log else below
         return below, self.low + (self.size - 0.5) * self.step
 
     def _spread(self, unit: Any) -> Any:
@@ -106,7 +110,7 @@ class Range(StrictModel):
     def _stepped(self, unit: Any) -> Any:
         assert self.step
         steps = np.floor((self._spread(unit) - self.low) / self.step + 0.5)
-        return self.low + steps.clip(0, self.size - 1) * self.step
+        return self.low + np.minimum(np.maximum(steps, 0), self.size - 1) * self.step
 
 
 class Choices(StrictModel):
@@ -128,7 +132,7 @@ class Choices(StrictModel):
         return self.choices[int(min(unit * self.size, self.size - 1))]
 
     def locate(self, value: Value) -> float:
-        return (self.choices.index(value) + 0.5) / self.size
+        return (self._positions[value] + 0.5) / self.size
 
     def snap(self, units: np.ndarray) -> np.ndarray:
         return (np.minimum(np.floor(units * self.size), self.size - 1) + 0.5) / self.size
@@ -137,8 +141,8 @@ class Choices(StrictModel):
         return 1 / self.size
 
     def nearest(self, value: Value) -> Value:
-        if value in self.choices:
-            return self.choices[self.choices.index(value)]
+        if value in self._positions:
+            return self.choices[self._positions[value]]
         numbers = [choice for choice in self.choices if not isinstance(choice, str)]
         if isinstance(value, str) or not numbers or not -_LARGEST < value < _LARGEST:
             return self.choices[0]
@@ -146,6 +150,10 @@ class Choices(StrictModel):
 
     def values(self) -> Iterator[Value]:
         return iter(self.choices)
+
+    @cached_property
+    def _positions(self) -> dict[Value, int]:
+        return {choice: position for position, choice in enumerate(self.choices)}
 
 
 def _form(domain: Any) -> str:
@@ -183,8 +191,8 @@ class Space:
 
     def __init__(self, domains: Mapping[str, Domain]) -> None:
         self._every = {
-            name: domain if isinstance(domain, Range | Choices) else Choices(choices=[domain])
-            for name, domain in domains.items()
+            name: d if isinstance(d, Range | Choices) else Choices.model_construct(choices=[d])
+            for name, d in domains.items()
         }
         self.free = {name: domain for name, domain in self._every.items() if domain.size > 1}
         self.size = math.prod(float(domain.size) for domain in self.free.values())
@@ -194,6 +202,12 @@ class Space:
 
     def __len__(self) -> int:
         return len(self.free)
+
+    def levels_within(self, most: float) -> np.ndarray:
+        """`levels`, with 0 for as many of the largest as it takes to leave `most` choices."""
+        order, levels = np.argsort(self.levels, kind="stable"), self.levels.copy()
+        levels[order[levels[order].cumsum() > most]] = 0
+        return levels
 
     def at(self, point: Sequence[float] | np.ndarray) -> Params:
         """The configuration at a point of the unit cube."""
@@ -219,15 +233,15 @@ class Space:
 
     def fault(self, params: Mapping[str, Value]) -> str | None:
         """A message on the first of `params` that is not valid in this space, or None."""
-        nearest = self.nearest(params)
         for name, value in params.items():
-            if name not in nearest:
-                return f"Unknown parameter {name!r}. {suggest(name, nearest)}"
-            if value != nearest[name]:
-                return f"{name} cannot be {value!r} in this space. It can be {nearest[name]!r}."
+            if name not in self._every:
+                return f"Unknown parameter {name!r}. {suggest(name, self._every)}"
+            if value != (nearest := self._every[name].nearest(value)):
+                return f"{name} cannot be {value!r} in this space. It can be {nearest!r}."
         return None
 
-    def grid(self) -> Iterator[Params]:
-        """Every configuration of a finite space."""
-        for values in itertools.product(*(domain.values() for domain in self.free.values())):
+    def grid(self, most: int | None = None) -> Iterator[Params]:
+        """Every configuration of a finite space, or its first `most`."""
+        axes = (itertools.islice(domain.values(), most) for domain in self.free.values())
+        for values in itertools.islice(itertools.product(*axes), most):
             yield self._middle | dict(zip(self.free, values, strict=True))

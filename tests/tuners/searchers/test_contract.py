@@ -2,6 +2,7 @@
 
 import math
 import threading
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -120,3 +121,22 @@ def test_it_can_be_told_of_points_that_it_never_proposed_and_in_any_order(name):
         searcher.tell([Observation(candidate, bowl(candidate.params))])
     asked = [candidate.params for candidate in out + searcher.ask(2)]
     assert len({tuple(p.values()) for p in known + asked}) == 16
+
+
+def test_a_range_with_more_steps_than_floats_is_not_listed_in_full(name):
+    domains = {"x": Range(low=1e16, high=1e16 + 4, step=1e-11)}
+    searcher = make_searcher(name, Space(domains), Budget(), seed=0)
+    assert {c.params["x"] for c in searcher.ask(5)} == {1e16, 1e16 + 2, 1e16 + 4}
+
+
+def test_memory_does_not_grow_with_the_square_of_the_choices(name):
+    domains = {"x": PLANE["x"]} | dict.fromkeys("abc", Choices(choices=list(range(1000))))
+    make_searcher(name, Space(domains), Budget(), seed=0)
+    tracemalloc.start()
+    try:
+        points, _ = search(name, domains, lambda p: p["x"] ** 2 + p["a"] % 7, trials=10, batch=2)
+        # One matrix over the 3,000 choices has 72 MB.
+        assert tracemalloc.get_traced_memory()[1] < 30e6
+    finally:
+        tracemalloc.stop()
+    assert len({tuple(p.values()) for p in points}) == 10

@@ -30,3 +30,10 @@ def test_steps_have_no_dust_and_whole_ones_are_integers():
 def test_logarithmic_integers_are_spread_evenly_over_the_decades():
     values = [Range(low=1, high=10_000, log=True, step=1).at(u) for u in np.linspace(0, 1, 1000)]
     np.testing.assert_allclose(np.histogram(values, [10, 100, 1000, 10_001])[0], 233, atol=7)
+
+
+@pytest.mark.parametrize(("low", "high", "step"), [(1, 1e30, 1e20), (5e-324, 1, 0.5)])
+def test_a_logarithmic_range_reaches_the_ends_of_the_floats(low, high, step):
+    space = Space({"x": Range(low=low, high=high, step=step, log=True)})
+    for params in (space.at([0]), space.at([1])):
+        assert space.at(space.locate(params)) == params

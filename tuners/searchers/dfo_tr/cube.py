@@ -2,7 +2,19 @@
 
 import numpy as np
 
+from rolltune.roll.errors import InputError
 from rolltune.tuners.space import Space
+
+# A model's memory grows with the square of its coordinates: its axes, and its choices' indicators.
+_MOST_AXES, _MOST_INDICATORS = 2000, 200
+
+
+def check_axes(axes: int) -> None:
+    if axes > _MOST_AXES:
+        raise InputError(
+            f"DFO-TR searches up to {_MOST_AXES:,} variables, not {axes:,}: its memory grows with "
+            "the square of their number."
+        )
 
 
 class Cube:
@@ -35,13 +47,34 @@ class Cube:
 
         Ordered axes come first, as steps divided by `scales`. Each categorical axis follows,
         one-hot encoded with the centre's choice as all zeros, so every other choice is equally far
-        from it.
+        from it. In a cube of many choices, only those that the points make have an indicator.
         """
         steps = [(points - centre)[:, self.ordered] / scales[self.ordered]]
         for axis in np.flatnonzero(self.levels):
-            levels = (np.arange(self.levels[axis]) + 0.5) / self.levels[axis]
+            if self._has_many_choices:
+                levels = np.unique(points[:, axis])
+            else:
+                levels = (np.arange(self.levels[axis]) + 0.5) / self.levels[axis]
             steps.append(points[:, [axis]] == levels[levels != centre[axis]])
         return np.hstack(steps)
+
+    def embeddable(self, points: np.ndarray, centre: np.ndarray) -> int:
+        """How many of the first `points`, at least one, `embed` takes within its limit.
+
+        Little is lost with the rest: a point that alone makes a choice only fixes that choice's
+        coefficient, and says nothing of the ordered axes.
+        """
+        if not self._has_many_choices:
+            return len(points)
+        added = np.zeros(len(points), int)
+        for axis in np.flatnonzero(self.levels):
+            levels, first_uses = np.unique(points[:, axis], return_index=True)
+            added[first_uses[levels != centre[axis]]] += 1
+        return max(1, int(np.sum(added.cumsum() <= _MOST_INDICATORS)))
+
+    @property
+    def _has_many_choices(self) -> bool:
+        return self.levels.sum() > _MOST_INDICATORS
 
     def distances(self, points: np.ndarray, centre: np.ndarray, scales: np.ndarray) -> np.ndarray:
         """Each point's distance from `centre`: the norm of its `embed` coordinates."""

@@ -195,6 +195,7 @@ class Region:
         factor, most = _NOISY_MODEL_POINTS if self._noisy else _MODEL_POINTS
         wanted = min(factor * ((axes + 1) * (axes + 2) / 2 + 4), most)
         nearest = nearest[: max(int(wanted), 3 * axes)]
+        nearest = nearest[: self._cube.embeddable(history.points[nearest], self.centre)]
         points, values = history.points[nearest], history.losses[nearest] - self.loss
         samples = Samples(self._embed(points), values)
         self._misfit = samples.likeliest_misfit(self._misfit, noisy=self._noisy)
@@ -245,20 +246,25 @@ class Region:
 
     def _polls(self, count: int, planned: list[Move]) -> list[Move]:
         """Up to `count` points that change one categorical choice to one not yet tried nearby."""
-        cube, options = self._cube, []
+        cube = self._cube
         if not (count and cube.levels.any()):
             return []
-        taken = self._history.taken()
+        taken, base = self._history.taken(), planned[0].point if planned else self.centre
         gaps = np.linalg.norm((taken - self.centre)[:, cube.ordered], axis=1)
         near = taken[gaps <= max(self.radius, FIRST_RADIUS / 2)]
-        tried = {tuple(choices) for choices in near[:, ~cube.ordered]}
-        for axis in np.flatnonzero(cube.levels):
-            for level in range(cube.levels[axis]):
-                point = (planned[0].point if planned else self.centre).copy()
-                point[axis] = (level + 0.5) / cube.levels[axis]
-                if tuple(point[~cube.ordered]) not in tried:
-                    options.append(point)
-        return [Move(options[i]) for i in self._rng.permutation(len(options))[:count]]
+        # An option is a choice of one axis. They are numbered through all the axes in turn.
+        firsts = cube.levels.cumsum() - cube.levels
+        differs = (near != base) & ~cube.ordered
+        # A point has tried its choice on an axis if it differs from `base` on no other.
+        has_tried = (differs.sum(axis=1, keepdims=True) == differs) & ~cube.ordered
+        tried = (firsts + near * cube.levels)[has_tried].astype(int)
+        options = np.delete(np.arange(cube.levels.sum()), tried)
+        moves = []
+        for option in options[self._rng.permutation(len(options))[:count]]:
+            axis, point = np.searchsorted(firsts, option, side="right") - 1, base.copy()
+            point[axis] = (option - firsts[axis] + 0.5) / cube.levels[axis]
+            moves.append(Move(point))
+        return moves
 
     def _repairs(self, count: int, planned: list[Move], fit: Fit | None) -> list[Move]:
         """Up to `count` points that improve the model's geometry around the likely next centre."""

@@ -103,3 +103,15 @@ def test_what_is_remembered_is_bounded_and_holds_the_best():
         engine.tell(outcomes)
         least = min(least, *(loss for _, loss in outcomes))
     assert len(engine.history.losses) < 1500 and engine.history.losses.min() == least
+
+
+def test_ordered_axes_are_solved_beside_more_choices_than_the_model_can_hold():
+    domains = {"x": Range(low=0, high=1), "y": Range(low=0, high=1)}
+    domains |= dict.fromkeys("abcdefgh", Choices(choices=list(range(1000))))
+
+    def objective(p):
+        return (p["x"] - 0.3) ** 2 + (p["y"] - p["x"]) ** 2 + sum(p[n] % 5 for n in "abcdefgh")
+
+    points, losses = search("dfo-tr", domains, objective, trials=96, batch=4)
+    best = points[np.argmin(losses)]
+    assert (best["x"], best["y"]) == pytest.approx((0.3, 0.3), abs=0.01)
