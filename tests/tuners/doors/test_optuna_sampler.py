@@ -3,6 +3,7 @@ import pickle
 
 import optuna
 import pytest
+from optuna.testing import pytest_samplers
 
 from rolltune.tuners import DFOTRSampler
 from rolltune.tuners.searchers.dfo_tr import search
@@ -113,3 +114,50 @@ def test_a_study_that_is_made_again_under_its_name_is_searched_afresh():
 def test_a_parameter_with_too_many_values_is_drawn_at_random():
     study = studied(lambda trial: bowl(trial) + 0 * trial.suggest_int("seed", 0, 2**62), 30)
     assert study.best_value < 1e-6 and len({p["seed"] for p in points(study)}) == 30
+
+
+class TestOptunasOwnSuite(
+    pytest_samplers.BasicSamplerTestCase,
+    pytest_samplers.RelativeSamplerTestCase,
+    pytest_samplers.SingleOnlySamplerTestCase,
+):
+    @pytest.fixture
+    def sampler(self):
+        return lambda: DFOTRSampler(seed=0)
+
+
+def within(shift=0, **ranges):
+    def objective(trial):
+        values = [trial.suggest_float(name, *bounds) for name, bounds in ranges.items()]
+        return shift + sum((value - 2) ** 2 for value in values)
+
+    return objective
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "least"),
+    [
+        (within(x=(-1, 1), y=(0, 1)), within(x=(-5, 5), y=(0, 9)), 0),
+        (within(x=(-5, 5), y=(0, 9)), within(x=(3, 4), y=(1, 4)), 1),
+        (within(x=(-5, 5)), within(x=(-5, 5), y=(0, 9)), 0),
+        (within(x=(-5, 5), y=(0, 9)), within(4, x=(-5, 5)), 4),
+        (within(x=(-5, 5), y=(0, 9)), within(x=(-5, 5), y=(4, 4)), 4),
+    ],
+    ids=["wider", "narrower", "added", "removed", "fixed"],
+)
+def test_the_search_goes_on_in_a_space_that_has_changed(before, after, least):
+    study = studied(after, 25, studied(before, 8))
+    assert min(trial.value for trial in study.trials[8:]) < least + 1e-8
+
+
+def test_a_wider_space_is_searched_with_what_the_earlier_trials_showed():
+    def names(bounds):
+        return within(**dict.fromkeys("abcd", bounds))
+
+    # A new search would spend nine trials on its first model.
+    assert studied(names((-1, 3)), 7, studied(names((-1, 1.9)), 25)).best_value < 1e-6
+
+
+def test_a_parameter_whose_range_keeps_changing_is_named_in_a_warning(caplog):
+    studied(lambda trial: bowl(trial) + trial.suggest_float("moving", 0, 1 + trial.number), 45)
+    assert ["left 'moving' to RandomSampler" in r.message for r in caplog.records] == [True]
