@@ -3,7 +3,6 @@
 Only listed routes are forwarded: MLflow's others take file paths and URLs, or run programs.
 """
 
-import os
 import re
 from functools import cache
 from pathlib import Path
@@ -14,7 +13,7 @@ from fastapi.responses import RedirectResponse, StreamingResponse
 from starlette.background import BackgroundTask
 
 from rolltune.service.api.context import Context
-from rolltune.service.network import is_loopback
+from rolltune.service.tracking.remote import remote_client
 
 router = APIRouter(prefix="/mlflow", include_in_schema=False)
 
@@ -67,7 +66,11 @@ async def forward(path: str, request: Request, context: Context) -> Response:
     try:
         answer = await mlflow.send(upstream_request, stream=True)
     except httpx.TransportError as error:
-        raise HTTPException(503, "MLflow does not answer. It may still be starting.") from error
+        cause = "It may still be starting." if isinstance(context.mlflow_ui, Path) else str(error)
+        raise HTTPException(503, f"MLflow does not answer. {cause}".strip()) from error
+    if answer.status_code == 401:
+        await answer.aclose()
+        raise HTTPException(502, "MLflow refuses this server's user name and password, or token.")
     return StreamingResponse(
         answer.aiter_raw(),
         answer.status_code,
@@ -81,15 +84,4 @@ def _client(ui: str | Path) -> httpx.AsyncClient:
     if isinstance(ui, Path):
         transport = httpx.AsyncHTTPTransport(uds=str(ui))
         return httpx.AsyncClient(base_url="http://localhost", transport=transport, timeout=60)
-    # The same credentials as MLflow's own client.
-    url = httpx.URL(os.environ.get("MLFLOW_TRACKING_URI", ui))
-    name, password, token = (
-        os.environ.get(f"MLFLOW_TRACKING_{key}", "") for key in ("USERNAME", "PASSWORD", "TOKEN")
-    )
-    return httpx.AsyncClient(
-        base_url=url,
-        auth=(name, password) if name else None,
-        headers={"Authorization": f"Bearer {token}"} if token else {},
-        timeout=60,
-        trust_env=not is_loopback(url.host),
-    )
+    return remote_client(ui, 60)

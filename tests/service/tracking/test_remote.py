@@ -2,17 +2,19 @@
 
 import asyncio
 import shutil
+from unittest.mock import Mock
 
 import httpx
 import pytest
 
+from rolltune.service.api.app import create_app
+from rolltune.service.api.routes import mlflow_ui
 from rolltune.service.settings import Settings
 from rolltune.service.tracking.links import known_ui, mlflow_link
 from rolltune.service.tracking.redaction import without_secrets
-from rolltune.service.tracking.remote import remote_client
 from support.front_server import in_front_of
 from support.mirroring import assert_whole, catch_up
-from support.product import answers, wait_for
+from support.product import answers, detail, wait_for
 
 
 @pytest.fixture
@@ -36,30 +38,33 @@ def test_it_takes_the_right_password_and_ca_and_says_which_is_wrong(
         monkeypatch.setenv("MLFLOW_TRACKING_URI", f"https://me:{password}@{address}")
         return Settings(home=settings.home)
 
-    async def ask_as_the_proxy_does():
-        async with remote_client(known_ui(settings), 10) as client:
-            return (await client.get("health")).status_code
+    def through_the_proxy():
+        mlflow_ui._client.cache_clear()
+        # Only a server with a token has the proxy.
+        app = create_app(Mock(settings=Settings(api_token="secret"), mlflow_ui=known_ui(settings)))
+        client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://localhost")
+        return asyncio.run(client.get("/mlflow/health", headers={"Authorization": "Bearer secret"}))
 
     succeed()
     monkeypatch.setenv("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "0")
     untrusted = catch_up(logged_in_with("right")).mirror_error
     assert "MLFLOW_TRACKING_SERVER_CERT_PATH" in untrusted and "right" not in untrusted
-    with pytest.raises(httpx.ConnectError, match="CERTIFICATE_VERIFY_FAILED"):
-        asyncio.run(ask_as_the_proxy_does())
+    assert "CERTIFICATE_VERIFY_FAILED" in detail(through_the_proxy(), 503)
 
     monkeypatch.setenv("MLFLOW_TRACKING_SERVER_CERT_PATH", str(tmp_path / "ca.pem"))
     refused = catch_up(logged_in_with("wrong")).mirror_error
     assert "MLflow refuses the login" in refused and "wrong" not in refused
+    assert "MLflow refuses" in detail(through_the_proxy(), 502)
 
     job = catch_up(right := logged_in_with("right"))
     assert_whole(right, job)
     assert mlflow_link(job, known_ui(right)).url.startswith(f"https://{address}/#/experiments/")
-    assert asyncio.run(ask_as_the_proxy_does()) == 200
+    assert through_the_proxy().status_code == 200
 
     monkeypatch.setenv("MLFLOW_TRACKING_URI", f"https://{address}")
     monkeypatch.setenv("MLFLOW_TRACKING_USERNAME", "me")
     monkeypatch.setenv("MLFLOW_TRACKING_PASSWORD", "right")
-    assert asyncio.run(ask_as_the_proxy_does()) == 200
+    assert through_the_proxy().status_code == 200
 
 
 @pytest.mark.parametrize(
