@@ -9,6 +9,7 @@ from fastapi_offline import FastAPIOffline
 
 from rolltune.service.api.context import ServiceContext
 from rolltune.service.api.guards.access import LocalOnly, TokenOnly
+from rolltune.service.api.guards.queries import refuse_ignored_parameters
 from rolltune.service.api.guards.sizes import SizeLimits
 from rolltune.service.api.metrics import Metrics, Timed
 from rolltune.service.api.problems import PROBLEMS, answer_errors_with_problems
@@ -37,6 +38,7 @@ def create_app(context: ServiceContext) -> FastAPI:
         description=_DESCRIPTION,
         redoc_url=None,
         responses=PROBLEMS,
+        dependencies=[Depends(refuse_ignored_parameters)],
         generate_unique_id_function=lambda route: route.name,
         # Swagger UI would show a badge from another host.
         swagger_ui_parameters={"validatorUrl": None},

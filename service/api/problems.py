@@ -86,6 +86,8 @@ def answer_errors_with_problems(app: FastAPI) -> None:
         # FastAPI reports any error while receiving the body, even a full disk, as a bad body.
         if isinstance(error.__cause__, OSError):
             return await of_the_system(request, error.__cause__)
+        if isinstance(error.__cause__, ValueError) and "integer string" in str(error.__cause__):
+            return problem(422, "The body holds a number with thousands of digits.")
         if error.status_code == HTTPStatus.NO_CONTENT:
             return Response(status_code=error.status_code)
         return problem(error.status_code, error.detail, error.headers)

@@ -13,6 +13,7 @@ from rolltune.roll.errors import InputError, os_error_as_input_error
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.preparation.earlier_job import read_result, starting_from
 from rolltune.tuners.space import Range
+from rolltune.tuners.space.storable import MOST_NESTING
 from rolltune.tuners.spec import Objective, Spec
 
 
@@ -93,6 +94,8 @@ def _read(file: Path) -> dict[str, Any]:
         spec = json.loads(content) if file.suffix == ".json" else yaml.load(content, _Loader)
     except (ValueError, yaml.YAMLError) as error:
         raise InputError(f"{file} is not valid JSON or YAML: {error}") from error
+    except RecursionError:
+        raise InputError(f"{file} is nested more than {MOST_NESTING} levels deep.") from None
     if not isinstance(spec, dict):
         raise InputError(f"{file} must hold keys and values, such as 'label: is_fraud'.")
     # The file may be a result.json, which holds its job's spec.

@@ -42,7 +42,7 @@ class Transport:
     def send(self, method: str, route: str, **parts: Any) -> httpx.Response:
         try:
             request = self._http.build_request(method, route, **parts)
-        except (TypeError, ValueError) as error:
+        except (TypeError, ValueError, RecursionError, httpx.InvalidURL) as error:
             raise InputError(f"This cannot be sent as JSON: {error}") from error
         return self._exchange(request, stream=False)
 

@@ -1,22 +1,52 @@
 """Models of user input: they refuse unknown keys, and their errors read as sentences."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Self
+from functools import cache
+from typing import Any, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    GetCoreSchemaHandler,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 
 from rolltune.roll.errors import InputError, suggest
+from rolltune.tuners.space.storable import check_storable
+
+# The validation context of what is already stored. It skips the checks against this version's
+# limits, methods and searchers.
+STORED = "stored"
 
 _INPUT_SHOWN = 60
+
+
+def _stop_at_first_bad_item(schema: Any) -> None:
+    """Otherwise a list of a million bad items would give a million errors."""
+    if isinstance(schema, dict):
+        if schema.get("type") in ("list", "dict"):
+            schema["fail_fast"] = True
+        for part in schema.values():
+            _stop_at_first_bad_item(part)
 
 
 class StrictModel(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> Any:
+        schema = handler(source)
+        _stop_at_first_bad_item(schema)
+        return schema
+
     @model_validator(mode="before")
     @classmethod
-    def _refuse_unknown_keys(cls, given: Any) -> Any:
+    def _check_input(cls, given: Any, info: ValidationInfo) -> Any:
         if isinstance(given, Mapping):
+            if info.context != STORED:
+                check_storable({k: v for k, v in given.items() if k not in _data_fields(cls)})
             for key in given:
                 if key not in cls.model_fields:
                     raise ValueError(f"Unknown key {key!r}. {suggest(str(key), cls.model_fields)}")
@@ -28,6 +58,16 @@ class StrictModel(BaseModel):
             return cls.model_validate(given)
         except ValidationError as error:
             raise InputError(describe_faults(error.errors())) from None
+
+
+@cache
+def _data_fields(model: type[BaseModel]) -> set[str]:
+    """The fields that take anything, such as rows to score. Whatever reads them checks them."""
+
+    def takes_any(annotation: Any) -> bool:
+        return annotation is Any or any(map(takes_any, get_args(annotation)))
+
+    return {name for name, field in model.model_fields.items() if takes_any(field.annotation)}
 
 
 def describe_faults(faults: Iterable[Mapping[str, Any]]) -> str:

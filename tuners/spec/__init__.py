@@ -26,15 +26,13 @@ from rolltune.roll.roc.target import Target
 from rolltune.tuners.methods import BLEND, METHOD_SETS, METHODS
 from rolltune.tuners.searchers import SEARCHER_NAMES
 from rolltune.tuners.space import Domain, Params, Space
-from rolltune.tuners.space.strict_model import StrictModel
+from rolltune.tuners.space.strict_model import STORED, StrictModel
 
 if TYPE_CHECKING:
     from rolltune.roll.data.tables.table import ReadOptions
 
 _DEFAULT_RATES = {"fpr": 0.01, "tpr": 0.9}
 _FINEST_RATE = 1e-9
-# The validation context that skips the checks against this version's methods and searchers.
-_STORED = "stored"
 
 
 def _as_text(value: Any) -> Any:
@@ -77,7 +75,7 @@ def _registrable(name: str) -> str:
 
 def _one_of(known: Collection[str], what: str) -> AfterValidator:
     def check(name: str, info: ValidationInfo) -> str:
-        if name not in known and (info.context != _STORED or known is METRICS):
+        if name not in known and (info.context != STORED or known is METRICS):
             raise ValueError(f"Unknown {what} {name!r}. {suggest(name, known)}")
         return name
 
@@ -263,7 +261,7 @@ class Spec(Reading):
 
     @model_validator(mode="after")
     def _check_methods(self, info: ValidationInfo) -> Self:
-        if info.context != _STORED:
+        if info.context != STORED:
             self._check_space()
             self._check_start()
         return self
@@ -292,7 +290,7 @@ class Spec(Reading):
     @classmethod
     def stored(cls, given: Any) -> Self:
         """Read the spec of an earlier job, even if this version would refuse to run it."""
-        return cls.model_validate(given, context=_STORED)
+        return cls.model_validate(given, context=STORED)
 
     def domains(self, method: str) -> dict[str, Domain]:
         """The method's search space: its default ranges, with this spec's overrides."""

@@ -1,1 +1,1 @@
-"""Middleware that refuses a request before any route sees it."""
+"""Checks that refuse a request before any route sees it."""

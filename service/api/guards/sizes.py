@@ -2,8 +2,8 @@
 
 import json
 import re
-from itertools import accumulate
 
+import numpy as np
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
@@ -11,10 +11,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from rolltune.service.api.problems import problem
 from rolltune.service.settings import Settings
+from rolltune.tuners.space.storable import MOST_NESTING
 
-MOST_NESTING = 32
-
-_ALL_BUT_BRACKETS = re.compile(r'(?:"(?:[^"\\]++|\\.?)*+"?|[^"\[\]{}]++)++', re.DOTALL)
+_ALL_BUT_MARKS = bytes(set(range(256)) - set(b'"[]{}'))
 _SUSPECT_ESCAPE = re.compile(r"\\u(0000|[dD][89a-fA-F])")
 _NUL_OR_SURROGATE = re.compile(r"(?<!\\)(\\\\)*+\\u0000|[\ud800-\udfff]")
 
@@ -73,8 +72,7 @@ def _check_json(body: bytes) -> None:
         text = body.decode(json.detect_encoding(body))
     except UnicodeError:
         raise HTTPException(422, "The body is not valid JSON: it is not UTF-8.") from None
-    depths = accumulate(1 if mark in "[{" else -1 for mark in _ALL_BUT_BRACKETS.sub("", text))
-    if max(depths, default=0) > MOST_NESTING:
+    if _depth(text) > MOST_NESTING:
         raise HTTPException(422, f"The body is nested more than {MOST_NESTING} levels deep.")
     if _SUSPECT_ESCAPE.search(text):
         try:
@@ -83,3 +81,13 @@ def _check_json(body: bytes) -> None:
             return  # The route reports the syntax error.
         if _NUL_OR_SURROGATE.search(plain):
             raise HTTPException(422, "The body holds a NUL, or half of a surrogate pair.")
+
+
+def _depth(text: str) -> int:
+    """How deeply JSON nests. A loop in Python would hold up other requests for a large body."""
+    unescaped = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"")
+    marks = np.frombuffer(unescaped.translate(None, _ALL_BUT_MARKS), np.uint8)
+    is_quote = marks == ord('"')
+    brackets = marks[~(is_quote | np.logical_xor.accumulate(is_quote))]
+    opens = (brackets == ord("[")) | (brackets == ord("{"))
+    return int((2 * opens.view(np.int8) - 1).cumsum(dtype=np.int32).max(initial=0))

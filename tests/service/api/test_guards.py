@@ -149,3 +149,20 @@ def test_a_full_disk_fails_the_job_clearly_and_harms_nothing(guarded, payments_c
     ballast.unlink()
     again = guarded.finish(guarded.submit(spec))["id"]
     assert guarded.get(again, "/result")["methods"] == guarded.get(earlier, "/result")["methods"]
+
+
+def test_every_route_refuses_a_query_parameter_that_it_does_not_take(server):
+    paths = server.api.get("/openapi.json").json()["paths"]
+    for path in (path for path in paths if path.startswith("/v1/")):
+        for method in paths[path]:
+            answer = server.api.request(method, path, params={"stat": "failed"})
+            assert "Unknown query parameter 'stat'" in detail(answer, 422)
+    assert "Did you mean 'state'?" in detail(server.api.get("/v1/jobs?stat=failed"), 422)
+    assert "one value" in detail(server.api.get("/v1/jobs?state=failed&state=queued"), 422)
+    assert server.api.get("/v1/jobs?state=failed&limit=1&cursor=9").is_success
+
+
+@pytest.mark.parametrize(("zeros", "cause"), [(400, "space.cslr.l2: This is a"), (5000, "digits")])
+def test_a_huge_number_is_refused(server, zeros, cause):
+    body = '{"label": "y", "space": {"cslr": {"l2": 1' + "0" * zeros + "}}}"
+    assert cause in detail(server.api.post("/v1/jobs", content=body, headers=AS_JSON), 422)
