@@ -27,6 +27,7 @@ from rolltune.service.work.forks import Forks
 from rolltune.service.work.studies import StudySearches
 from rolltune.tuners.child_process import ChildProcess
 from rolltune.tuners.executors.ray.cluster import private_folder
+from rolltune.tuners.logs import log_level
 
 logger = logging.getLogger(__name__)
 
@@ -113,7 +114,7 @@ def _warn_of_an_open_ray(settings: Settings, pools: Pools) -> None:
 
 @contextmanager
 def _serving_api(context: ServiceContext, listener: socket.socket) -> Iterator[threading.Thread]:
-    config = uvicorn.Config(create_app(context), log_level="warning", timeout_graceful_shutdown=3)
+    config = uvicorn.Config(create_app(context), log_level=log_level(), timeout_graceful_shutdown=3)
     server = uvicorn.Server(config)
     # Otherwise each full garbage collection scans every imported object, and stalls requests.
     gc.freeze()

@@ -5,6 +5,7 @@ from importlib import import_module
 
 from sqlalchemy.orm import configure_mappers
 
+from rolltune.tuners.logs import configure_logging
 from rolltune.tuners.report.page import TEMPLATES
 from rolltune.tuners.results.versions import versions
 
@@ -18,6 +19,7 @@ for _module in (
     "psycopg",
 ):
     import_module(_module)
+configure_logging()
 configure_mappers()
 versions()
 for _template in TEMPLATES.list_templates(["html", "css"]):
