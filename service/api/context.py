@@ -13,7 +13,7 @@ from rolltune.service.queue.waits import Waits
 from rolltune.service.settings import Settings
 from rolltune.service.store.stores import Stores
 from rolltune.service.work.forks import Forks
-from rolltune.service.work.studies import StudySearches
+from rolltune.service.work.searcher_pool import SearcherPool
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class ServiceContext:
 
     stores: Stores
     forks: Forks
-    study_searches: StudySearches
+    searchers: SearcherPool
     pools: Pools
     runner: Runner
     mlflow_ui: str | Path | None

@@ -1,5 +1,6 @@
 """Every error is answered with a problem document (RFC 9457)."""
 
+import logging
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
@@ -21,6 +22,8 @@ from rolltune.service.store.errors import (
 from rolltune.service.work.forks import Died
 from rolltune.tuners.space.strict_model import describe_faults
 
+NOT_AN_OBJECT = "The body must be a JSON object, sent as application/json."
+
 _MEDIA_TYPE = "application/problem+json"
 _STATUSES = {
     NotFound: 404,
@@ -28,9 +31,10 @@ _STATUSES = {
     QueueFull: 429,
     InputError: 422,
     StoreUnavailable: 503,
-    Died: 503,
     DiskFull: 507,
 }
+
+logger = logging.getLogger(__name__)
 
 
 class Problem(BaseModel):
@@ -62,8 +66,14 @@ def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) 
 def answer_errors_with_problems(app: FastAPI) -> None:
     @app.exception_handler(RolltuneError)
     async def known(_request: Request, error: Exception) -> Response:
+        logger.debug("The request failed.", exc_info=error)
         status = next((s for kind, s in _STATUSES.items() if isinstance(error, kind)), 500)
         return problem(status, str(error))
+
+    @app.exception_handler(Died)
+    async def died(request: Request, error: Exception) -> Response:
+        # Clients repeat a request after 503. That helps only if the server itself is going down.
+        return problem(503 if request.app.state.context.stopping.is_set() else 500, str(error))
 
     @app.exception_handler(OSError)
     async def of_the_system(request: Request, error: OSError) -> Response:
@@ -77,7 +87,7 @@ def answer_errors_with_problems(app: FastAPI) -> None:
         if faults[0]["type"] == "json_invalid":
             return problem(422, f"The body is not valid JSON: {faults[0]['ctx']['error']}.")
         if faults[0]["loc"] == ("body",) and not isinstance(error.body, dict):
-            return problem(422, "The body must be a JSON object, sent as application/json.")
+            return problem(422, NOT_AN_OBJECT)
         # The first part of a location only says "body" or "query".
         return problem(422, describe_faults({**f, "loc": f["loc"][1:]} for f in faults[:20]))
 

@@ -29,7 +29,7 @@ class Client:
     server's reason. Other failures raise `RolltuneError`.
 
     While the server or its database is down, a call is retried for 90 s, or for 10 s if the server
-    has never answered. A retry never creates a second job, study or data set.
+    has never answered. A retry never creates a second job, study, trial or data set.
 
     Args:
         url: The server's address.
@@ -72,7 +72,10 @@ class Client:
         return self._api.pages("/v1/datasets")
 
     def dataset(self, dataset_id: str) -> Json:
-        """Return a data set's `id`, `name`, number of `rows`, and the names of its `columns`."""
+        """Return a data set's `id`, `name`, number of `rows`, and the names of its `columns`.
+
+        Names past 100,000 characters in all are left out. `column_count` counts every column.
+        """
         return self._api.json("GET", _route("datasets", dataset_id))
 
     def delete_dataset(self, dataset_id: str) -> None:
@@ -258,6 +261,10 @@ class Client:
         """Iterate over the studies, newest first."""
         return self._api.pages("/v1/studies")
 
+    def delete_study(self, study_id: str) -> None:
+        """Delete a study with its trials, even if some are pending."""
+        self._api.send("DELETE", _route("studies", study_id))
+
     def study_trials(self, study_id: str) -> Iterator[Json]:
         """Iterate over a study's trials in every state, ordered by number."""
         return self._api.pages(_route("studies", study_id, "trials"))
@@ -265,12 +272,12 @@ class Client:
     def ask(self, study_id: str, count: int = 1) -> list[Json]:
         """Return up to `count` trials to evaluate, each with its `number` and `params`.
 
-        The list is empty once the whole budget has been handed out, even if some trials are still
-        pending. If one of those expires, a later call returns its configuration once more.
+        There are fewer if the searcher needs more than 10 s for them. The list is empty once the
+        whole budget has been handed out, even if some trials are still pending. If one of those
+        expires, a later call returns its configuration once more.
         """
-        # Retrying is safe: trials in a lost response expire, and are handed out again.
-        route = _route("studies", study_id, "ask")
-        return self._api.json("POST", route, json={"count": count})["trials"]
+        route, headers = _route("studies", study_id, "ask"), _idempotency_header()
+        return self._api.json("POST", route, json={"count": count}, headers=headers)["trials"]
 
     def tell(
         self, study_id: str, number: int, value: float | None, *, error: str | None = None
@@ -280,8 +287,13 @@ class Client:
         None, NaN or an infinity means that the trial failed, and `error` may say why. Telling the
         same value again changes nothing; telling another raises `InputError`.
         """
-        value = float(value) if value is not None and math.isfinite(value) else None
-        told = {"number": int(number), "value": value, "error": error and str(error)[:1000]}
+        try:
+            value = float(value) if value is not None and math.isfinite(value) else None
+        except OverflowError:
+            raise InputError("value: This number is too large for a float.") from None
+        # An exception's text may hold what the server cannot store.
+        error = error and str(error)[:1000].replace("\0", "?").encode(errors="replace").decode()
+        told = {"number": int(number), "value": value, "error": error}
         return self._api.json("POST", _route("studies", study_id, "tell"), json=told)
 
     def _unpack(self, place: Place, method: str, route: str, **parts: Any) -> Path:
@@ -294,7 +306,7 @@ class Client:
 def _route(*names: str) -> str:
     if not all(isinstance(name, str) and name.strip(".") for name in names):
         raise InputError(f"{names[0]}: Give an id, not {names[1]!r:.60}.")
-    return "/v1/" + "/".join(quote(name, safe="") for name in names)
+    return "/v1/" + "/".join(quote(name, safe="", errors="replace") for name in names)
 
 
 def _idempotency_header(key: str | None = None) -> dict[str, str]:

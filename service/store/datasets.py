@@ -1,5 +1,6 @@
 """Uploaded files, kept byte for byte under the hash of their content."""
 
+from collections.abc import Generator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -19,6 +20,9 @@ from rolltune.service.store.schema import UNFINISHED, DatasetRow, JobRow, Origin
 from rolltune.tuners.preparation.prepare import PreparedJob, read_and_prepare
 from rolltune.tuners.spec import Spec
 
+# One line of a sparse file can imply millions of columns, whose names would swell every list.
+_NAME_CHARACTERS = 100_000
+
 
 class DatasetStore:
     def __init__(self, database: Database, files: Files, parsed: ParsedTables) -> None:
@@ -33,7 +37,14 @@ class DatasetStore:
             # Each job names its own encoding too. Latin-1 takes any bytes, and counts the rows.
             table = read_table(staged, name, ReadOptions(encoding="latin-1"), any_sheet=True)
         assert table.file_hash is not None
-        row = DatasetRow(id=table.file_hash, name=name, rows=len(table), columns=table.columns)
+        names = table.columns
+        row = DatasetRow(
+            id=table.file_hash,
+            name=name,
+            rows=len(table),
+            columns=_first_names(names),
+            column_count=len(names),
+        )
         with suppress(IntegrityError), self._database.begin() as session:
             session.add(row)
             session.flush()
@@ -71,10 +82,14 @@ class DatasetStore:
             raise InputError(f"{field}: There is no data set with the id {dataset_id!r}.")
         return row
 
-    def newest(self, limit: int, before: int | None = None) -> list[DatasetRow]:
+    def newest(self, limit: int, before: int | None = None) -> Generator[DatasetRow, None, None]:
+        """The rows are read lazily, so that a page can end after any of them. Close the result."""
         query = newest_first(select(DatasetRow), DatasetRow.serial, limit, before)
-        with self._database() as session:
-            return list(session.scalars(query))
+        with (
+            self._database() as session,
+            session.scalars(query, execution_options={"yield_per": 100}) as rows,
+        ):
+            yield from rows
 
     def prepare(self, spec: Spec) -> PreparedJob:
         """Check a spec against the data sets that it names."""
@@ -97,3 +112,11 @@ class DatasetStore:
             table = read_table(path, row.name, options, expected=expected, any_sheet=any_sheet)
             self._parsed.put(table, *reading)
         return table
+
+
+def _first_names(names: list[str]) -> list[str]:
+    length = 0
+    for count, name in enumerate(names):
+        if (length := length + len(name)) > _NAME_CHARACTERS:
+            return names[:count]
+    return names

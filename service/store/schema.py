@@ -53,6 +53,8 @@ class Base(DeclarativeBase):
 
 
 class DatasetRow(Base):
+    """An upload. Of a very wide table's `column_count` names, `columns` holds only the first."""
+
     __tablename__ = "datasets"
 
     serial: Mapped[int] = mapped_column(primary_key=True)
@@ -60,6 +62,7 @@ class DatasetRow(Base):
     name: Mapped[str]
     rows: Mapped[int]
     columns: Mapped[list[str]] = mapped_column(JSON)
+    column_count: Mapped[int] = mapped_column(server_default="0")
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 
@@ -150,13 +153,20 @@ class FilePartRow(Base):
 
 
 class StudyRow(Base):
-    """A study. `changes` counts the transactions that have written to its trials."""
+    """A study. `changes` counts the transactions that have written to its trials.
+
+    The spec may be large, so it is loaded only on demand, and the fields after it repeat what most
+    requests need of it. `space_size` is None for an infinite space.
+    """
 
     __tablename__ = "studies"
 
     serial: Mapped[int] = mapped_column(primary_key=True)
     id: Mapped[str] = mapped_column(unique=True)
-    spec: Mapped[dict[str, Any]] = mapped_column(JSON)
+    spec: Mapped[dict[str, Any]] = mapped_column(JSON, deferred=True)
+    direction: Mapped[str] = mapped_column(server_default="minimize")
+    trials_wanted: Mapped[int | None]
+    space_size: Mapped[float | None] = mapped_column(Double)
     changes: Mapped[int]
     created_at: Mapped[datetime] = mapped_column(default=now)
 
@@ -184,3 +194,15 @@ class StudyTrialRow(Base):
     repeats: Mapped[int | None]
     change: Mapped[int]
     expires_at: Mapped[datetime]
+
+
+class StudyAskRow(Base):
+    """An ask with an idempotency key. It was given the trials numbered in range(start, stop)."""
+
+    __tablename__ = "study_asks"
+
+    study_id: Mapped[str] = mapped_column(ForeignKey("studies.id"), primary_key=True)
+    key: Mapped[str] = mapped_column(primary_key=True)
+    wanted: Mapped[int]
+    start: Mapped[int]
+    stop: Mapped[int]

@@ -1,5 +1,6 @@
 """Studies and their trials."""
 
+import math
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -7,15 +8,22 @@ from datetime import timedelta
 from hashlib import sha256
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, func, select, update
+from sqlalchemy import ColumnElement, Select, delete, func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from rolltune.roll.errors import InputError
-from rolltune.service.store.database import Database, newest_first
-from rolltune.service.store.errors import NotFound
-from rolltune.service.store.schema import StudyRow, StudyTrialRow, StudyTrialState, now
-from rolltune.tuners.space import Params
+from rolltune.service.store.database import Database, shrink
+from rolltune.service.store.schema import (
+    StudyAskRow,
+    StudyRow,
+    StudyTrialRow,
+    StudyTrialState,
+    now,
+)
+from rolltune.service.store.study_summaries import StudySummaries, no_such_study
+from rolltune.tuners.space import Params, Space
+from rolltune.tuners.space.strict_model import STORED
 from rolltune.tuners.spec.study import StudySpec
 
 
@@ -24,25 +32,15 @@ class StudyRecord:
 
     def __init__(self, session: Session, row: StudyRow) -> None:
         self.row = row
-        self.spec = StudySpec.model_validate(row.spec)
         self.now = now()
         self._session = session
         self._own = StudyTrialRow.study_id == row.id
         self._is_pending = StudyTrialRow.state == StudyTrialState.PENDING
         self._is_expired = self._is_pending & (StudyTrialRow.expires_at <= self.now)
 
-    def state_of(self, trial: StudyTrialRow) -> StudyTrialState:
-        is_overdue = trial.state == StudyTrialState.PENDING and trial.expires_at <= self.now
-        return StudyTrialState.EXPIRED if is_overdue else StudyTrialState(trial.state)
-
-    def counts(self) -> dict[StudyTrialState, int]:
-        query = select(StudyTrialRow.state, func.count()).where(self._own)
-        stored = dict(self._session.execute(query.group_by(StudyTrialRow.state)).tuples().all())
-        counts = {state: stored.get(state, 0) for state in StudyTrialState}
-        overdue = self._count(self._is_expired)
-        counts[StudyTrialState.PENDING] -= overdue
-        counts[StudyTrialState.EXPIRED] += overdue
-        return counts
+    def read_spec(self) -> StudySpec:
+        """Load and parse the spec, which is slow for a large one."""
+        return StudySpec.model_validate(self.row.spec, context=STORED)
 
     def next_number(self) -> int:
         last = self._session.scalar(select(func.max(StudyTrialRow.number)).where(self._own))
@@ -50,36 +48,35 @@ class StudyRecord:
 
     def configurations_left(self) -> float:
         """The configurations left in the budget. Repeats of expired trials do not count."""
-        repeats = self._count(StudyTrialRow.repeats.is_not(None))
-        return self.spec.budget - (self.next_number() - repeats)
+        budget = min(self.row.trials_wanted or math.inf, self.row.space_size or math.inf)
+        return budget - (self.next_number() - self._count(StudyTrialRow.repeats.is_not(None)))
 
     def is_finished(self) -> bool:
         """Whether there is nothing more to hand out, or to wait for."""
         awaited = ~self._is_expired | StudyTrialRow.repeats.is_(None)
         return self.configurations_left() <= 0 and not self._count(self._is_pending & awaited)
 
-    def best(self) -> StudyTrialRow | None:
-        value = StudyTrialRow.value
-        order = value.desc() if self.spec.direction == "maximize" else value.asc()
-        query = self._trials(StudyTrialRow.state == StudyTrialState.SUCCEEDED)
-        return self._session.scalar(query.order_by(order, StudyTrialRow.number).limit(1))
-
     def trial(self, number: int) -> StudyTrialRow | None:
         return self._session.get(StudyTrialRow, (self.row.id, number))
 
-    def trials(self, limit: int, after: int | None) -> list[StudyTrialRow]:
-        return self._by_number(StudyTrialRow.number > (-1 if after is None else after), limit)
+    def trials(self, numbers: range) -> list[StudyTrialRow]:
+        return self._by_number(StudyTrialRow.number.between(numbers.start, numbers.stop - 1))
 
-    def overdue(self) -> list[StudyTrialRow]:
-        return self._by_number(self._is_expired)
+    def overdue_first_tries(self, limit: int) -> list[StudyTrialRow]:
+        return self._by_number(self._is_expired & StudyTrialRow.repeats.is_(None), limit)
 
-    def changed_since(self, change: int) -> list[StudyTrialRow]:
+    def expire_overdue_repeats(self) -> None:
+        overdue = self._own, self._is_expired, StudyTrialRow.repeats.is_not(None)
+        expired = {"state": StudyTrialState.EXPIRED, "change": self.row.changes}
+        query = update(StudyTrialRow).where(*overdue).values(expired)
+        self._session.execute(query, execution_options={"synchronize_session": False})
+
+    def changed_since(self, change: int) -> Iterator[StudyTrialRow]:
         query = self._trials(StudyTrialRow.change > change)
-        return list(
-            self._session.scalars(query.order_by(StudyTrialRow.change, StudyTrialRow.number))
-        )
+        query = query.order_by(StudyTrialRow.change, StudyTrialRow.number)
+        return iter(self._session.scalars(query, execution_options={"yield_per": 1000}))
 
-    def add(self, number: int, params: Params, repeats: int | None = None) -> StudyTrialRow:
+    def add(self, number: int, params: Params, life_s: float, repeats: int | None = None) -> None:
         trial = StudyTrialRow(
             study_id=self.row.id,
             number=number,
@@ -87,10 +84,9 @@ class StudyRecord:
             state=StudyTrialState.PENDING,
             repeats=repeats,
             change=self.row.changes,
-            expires_at=self.now + timedelta(seconds=self.spec.expire_after_s),
+            expires_at=self.now + timedelta(seconds=life_s),
         )
         self._session.add(trial)
-        return trial
 
     def end(
         self,
@@ -100,6 +96,22 @@ class StudyRecord:
         error: str | None = None,
     ) -> None:
         trial.state, trial.value, trial.error, trial.change = state, value, error, self.row.changes
+
+    def asked_with(self, key: str | None, count: int) -> range | None:
+        """The numbers of the trials that an earlier ask with this idempotency key was given."""
+        if key is None or (ask := self._session.get(StudyAskRow, (self.row.id, key))) is None:
+            return None
+        if ask.wanted != count:
+            raise InputError(
+                f"Idempotency-Key: This key was used to ask for {ask.wanted} trial(s)."
+            )
+        return range(ask.start, ask.stop)
+
+    def note_ask(self, key: str, count: int, numbers: range) -> None:
+        start, stop = numbers.start, numbers.stop
+        self._session.add(
+            StudyAskRow(study_id=self.row.id, key=key, wanted=count, start=start, stop=stop)
+        )
 
     def _trials(self, condition: ColumnElement[bool]) -> Select[Any]:
         return select(StudyTrialRow).where(self._own, condition)
@@ -117,21 +129,36 @@ class StudyRecord:
 class StudyStore:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.summaries = StudySummaries(database)
 
     def add(self, spec: StudySpec, key: str | None = None) -> str:
         """Create a study and return its id. The same idempotency key gives the same study."""
         study_id = sha256(key.encode()).hexdigest()[:16] if key else secrets.token_hex(8)
-        with suppress(IntegrityError), self._database.begin() as session:
-            session.add(StudyRow(id=study_id, spec=spec.model_dump(mode="json"), changes=0))
+        size = Space(spec.space).size
+        row = StudyRow(
+            id=study_id,
+            spec=spec.model_dump(mode="json"),
+            direction=spec.direction,
+            trials_wanted=spec.trials,
+            space_size=size if math.isfinite(size) else None,
+            changes=0,
+        )
+        with suppress(IntegrityError):
+            with self._database.begin() as session:
+                session.add(row)
+            return study_id
         with self.reading(study_id) as study:
-            if study.spec != spec:
+            if study.read_spec() != spec:
                 raise InputError("Idempotency-Key: This key was used for another study.")
         return study_id
 
-    def newest(self, limit: int, before: int | None) -> list[StudyRow]:
-        query = newest_first(select(StudyRow), StudyRow.serial, limit, before)
-        with self._database() as session:
-            return list(session.scalars(query))
+    def delete(self, study_id: str) -> None:
+        with self._database.begin() as session:
+            _locked(session, study_id)
+            for table in (StudyAskRow, StudyTrialRow):
+                session.execute(delete(table).where(table.study_id == study_id))
+            session.execute(delete(StudyRow).where(StudyRow.id == study_id))
+        shrink(self._database)
 
     @contextmanager
     def reading(self, study_id: str) -> Iterator[StudyRecord]:
@@ -140,15 +167,19 @@ class StudyStore:
 
     @contextmanager
     def changing(self, study_id: str) -> Iterator[StudyRecord]:
-        """Yield a study for writing. The change is counted first, which locks out other writers."""
         with self._database.begin() as session:
-            count = update(StudyRow).where(StudyRow.id == study_id)
-            session.execute(count.values(changes=StudyRow.changes + 1))
-            yield _record(session, study_id)
+            yield _locked(session, study_id)
+
+
+def _locked(session: Session, study_id: str) -> StudyRecord:
+    """A study for writing. The change is counted first, which locks out other writers."""
+    count = update(StudyRow).where(StudyRow.id == study_id)
+    session.execute(count.values(changes=StudyRow.changes + 1))
+    return _record(session, study_id)
 
 
 def _record(session: Session, study_id: str) -> StudyRecord:
     row = session.scalar(select(StudyRow).where(StudyRow.id == study_id))
     if row is None:
-        raise NotFound(f"There is no study with the id {study_id!r}.")
+        raise no_such_study(study_id)
     return StudyRecord(session, row)

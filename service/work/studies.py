@@ -1,105 +1,135 @@
-"""Handing out a study's trials. Searchers are only a cache, rebuilt from the stored trials."""
+"""Creating a study, and handing out its trials. Searchers are a cache of the stored trials."""
 
-import threading
-from collections import deque
-from functools import lru_cache
+import json
+from collections import OrderedDict, deque
+from datetime import datetime
 
-from rolltune.service.store.schema import StudyTrialRow, StudyTrialState
+from rolltune.service.store.schema import StudyTrialState
+from rolltune.service.store.stores import Stores
 from rolltune.service.store.studies import StudyRecord, StudyStore
 from rolltune.tuners.searchers import make_searcher
 from rolltune.tuners.searchers.base import Budget, Candidate, Observation
-from rolltune.tuners.searchers.distinct import DistinctSearcher
 from rolltune.tuners.space import Params, Space
+from rolltune.tuners.spec.study import StudySpec
 
-_SEARCHERS_KEPT = 64
+SEARCHERS_KEPT = 64
+# The CPU time after which a searcher stops proposing, and the ask gets fewer trials.
+_ASK_S = 10
+# A rebuilt searcher hears of only the best and the latest results, as each may take it some time.
+_BEST_RETOLD, _LATEST_RETOLD = 500, 1500
+
+
+def create_study(stores: Stores, spec_json: bytes, key: str | None) -> str:
+    return stores.studies.add(StudySpec.parse(json.loads(spec_json)), key)
 
 
 class StudySearch:
-    def __init__(self, store: StudyStore, study_id: str) -> None:
-        with store.reading(study_id) as study:
-            self._store, self._id = store, study.row.id
-        self._lock = threading.Lock()
-        self._searcher: DistinctSearcher | None = None
+    """A study's searcher. Drop it after an error: it may hold state that was never stored."""
+
+    def __init__(self, study: StudyRecord) -> None:
+        self.created_at: datetime = study.row.created_at
+        self._spec = spec = study.read_spec()
+        self._space = Space(spec.space)
+        self._first_number = study.next_number()
+        # With the original seed, a rebuilt searcher would propose what has been tried.
+        seed = (spec.seed + 7919 * self._first_number) % 2**32
+        budget = Budget(max(study.configurations_left(), 1), spec.workers, spec.noisy, _ASK_S)
+        self._searcher = make_searcher(spec.searcher, self._space, budget, seed, spec.start)
         self._last_change = 0
+        self._observations: list[Observation] = []
         # Configurations that were proposed but not handed out, as the study changed meanwhile.
         self._spare: deque[Params] = deque()
 
-    def ask(self, count: int) -> list[StudyTrialRow]:
-        """Hand out `count` trials, or fewer if the budget is spent.
-
-        The configurations of expired trials come first.
-        """
-        with self._lock:
-            try:
-                while True:
-                    expected = self._propose(count)
-                    with self._store.changing(self._id) as study:
-                        # A different number means that another server has handed out trials.
-                        if study.next_number() == expected:
-                            return self._hand_out(study, count)
-            except BaseException:
-                # The searcher may have state that was never stored, so it is rebuilt next time.
-                self._searcher, self._last_change, self._spare = None, 0, deque()
-                raise
-
-    def _propose(self, count: int) -> int:
-        """Fill `_spare` with enough configurations, and return the next trial's number.
-
-        Proposing is slow, so it happens without the database's write lock.
-        """
-        with self._store.reading(self._id) as study:
-            number = study.next_number()
-            repeats = sum(trial.repeats is None for trial in study.overdue())
-            wanted = int(min(count - repeats, study.configurations_left()))
-            searcher = self._caught_up(study)
-        if wanted > len(self._spare):
-            self._spare += (c.params for c in searcher.ask(wanted - len(self._spare)))
-        return number
-
-    def _hand_out(self, study: StudyRecord, count: int) -> list[StudyTrialRow]:
-        number, left = study.next_number(), study.configurations_left()
-        trials: list[StudyTrialRow] = []
-        for overdue in study.overdue():
-            is_first_try = overdue.repeats is None
-            if is_first_try and len(trials) == count:
-                continue
-            study.end(overdue, StudyTrialState.EXPIRED)
-            if is_first_try:
-                trials.append(study.add(number + len(trials), overdue.params, overdue.number))
-        for _ in range(int(min(count - len(trials), left, len(self._spare)))):
-            trials.append(study.add(number + len(trials), self._spare.popleft()))
-        return trials
-
-    def _caught_up(self, study: StudyRecord) -> DistinctSearcher:
-        """The searcher, after telling it of all the trials that changed since the last call."""
-        spec, space = study.spec, Space(study.spec.space)
-        if self._searcher is None:
-            # With the original seed, a rebuilt searcher would propose what has been tried.
-            seed = (spec.seed + 7919 * study.next_number()) % 2**32
-            budget = Budget(max(study.configurations_left(), 1), spec.workers, spec.noisy)
-            self._searcher = make_searcher(spec.searcher, space, budget, seed, spec.start)
-        observations = []
+    def catch_up(self, study: StudyRecord) -> None:
+        """Read all the trials that have changed since the last call."""
+        is_rebuilt = study.next_number() == self._first_number
         for trial in study.changed_since(self._last_change):
             self._last_change = trial.change
-            self._searcher.reserve(params := space.nearest(trial.params))
+            self._searcher.reserve(params := self._space.nearest(trial.params))
             if params in self._spare:
                 self._spare.remove(params)
             # A configuration that expires twice may be killing the program, so it counts as failed.
             is_repeated = trial.state == StudyTrialState.EXPIRED and trial.repeats is None
             if trial.state != StudyTrialState.PENDING and not is_repeated:
-                loss = None if trial.value is None else spec.as_loss(trial.value)
-                observations.append(Observation(Candidate(params), loss))
-        self._searcher.tell(observations)
-        return self._searcher
+                loss = None if trial.value is None else self._spec.as_loss(trial.value)
+                self._observations.append(Observation(Candidate(params), loss))
+        if is_rebuilt:
+            self._observations = _best_and_latest(self._observations)
+
+    def propose(self, count: int) -> None:
+        """Learn from what `catch_up` has read, and get `count` configurations ready."""
+        self._searcher.tell(self._observations)
+        self._observations = []
+        if count > len(self._spare):
+            self._spare += (c.params for c in self._searcher.ask(count - len(self._spare)))
+
+    def hand_out(self, study: StudyRecord, count: int) -> range:
+        """Add up to `count` trials, and return their numbers. Expired ones' repeats come first."""
+        first, left, life_s = (
+            study.next_number(),
+            study.configurations_left(),
+            self._spec.expire_after_s,
+        )
+        study.expire_overdue_repeats()
+        overdue = study.overdue_first_tries(count)
+        for number, trial in enumerate(overdue, start=first):
+            study.end(trial, StudyTrialState.EXPIRED)
+            study.add(number, trial.params, life_s, repeats=trial.number)
+        new = int(min(count - len(overdue), left, len(self._spare)))
+        numbers = range(first, first + len(overdue) + new)
+        for number in numbers[len(overdue) :]:
+            study.add(number, self._spare.popleft(), life_s)
+        return numbers
+
+
+def _best_and_latest(observations: list[Observation]) -> list[Observation]:
+    ranked = sorted((o.loss, i) for i, o in enumerate(observations) if o.loss is not None)
+    best, first_latest = {i for _, i in ranked[:_BEST_RETOLD]}, len(observations) - _LATEST_RETOLD
+    return [o for i, o in enumerate(observations) if i in best or i >= first_latest]
 
 
 class StudySearches:
-    """The searchers of the studies that were asked most recently."""
+    """The searchers of the studies that were asked most recently, for one caller at a time."""
 
     def __init__(self, store: StudyStore) -> None:
-        self._lock = threading.Lock()
-        self._cached = lru_cache(_SEARCHERS_KEPT)(lambda study_id: StudySearch(store, study_id))
+        self._store = store
+        self._searches: OrderedDict[str, StudySearch] = OrderedDict()
 
-    def of(self, study_id: str) -> StudySearch:
-        with self._lock:
-            return self._cached(study_id)
+    def ask(self, study_id: str, count: int, key: str | None = None) -> range:
+        """Hand out up to `count` trials, and return their numbers.
+
+        A repeated idempotency `key` gives the same numbers.
+        """
+        # It is put back only if nothing fails.
+        search, numbers = self._searches.pop(study_id, None), None
+        while numbers is None:
+            with self._store.reading(study_id) as study:
+                # A study that is deleted and created again with its key has the same id.
+                if search is None or search.created_at != study.row.created_at:
+                    search = StudySearch(study)
+                expected = study.next_number(), study.row.created_at
+                if numbers := study.asked_with(key, count):
+                    break
+                repeats = len(study.overdue_first_tries(count))
+                wanted = int(min(count - repeats, study.configurations_left()))
+                search.catch_up(study)
+            # Proposing is slow, so it happens outside any transaction.
+            search.propose(wanted)
+            with self._store.changing(study_id) as study:
+                # Another number means that another server has handed out trials.
+                if (study.next_number(), study.row.created_at) == expected:
+                    numbers = search.hand_out(study, count)
+                    if key and numbers:
+                        study.note_ask(key, count, numbers)
+        assert search is not None
+        self._searches[study_id] = search
+        if len(self._searches) > SEARCHERS_KEPT:
+            self._searches.popitem(last=False)
+        return numbers
+
+    def forget(self, study_id: str) -> None:
+        self._searches.pop(study_id, None)
+
+
+def open_searches(stores: Stores) -> StudySearches:
+    return StudySearches(stores.studies)

@@ -1,15 +1,15 @@
 """The spec of a study: a search whose objective is evaluated elsewhere."""
 
-import math
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, model_validator
 
-from rolltune.tuners.space import Domain, Params, Space
-from rolltune.tuners.space.strict_model import StrictModel
+from rolltune.tuners.space import Choices, Domain, Params, Space
+from rolltune.tuners.space.strict_model import STORED, StrictModel
 from rolltune.tuners.spec import SearcherName, Seed, Text
 
 _A_YEAR_S = 365 * 86_400
+_MOST_CHARACTERS = 100_000
 
 
 class StudySpec(StrictModel):
@@ -26,19 +26,27 @@ class StudySpec(StrictModel):
     seed: Seed = 0
 
     @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check(self, info: ValidationInfo) -> Self:
+        if info.context == STORED:
+            return self
         if not self.space:
             raise ValueError('space: Give a parameter, such as {"x": {"low": 0, "high": 1}}.')
+        # Every trial holds a copy of its configuration.
+        if (length := sum(map(_longest_text, self.space.values()))) > _MOST_CHARACTERS:
+            raise ValueError(
+                f"space: A configuration may hold {length:,} characters of text, past the limit "
+                f"of {_MOST_CHARACTERS:,}. Give short names in place of long texts."
+            )
         space = Space(self.space)
         for index, params in enumerate(self.start):
             if fault := space.fault(params):
                 raise ValueError(f"start.{index}: {fault}")
         return self
 
-    @property
-    def budget(self) -> float:
-        """How many configurations to try: `trials`, or the size of the space if that is less."""
-        return min(self.trials or math.inf, Space(self.space).size)
-
     def as_loss(self, value: float) -> float:
         return -value if self.direction == "maximize" else value
+
+
+def _longest_text(domain: Domain) -> int:
+    values = domain.choices if isinstance(domain, Choices) else [domain]
+    return max((len(value) for value in values if isinstance(value, str)), default=0)

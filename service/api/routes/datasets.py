@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO
 
-from fastapi import APIRouter, UploadFile
+from fastapi import APIRouter, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict
 
@@ -18,12 +18,15 @@ router = APIRouter(prefix="/v1/datasets", tags=["datasets"])
 
 
 class Dataset(BaseModel):
+    """An uploaded table. `columns` holds as many of the names as fit in 100,000 characters."""
+
     model_config = ConfigDict(from_attributes=True)
 
     id: str
     name: str
     rows: int
     columns: list[str]
+    column_count: int
     created_at: datetime
 
 
@@ -37,16 +40,18 @@ async def upload_dataset(file: UploadFile, context: Context) -> Dataset:
     return await run_in_threadpool(get_dataset, dataset_id, context)
 
 
-@router.get("")
-def list_datasets(paging: Paging, context: Context) -> Page[Dataset]:
-    """List the uploaded data sets, newest first."""
+@router.get("", response_model=Page[Dataset])
+def list_datasets(paging: Paging, context: Context) -> Response:
+    """List the uploaded data sets, newest first. A page of wide ones ends before its `limit`."""
     rows = context.stores.datasets.newest(paging.rows_to_fetch, before=paging.cursor)
-    return paging.page(rows, Dataset.model_validate, key=lambda row: row.serial)
+    return paging.page_of_large(
+        rows, lambda row: Dataset.model_validate(row).model_dump_json(), key=lambda row: row.serial
+    )
 
 
 @router.get("/{dataset_id}")
 def get_dataset(dataset_id: str, context: Context) -> Dataset:
-    """Return a data set's name, number of rows and column names."""
+    """Return a data set's name, its numbers of rows and columns, and the columns' names."""
     if (row := context.stores.datasets.get(dataset_id)) is None:
         raise NotFound(f"There is no data set with the id {dataset_id!r}.")
     return Dataset.model_validate(row)

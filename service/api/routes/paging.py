@@ -1,7 +1,8 @@
 """Cursor pagination for the routes that return lists."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, TypeVar
 
@@ -12,6 +13,7 @@ Item = TypeVar("Item")
 
 # Cursors are capped, since PostgreSQL refuses to compare an integer column with a larger value.
 _LARGEST_KEY = 2**31 - 1
+_PAGE_CHARACTERS = 8 << 20
 
 
 class Page(BaseModel, Generic[Item]):
@@ -40,12 +42,32 @@ class PageRequest:
 
     def page_of_records(self, rows: Sequence[Any], key: Callable[[Any], int]) -> Response:
         """Build a page from each row's `record`, its stored JSON. Parsing them would be slow."""
-        items = ",".join(row.record for row in rows[: self.limit])
-        content = f'{{"items":[{items}],"next":{json.dumps(self._next(rows, key))}}}'
-        return Response(content, media_type="application/json")
+        return _json_page([row.record for row in rows[: self.limit]], self._next(rows, key))
+
+    def page_of_large(
+        self,
+        rows: Generator[Any, None, None],
+        record: Callable[[Any], str],
+        key: Callable[[Any], int],
+    ) -> Response:
+        """Build a page from each row's JSON. It ends early once it is long, and reads no more."""
+        items: list[str] = []
+        length, last = 0, None
+        with closing(rows):
+            for row in rows:
+                if len(items) == self.limit or length >= _PAGE_CHARACTERS:
+                    return _json_page(items, str(key(last)))
+                items.append(record(row))
+                length, last = length + len(items[-1]), row
+        return _json_page(items, None)
 
     def _next(self, rows: Sequence[Any], key: Callable[[Any], int]) -> str | None:
         return str(key(rows[self.limit - 1])) if len(rows) > self.limit else None
+
+
+def _json_page(items: list[str], cursor: str | None) -> Response:
+    content = f'{{"items":[{",".join(items)}],"next":{json.dumps(cursor)}}}'
+    return Response(content, media_type="application/json")
 
 
 async def _requested(

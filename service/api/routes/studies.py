@@ -2,17 +2,20 @@
 
 import math
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException, Response
-from pydantic import BaseModel, Field
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, Field, SkipValidation
 
-from rolltune.service.api.context import Context
+from rolltune.service.api.context import Context, ServiceContext
+from rolltune.service.api.problems import NOT_AN_OBJECT
 from rolltune.service.api.routes.paging import Page, Paging
 from rolltune.service.api.routes.parameters import IdempotencyKey, example
-from rolltune.service.store.schema import StudyTrialRow, StudyTrialState
-from rolltune.service.store.studies import StudyRecord
-from rolltune.tuners.space import Params, Space
+from rolltune.service.store.schema import StudyTrialRow, StudyTrialState, now
+from rolltune.service.store.study_summaries import StudySummary
+from rolltune.service.work import studies
+from rolltune.tuners.space import Params
 from rolltune.tuners.space.strict_model import StrictModel
 from rolltune.tuners.spec import Text
 from rolltune.tuners.spec.study import StudySpec
@@ -20,6 +23,8 @@ from rolltune.tuners.spec.study import StudySpec
 router = APIRouter(prefix="/v1/studies", tags=["studies"])
 
 _EXAMPLE = {"space": {"x": {"low": -5, "high": 5}, "kind": {"choices": ["a", "b"]}}, "trials": 30}
+# A longer spec is checked in a fork.
+_SHORT_SPEC_BYTES = 16 << 10
 
 
 class StudyTrial(BaseModel):
@@ -69,71 +74,95 @@ class Tell(StrictModel):
     error: Text | None = None
 
 
-def _trial(study: StudyRecord, row: StudyTrialRow) -> StudyTrial:
-    stored = {field: getattr(row, field) for field in StudyTrial.model_fields}
-    return StudyTrial.model_validate(stored | {"state": study.state_of(row)})
+def _trial(row: StudyTrialRow) -> StudyTrial:
+    stored: dict[str, Any] = {field: getattr(row, field) for field in StudyTrial.model_fields}
+    is_overdue = row.state == StudyTrialState.PENDING and row.expires_at <= now()
+    stored["state"] = StudyTrialState.EXPIRED if is_overdue else StudyTrialState(row.state)
+    return StudyTrial.model_construct(**stored)
 
 
-def _warnings(spec: StudySpec) -> list[str]:
-    size = Space(spec.space).size
-    is_short = spec.trials and size < spec.trials
-    return [f"The space has only {size:,.0f} configuration(s), and ends there."] if is_short else []
+def _study_json(study: StudySummary) -> str:
+    """A `Study`, with the spec's JSON as it was stored. Parsing that would be slow."""
+    size = study.space_size
+    is_short = study.trials_wanted and size < study.trials_wanted
+    warning = f"The space has only {size:,.0f} configuration(s), and ends there."
+    fields: dict[str, Any] = {
+        "id": study.id,
+        "finished": study.is_finished,
+        "trials": study.counts,
+        "best": _trial(study.best) if study.best else None,
+        "warnings": [warning] if is_short else [],
+        "created_at": study.created_at,
+    }
+    rest = Study.model_construct(**fields).model_dump_json(exclude={"spec"})
+    return f'{rest[:-1]},"spec":{study.spec}}}'
 
 
-@router.post("", status_code=201)
-def create_study(
-    spec: Annotated[StudySpec, example("Two parameters", _EXAMPLE)],
+@router.post("", status_code=201, response_model=Study)
+async def create_study(
+    spec: Annotated[StudySpec, SkipValidation, example("Two parameters", _EXAMPLE)],
     context: Context,
-    response: Response,
+    request: Request,
     key: IdempotencyKey = None,
-) -> Study:
+) -> Response:
     """Create a study: a search that hands out trials for your own program to evaluate."""
-    study_id = context.stores.studies.add(spec, key)
-    response.headers["Location"] = f"{router.prefix}/{study_id}"
-    return get_study(study_id, context)
+    if not isinstance(spec, dict):
+        raise HTTPException(422, NOT_AN_OBJECT)
+    if len(body := await request.body()) <= _SHORT_SPEC_BYTES:
+        study_id = await run_in_threadpool(studies.create_study, context.stores, body, key)
+    else:
+        study_id = await context.forks.call(studies.create_study, body, key)
+    response = await run_in_threadpool(get_study, study_id, context)
+    response.status_code, response.headers["Location"] = 201, f"{router.prefix}/{study_id}"
+    return response
 
 
-@router.get("")
-def list_studies(paging: Paging, context: Context) -> Page[Study]:
-    """List the studies, newest first."""
-    rows = context.stores.studies.newest(paging.rows_to_fetch, before=paging.cursor)
-    return paging.page(rows, lambda row: get_study(row.id, context), key=lambda row: row.serial)
+@router.get("", response_model=Page[Study])
+def list_studies(paging: Paging, context: Context) -> Response:
+    """List the studies, newest first. A page of large ones ends before its `limit`."""
+    rows = context.stores.studies.summaries.newest(paging.rows_to_fetch, before=paging.cursor)
+    return paging.page_of_large(rows, _study_json, key=lambda study: study.serial)
 
 
-@router.get("/{study_id}")
-def get_study(study_id: str, context: Context) -> Study:
+@router.get("/{study_id}", response_model=Study)
+def get_study(study_id: str, context: Context) -> Response:
     """Return a study's spec, its number of trials in each state, and its best trial so far."""
-    with context.stores.studies.reading(study_id) as study:
-        best = study.best()
-        return Study(
-            id=study_id,
-            spec=study.spec,
-            finished=study.is_finished(),
-            trials=study.counts(),
-            best=_trial(study, best) if best else None,
-            warnings=_warnings(study.spec),
-            created_at=study.row.created_at,
-        )
+    study = context.stores.studies.summaries.one(study_id)
+    return Response(_study_json(study), media_type="application/json")
 
 
-@router.get("/{study_id}/trials")
-def list_study_trials(study_id: str, paging: Paging, context: Context) -> Page[StudyTrial]:
+@router.delete("/{study_id}", status_code=204)
+async def delete_study(study_id: str, context: Context) -> None:
+    """Delete a study with its trials, even if some are pending."""
+    await run_in_threadpool(context.stores.studies.delete, study_id)
+    await context.searchers.forget(study_id)
+
+
+@router.get("/{study_id}/trials", response_model=Page[StudyTrial])
+def list_study_trials(study_id: str, paging: Paging, context: Context) -> Response:
     """List a study's trials in every state, ordered by number."""
-    with context.stores.studies.reading(study_id) as study:
-        rows = study.trials(paging.rows_to_fetch, after=paging.cursor)
-        return paging.page(rows, lambda row: _trial(study, row), key=lambda row: row.number)
+    rows = context.stores.studies.summaries.trials(study_id, paging.rows_to_fetch, paging.cursor)
+    return paging.page_of_large(
+        rows, lambda row: _trial(row).model_dump_json(), key=lambda row: row.number
+    )
 
 
 @router.post("/{study_id}/ask")
-def ask(study_id: str, context: Context, request: Ask | None = None) -> Asked:
-    """Hand out up to `count` trials to evaluate.
+async def ask(
+    study_id: str, context: Context, request: Ask | None = None, key: IdempotencyKey = None
+) -> Asked:
+    """Hand out up to `count` trials to evaluate: fewer if the searcher needs more than 10 s.
 
     If a trial's value is not told within `expire_after_s`, the trial expires, and its configuration
     is handed out once more.
     """
-    rows = context.study_searches.of(study_id).ask((request or Ask()).count)
+    numbers = await context.searchers.ask(study_id, (request or Ask()).count, key)
+    return await run_in_threadpool(_asked, study_id, numbers, context)
+
+
+def _asked(study_id: str, numbers: range, context: ServiceContext) -> Asked:
     with context.stores.studies.reading(study_id) as study:
-        return Asked(trials=[_trial(study, row) for row in rows], finished=study.is_finished())
+        return Asked(trials=list(map(_trial, study.trials(numbers))), finished=study.is_finished())
 
 
 @router.post("/{study_id}/tell")
@@ -157,4 +186,4 @@ def tell(
         elif row.value != value:
             earlier = "as failed" if row.value is None else f"the value {row.value!r}"
             raise HTTPException(409, f"value: Trial {told.number} was already told {earlier}.")
-        return _trial(study, row)
+        return _trial(row)

@@ -24,8 +24,17 @@ def test_the_same_bytes_give_the_same_data_set(server, small_job, payments_csv):
     again = server.api.post("/v1/datasets", files={"file": ("../x", payments_csv.read_bytes())})
     assert (again.json()["id"], again.json()["rows"]) == (small_job["dataset"], 2000)
     assert again.json()["columns"] == list(payments())
+    assert again.json()["column_count"] == payments().shape[1]
     assert server.api.get(f"/v1/datasets/{small_job['dataset']}").json() == again.json()
     assert server.api.get("/v1/datasets").json()["items"].count(again.json()) == 1
+
+
+def test_a_very_wide_data_set_lists_only_its_first_names(server, api, tmp_path):
+    (file := tmp_path / "far.libsvm").write_text("1 199999:1\n0 1:1\n")
+    wide = api.upload(file)
+    assert wide["column_count"] == 200_000 and wide in api.datasets()
+    assert 99_990 < len("".join(wide["columns"])) <= 100_000
+    api.delete_dataset(wide["id"])
 
 
 def test_a_broken_upload_is_refused_and_not_kept(server):

@@ -1,3 +1,4 @@
+import json
 import sqlite3
 
 import pytest
@@ -31,13 +32,21 @@ def test_no_mlflow_password_is_stored():
 
 
 def test_a_database_of_the_first_revision_keeps_its_rows(home):
+    names = [f"{n:>100}" for n in range(1500)]
     open_database(Settings(home=home))
     with sqlite3.connect(home / "jobs.db") as connection:
         connection.executescript(
-            "DROP TABLE held_out_scores;"
+            "DROP TABLE held_out_scores; DROP TABLE study_asks;"
             "DROP TABLE study_trials; DROP TABLE studies; ALTER TABLE jobs DROP COLUMN best;"
+            "ALTER TABLE datasets DROP COLUMN column_count;"
             "UPDATE alembic_version SET version_num = '1';"
-            "INSERT INTO datasets VALUES (1, 'abc', 'a.csv', 3, '[]', '2026-01-01 00:00:00')"
+        )
+        connection.executemany(
+            "INSERT INTO datasets VALUES (?, ?, 'a.csv', 3, ?, '2026-01-01 00:00:00')",
+            [(1, "narrow", '["x", "y"]'), (2, "wide", json.dumps(names))],
         )
     with open_database(Settings(home=home))() as session:
-        assert session.get(DatasetRow, 1).name == "a.csv" and session.get(StudyRow, 1) is None
+        narrow, wide = session.get(DatasetRow, 1), session.get(DatasetRow, 2)
+        assert narrow.name == "a.csv" and session.get(StudyRow, 1) is None
+        assert (narrow.columns, narrow.column_count) == (["x", "y"], 2)
+        assert (wide.columns, wide.column_count) == (names[:1000], 1500)
