@@ -6,6 +6,7 @@ import math
 import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -200,11 +201,12 @@ class Client:
     def predict(self, job_id: str, rows: Any = None, **options: Any) -> Json:
         """Score rows, and return their `scores` and `predictions` (1 or 0), in order.
 
-        `rows` is a pandas data frame or a list of dicts. `options` are the request's other keys:
-        `dataset`, an uploaded table's id, in place of `rows`; `method`, by default the job's best;
-        and `sheet`, `header`, `decimal` and `date_order`, for reading the rows.
+        `rows` is a pandas or polars data frame, an Arrow table or a list of dicts. `options` are
+        the request's other keys: `dataset`, an uploaded table's id, in place of `rows`; `method`,
+        by default the job's best; and `sheet`, `header`, `decimal` and `date_order`, for reading
+        the rows.
         """
-        body = options | {"rows": _records(rows) if hasattr(rows, "notna") else rows}
+        body = options | {"rows": None if rows is None else _records(rows)}
         return self._api.json("POST", _route("jobs", job_id, "predict"), json=body)
 
     def evaluate(self, job_id: str, method: str, dataset: str, **options: Any) -> Json:
@@ -313,7 +315,14 @@ def _idempotency_header(key: str | None = None) -> dict[str, str]:
     return {"Idempotency-Key": key or uuid.uuid4().hex}
 
 
-def _records(frame: Any) -> list[Json]:
-    """Convert a data frame to JSON rows. `to_json` would round numbers and shift times to UTC."""
-    plain = frame.astype(object).where(frame.notna(), None).to_dict("records")
-    return json.loads(json.dumps(plain, default=str), parse_constant=lambda _infinity: None)
+def _records(rows: Any) -> list[Json]:
+    """Rows as JSON that the server reads as the same table."""
+    # Plain records go as they are. Only the server knows which nested objects a model takes whole.
+    if isinstance(rows, list | tuple):
+        with suppress(TypeError, ValueError, RecursionError):
+            json.dumps(rows, allow_nan=False)
+            return list(rows)
+    # Imported late, since it brings in pandas and Arrow.
+    from rolltune.roll.data.tables.frames import as_json_records
+
+    return as_json_records(rows)

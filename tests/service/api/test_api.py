@@ -3,6 +3,7 @@ import re
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
+import polars as pl
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -189,6 +190,17 @@ def test_predict_gives_the_saved_models_scores(api, small_job, finished, local_r
     assert api.predict(finished, rows[:50])["scores"] == of_a_dataset["scores"][:50]
     with pytest.raises(InputError, match="amount"):
         api.predict(finished, [{"age": 3}])
+
+
+@pytest.mark.filterwarnings("ignore:.*not a finite number")
+def test_the_client_sends_any_kind_of_table_as_the_saved_model_reads_it(api, finished, local_run):
+    model = load_model(local_run / "models" / api.result(finished)["best_method"])
+    rows = payments()[:50].astype({"amount": "float32"})
+    rows.loc[0, "age"], rows.loc[1, "distance"] = float("nan"), float("inf")
+    for given in (rows, rows.convert_dtypes(), pl.from_pandas(rows), rows.to_dict("records")):
+        assert api.predict(finished, given)["scores"] == model.decision_function(given).tolist()
+    with pytest.raises(InputError, match="need column names"):
+        api.predict(finished, rows.to_numpy())
 
 
 def test_deleting_frees_the_disk_and_mlflow_but_spares_what_a_job_needs(server, api, tmp_path):
