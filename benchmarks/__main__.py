@@ -22,7 +22,7 @@ GROUPS = {
     ),
     "search": ("profiles", "batches", "tuning", "slides"),
     "learning": ("quality", "noise", "promises"),
-    "service": ("faults", "load", "scale"),
+    "service": ("faults", "load", "heavy", "scale"),
 }
 PARTS = [part for parts in GROUPS.values() for part in parts]
 
