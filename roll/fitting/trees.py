@@ -10,6 +10,7 @@ import torch
 from rolltune.roll.fitting import Configurations
 from rolltune.roll.fitting.roll import configured_roll
 from rolltune.roll.scorers.trees import TreePack
+from rolltune.roll.training.boosting import boost, shortened
 from rolltune.roll.training.deadline import check_deadline
 from rolltune.roll.training.inputs import Context, TrainingRows
 
@@ -20,20 +21,24 @@ _Derivatives = tuple[np.ndarray, np.ndarray]
 
 # The largest value of a ROLL leaf before the learning rate, in standard deviations of the scores.
 _ROLL_STRIDE = 0.5
-# Otherwise LightGBM allocates a histogram of every feature for every leaf that it may grow.
-_HISTOGRAMS_MB = 1024
 
 
 def trees(rows: TrainingRows, context: Context, configurations: Configurations) -> TreePack:
-    boosters = (_by_cross_entropy(rows, context, c, math.ceil(c["rounds"])) for c in configurations)
-    return TreePack.from_texts([booster.model_to_string() for booster in boosters])
+    return TreePack.from_texts(
+        [_by_cross_entropy(rows, context, c).model_to_string() for c in configurations]
+    )
 
 
 def roll_trees(rows: TrainingRows, context: Context, configurations: Configurations) -> TreePack:
     texts = []
     for configuration in configurations:
-        half = math.ceil(configuration["rounds"] / 2)
-        booster = _by_cross_entropy(rows, context, configuration, half)
+        if rows.watched and configuration["patience"]:
+            # ROLL's loss is too noisy to stop by, so cross-entropy finds the number of rounds.
+            booster = _by_cross_entropy(rows, context, configuration)
+            booster = shortened(booster, half := math.ceil(booster.current_iteration() / 2))
+        else:
+            half = math.ceil(configuration["rounds"] / 2)
+            booster = _by_cross_entropy(rows, context, {**configuration, "rounds": half})
         objective = _roll_objective(rows, context, configuration)
         for _ in range(half):
             check_deadline()
@@ -45,12 +50,9 @@ def roll_trees(rows: TrainingRows, context: Context, configurations: Configurati
 
 
 def _by_cross_entropy(
-    rows: TrainingRows, context: Context, configuration: Mapping[str, Any], rounds: int
+    rows: TrainingRows, context: Context, configuration: Mapping[str, Any]
 ) -> "Booster":
-    import lightgbm
-
     settings = {
-        "objective": "binary",
         "scale_pos_weight": configuration["weight"] * rows.negatives / rows.positives,
         "learning_rate": configuration["lr"],
         "num_leaves": max(2, round(configuration["leaves"])),
@@ -58,18 +60,9 @@ def _by_cross_entropy(
         "lambda_l2": configuration["l2"],
         "feature_fraction_bynode": min(configuration["feature_share"], 1),
         "bagging_fraction": min(configuration["row_share"], 1),
-        "bagging_freq": 1,
-        "seed": context.seed % 2**31,
-        "num_threads": context.threads,
-        "deterministic": True,
-        "force_col_wise": True,
-        "histogram_pool_size": _HISTOGRAMS_MB,
-        "verbosity": -1,
     }
-    data = lightgbm.Dataset(rows.features, rows.positive, weight=rows.weights, params=settings)
-    data.set_categorical_feature(list(rows.categorical) or "auto")
-    callbacks: list[Callable[..., None]] = [lambda _round: check_deadline()]
-    return lightgbm.train(settings, data, rounds, keep_training_booster=True, callbacks=callbacks)
+    rounds, patience = (math.ceil(configuration[name]) for name in ("rounds", "patience"))
+    return boost(rows, context, settings, rounds, patience)
 
 
 def _roll_objective(

@@ -111,7 +111,7 @@ class Model:
 
     def reader(self) -> FeatureReader:
         """A new reader of a table's features."""
-        columns = self.predictor.parts().preprocessor.columns
+        columns = self.predictor.preprocessor.columns
         levels = {
             c.name: c.leanings or set(c.levels)
             for c in columns
@@ -121,7 +121,7 @@ class Model:
 
     def surprises(self) -> Surprises:
         """A new counter of the categories that training never saw."""
-        return Surprises(self.predictor.parts().preprocessor)
+        return Surprises(self.predictor.preprocessor)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Version 0.1.0 pickled a preprocessor and a scorer in place of the predictor.

@@ -1,15 +1,17 @@
 """A blend: a weighted sum of other predictors' scores, after putting them on a common scale.
 
-That scale is the log-odds of a score's quantile among the member's own training negatives.
+Each member's knots set that scale: `quantile_knots` for `roll-blend`, `range_knots` for `ensemble`.
 """
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit
 
 from rolltune.roll.data.columns.features import Features
+from rolltune.roll.data.encoding.preprocessing import Preprocessor
 from rolltune.roll.model.predictor import Parts, Predictor
 from rolltune.roll.scorers import ScorerPack
 
@@ -25,7 +27,12 @@ def quantile_knots(negatives: np.ndarray) -> np.ndarray:
     return np.array([np.quantile(negatives.astype(np.float64), expit(levels)), levels])
 
 
-def quantile_log_odds(scores: np.ndarray, knots: np.ndarray) -> np.ndarray:
+def range_knots(scores: np.ndarray) -> np.ndarray:
+    """Knots that leave scores as they are, but for outliers."""
+    return np.tile(np.quantile(scores.astype(np.float64), [0.002, 0.998]), (2, 1))
+
+
+def on_common_scale(scores: np.ndarray, knots: np.ndarray) -> np.ndarray:
     """Map scores to the common scale, by interpolating between the knots.
 
     Past the outer knots the result grows logarithmically, which limits the effect of outliers.
@@ -42,26 +49,38 @@ def quantile_log_odds(scores: np.ndarray, knots: np.ndarray) -> np.ndarray:
 class Blend:
     """A predictor whose `combination`, a linear scorer, weights its members' log-odds.
 
-    knots: (members, 2, knots), each member's `quantile_knots`.
+    knots: (members, 2, knots), each member's scores and what they are mapped to.
     """
 
     members: list[Predictor]
     knots: np.ndarray
     combination: ScorerPack
 
+    @property
+    def preprocessor(self) -> Preprocessor:
+        return self.members[0].preprocessor
+
     def scores(self, features: Features) -> np.ndarray:
-        members = zip(self.members, self.knots, strict=True)
-        inputs = np.column_stack([quantile_log_odds(m.scores(features), k) for m, k in members])
+        return self.combined([member.scores(features) for member in self.members])
+
+    def combined(self, member_scores: list[np.ndarray]) -> np.ndarray:
+        inputs = np.column_stack([*map(on_common_scale, member_scores, self.knots)])
         return self.combination.scores(inputs)[0].astype(np.float64)
 
     def parts(self) -> Parts:
-        members = [member.parts() for member in self.members]
         weights = self.combination.weights | {"knots": self.knots[None]}
-        preprocessors = {}
-        for number, member in enumerate(members):
-            prefix = f"{number}.{member.kind}"
-            weights |= {f"{prefix}.{name}": w for name, w in member.weights.items()}
-            if member.preprocessor != members[0].preprocessor:
-                preprocessors[prefix] = member.preprocessor
-            preprocessors |= {f"{prefix}.{n}": p for n, p in member.member_preprocessors.items()}
-        return Parts(BLEND, weights, members[0].preprocessor, preprocessors)
+        return Parts.of_members(BLEND, weights, self.members)
+
+
+def scores_of_all(predictors: Mapping[str, Predictor], features: Features) -> dict[str, np.ndarray]:
+    """Each predictor's scores. One that is also a member of blends is still run only once."""
+    known: dict[int, np.ndarray] = {}
+
+    def scores(predictor: Predictor) -> np.ndarray:
+        if isinstance(predictor, Blend):
+            return predictor.combined([*map(scores, predictor.members)])
+        if id(predictor) not in known:
+            known[id(predictor)] = predictor.scores(features)
+        return known[id(predictor)]
+
+    return {name: scores(predictor) for name, predictor in predictors.items()}

@@ -19,7 +19,8 @@ from rolltune.roll.model.seen_rows import SeenRows
 from rolltune.roll.roc.target import Target
 from rolltune.roll.scorers import OWN_SCORER
 
-# Format 2 adds category codes, `member_preprocessors`, `seen_rows` and more about each column.
+# Format 2 adds text, derived features, category codes, bags, members with encodings of their own,
+# `seen_rows` and more about each column.
 FORMAT_VERSION = 2
 _DESCRIPTION, _WEIGHTS = "model.json", "weights.safetensors"
 
@@ -42,7 +43,9 @@ class _Description(BaseModel):
     scorer: str
     inputs: Schema
     preprocessor: Preprocessor
-    member_preprocessors: dict[str, Preprocessor] = {}
+    # Many members share an encoding, so each has only a position in `other_preprocessors`.
+    member_preprocessors: dict[str, int] = {}
+    other_preprocessors: list[Preprocessor] = []
     seen_rows: SeenRows | None = None
     # For a user's own scorer: its seed, and its scores of fixed rows, which identify its code.
     scorer_seed: int = 0
@@ -53,6 +56,10 @@ def save_model(model: Model, folder: Path) -> None:
     parts = model.predictor.parts()
     fields = vars(model) | vars(parts)
     fields |= {"format_version": FORMAT_VERSION, "scorer": parts.kind}
+    used = list(parts.member_preprocessors.values())
+    distinct = [one for position, one in enumerate(used) if used.index(one) == position]
+    positions = {name: distinct.index(one) for name, one in parts.member_preprocessors.items()}
+    fields |= {"member_preprocessors": positions, "other_preprocessors": distinct}
     if parts.kind == OWN_SCORER:
         fields["scorer_seed"], fields["probe_scores"] = _probe(model.predictor)
     description = _Description(**fields).model_dump_json(indent=2)
@@ -98,7 +105,8 @@ def _load(folder: Path, own_scorer: Any) -> Model:
         )
     saved = _Description.model_validate(stored)
     weights = safetensors.numpy.load_file(folder / _WEIGHTS)
-    parts = Parts(saved.scorer, weights, saved.preprocessor, saved.member_preprocessors)
+    of_members = {n: saved.other_preprocessors[i] for n, i in saved.member_preprocessors.items()}
+    parts = Parts(saved.scorer, weights, saved.preprocessor, of_members)
     is_own = parts.kind == OWN_SCORER
     predictor = _with_code(parts, own_scorer, saved, folder) if is_own else restore(parts)
     return Model(predictor=predictor, **{n: v for n, v in saved if n in Model.__dataclass_fields__})

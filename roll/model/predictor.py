@@ -1,7 +1,8 @@
 """Predictors: functions from a table's columns to scores. Each owns its encoding."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, Self
 
 import numpy as np
 
@@ -26,8 +27,25 @@ class Parts:
     preprocessor: Preprocessor
     member_preprocessors: dict[str, Preprocessor] = field(default_factory=dict)
 
+    @classmethod
+    def of_members(
+        cls, kind: str, weights: dict[str, np.ndarray], members: Sequence["Predictor"]
+    ) -> Self:
+        weights, preprocessors = dict(weights), {}
+        for number, member in enumerate(member.parts() for member in members):
+            prefix = f"{number}.{member.kind}"
+            weights |= {f"{prefix}.{name}": w for name, w in member.weights.items()}
+            if member.preprocessor != members[0].preprocessor:
+                preprocessors[prefix] = member.preprocessor
+            preprocessors |= {f"{prefix}.{n}": p for n, p in member.member_preprocessors.items()}
+        return cls(kind, weights, members[0].preprocessor, preprocessors)
+
 
 class Predictor(Protocol):
+    @property
+    def preprocessor(self) -> Preprocessor:
+        """An encoding that was fitted on all its training rows, and so knows every level."""
+
     def scores(self, features: Features) -> np.ndarray:
         """A score for each row, in float64. Higher means positive."""
 

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rolltune.roll.model.bag import BAG, Bag
 from rolltune.roll.model.blend import BLEND, Blend
 from rolltune.roll.model.predictor import EncodedPredictor, Parts, Predictor
 from rolltune.roll.scorers import OWN_SCORER, ScorerPack
@@ -19,6 +20,9 @@ _PACKS = {TREES: TreePack, EMBEDDED: EmbeddedPack}
 
 def restore(parts: Parts, own: "OwnScorer | None" = None) -> Predictor:
     """Build a predictor from its parts. `own` is the user's scorer, if the model uses one."""
+    if parts.kind == BAG:
+        count = len({name.partition(".")[0] for name in parts.weights})
+        return Bag([restore(_member(parts, number), own) for number in range(count)])
     if parts.kind == BLEND:
         knots = parts.weights["knots"][0]
         members = [restore(_member(parts, number), own) for number in range(len(knots))]
@@ -37,11 +41,11 @@ def restore_pack(kind: str, weights: dict[str, np.ndarray]) -> ScorerPack:
     return _PACKS.get(kind, ScorerPack)(kind, weights)
 
 
-def _member(blend: Parts, number: int) -> Parts:
-    (kind,) = {name.partition(".")[0] for name in _under(str(number), blend.weights)}
-    prefix, preprocessors = f"{number}.{kind}", blend.member_preprocessors
-    own = preprocessors.get(prefix, blend.preprocessor)
-    return Parts(kind, _under(prefix, blend.weights), own, _under(prefix, preprocessors))
+def _member(whole: Parts, number: int) -> Parts:
+    (kind,) = {name.partition(".")[0] for name in _under(str(number), whole.weights)}
+    prefix, preprocessors = f"{number}.{kind}", whole.member_preprocessors
+    own = preprocessors.get(prefix, whole.preprocessor)
+    return Parts(kind, _under(prefix, whole.weights), own, _under(prefix, preprocessors))
 
 
 def _under(prefix: str, named: dict[str, Any]) -> dict[str, Any]:

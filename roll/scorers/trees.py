@@ -18,6 +18,11 @@ class TreePack(ScorerPack):
         padded = np.array([text.encode() for text in texts])
         return cls(TREES, {"lightgbm": padded.view(np.uint8).reshape(len(texts), -1)})
 
+    @property
+    def rounds(self) -> int:
+        """The number of trees in the first model."""
+        return self.weights["lightgbm"][0].tobytes().count(b"\nTree=")
+
     def scores(self, features: np.ndarray) -> np.ndarray:
         return self.quick_scores(features)
 

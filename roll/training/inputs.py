@@ -34,7 +34,8 @@ class Context:
 class TrainingRows:
     """Encoded features, (rows, width), with each row's label, weight and group, (rows,).
 
-    `categorical` lists the columns that hold category codes. `cache` belongs to `once_per_rows`.
+    `categorical` lists the columns that hold category codes. `watched` are held-out rows, only for
+    stopping early. `cache` belongs to `once_per_rows`.
     """
 
     features: Matrix
@@ -42,6 +43,7 @@ class TrainingRows:
     weights: np.ndarray | None = None
     groups: np.ndarray | None = None
     categorical: tuple[int, ...] = ()
+    watched: "TrainingRows | None" = None
     cache: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:

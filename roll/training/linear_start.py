@@ -25,12 +25,23 @@ def linear_start(rows: TrainingRows, context: Context) -> ScorerPack:
 @once_per_rows
 def narrowed(rows: TrainingRows, context: Context) -> tuple[Narrowing, TrainingRows]:
     """Reduce wide sparse rows to a few dense inputs. Returns the reduction and the new rows."""
-    sample, linear = subsample(rows, context), linear_start(rows, context)
-    _, scores = cross_validated(rows, context)
-    if not len(inner_folds(sample, context)):
-        scores = linear.scores(sample.features)[0]
-    narrowing, inputs = Narrowing.fit(sample.features, linear, scores)
-    return narrowing, replace(sample, features=inputs)
+    linear, scores = linear_start(rows, context), held_out_linear_scores(rows, context)
+    narrowing, inputs = Narrowing.fit(rows.features, linear, scores)
+    return narrowing, replace(rows, features=inputs)
+
+
+@once_per_rows
+def held_out_linear_scores(rows: TrainingRows, context: Context) -> np.ndarray:
+    """Every row's score by a model like the linear start, out of fold if there are inner folds."""
+    if not len(masks := inner_folds(rows, context)):
+        return linear_start(rows, context).scores(rows.features)[0]
+    prior, scores = cross_validated(rows, context)
+    if len(scores) < len(rows):
+        scores = np.zeros(len(rows))
+        for mask in masks:
+            fitted = balanced_cslr(rows.take(mask), context, np.array([prior / rows.rarer]))
+            scores[~mask] = np.nan_to_num(fitted.scores(rows.features[~mask])[0])
+    return scores
 
 
 @once_per_rows

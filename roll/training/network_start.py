@@ -28,9 +28,9 @@ from rolltune.roll.training.subspace import Subspace, has_small_span, is_wide, r
 from rolltune.roll.training.trainer import Adam, Recipe, on_scores, train_module, train_pack
 
 _HIDDEN_UNITS, _ADDED_INPUTS = 32, 8
-_STEPS, _BATCH_LIMITS = 400, (512, 256)
+STEPS, BATCH_LIMITS = 400, (512, 256)
 # Learning rates. A user's module may be deep, so it gets the smaller one.
-_RATE, _OWN_RATE = 0.02, 0.01
+RATE, _OWN_RATE = 0.02, 0.01
 # The L2 penalty is this divided by the rarer class's size.
 _PRIOR = 0.35
 
@@ -57,7 +57,7 @@ def network_start(rows: TrainingRows, context: Context) -> NetworkStart:
     if own := context.own_scorer:
         adam, rows = Adam(np.array([_OWN_RATE])), replace(rows)
         recipe = Recipe(on_scores(balanced_cross_entropy), adam, l2=_PRIOR / rows.rarer)
-        batches = draw_batches(rows.positive, _BATCH_LIMITS, _STEPS, context.seed + 1)
+        batches = draw_batches(rows.positive, BATCH_LIMITS, STEPS, context.seed + 1)
         module = own.pack_of(own.build(rows.features.shape[1]))
         start: ScorerPack = train_module(module, recipe, device_features(rows, context), batches)
         return NetworkStart(rows, start)
@@ -76,7 +76,7 @@ def network_start(rows: TrainingRows, context: Context) -> NetworkStart:
         scores = networks.quick_scores(wide.features, context.threads)[1:]
         held_out = [cross_validated(rows, context)[1], np.where(masks, 0, scores).sum(axis=0)]
         shares, _ = stack(np.array(held_out), sample.positive, context.target)
-    embedding, network = _compressed(ramps, networks.first(1))
+    embedding, network = compressed(ramps, networks.first(1))
     start = _stacked(linear_start(rows, context), network, shares)
     widened = replace(rows, features=embedding.widen(rows.features))
     return NetworkStart(widened, start, embedding, shares)
@@ -120,7 +120,7 @@ def _by_cross_entropy(
 ) -> ScorerPack:
     """Train one network for each mask of rows, (models, rows), all in one pack."""
     seed = context.seed + seed_offset
-    batches = draw_batches(rows.positive, _BATCH_LIMITS, _STEPS, seed + 1)
+    batches = draw_batches(rows.positive, BATCH_LIMITS, STEPS, seed + 1)
     is_positive = np.arange(batches.rows.shape[1]) >= batches.negatives
     # Each class gets half the weight, spread over the rows that the model may see.
     shares = np.array([masks[:, c].mean(axis=1) for c in (~rows.positive, rows.positive)]).T
@@ -134,13 +134,17 @@ def _by_cross_entropy(
         return (losses * weights.beside(scores)[:, step.number]).sum(dim=1)
 
     models, width = len(masks), rows.features.shape[1]
-    blank = ScorerPack("linear", {"linear": np.zeros((1, width)), "bias": np.zeros(1)})
-    start = grow_network(blank, _HIDDEN_UNITS, seed).repeated(models)
-    recipe = Recipe(objective, Adam(np.full(models, _RATE)), l2=_PRIOR / rows.rarer)
+    start = blank_network(width, seed).repeated(models)
+    recipe = Recipe(objective, Adam(np.full(models, RATE)), l2=_PRIOR / rows.rarer)
     return train_pack(start, recipe, device_features(rows, context), batches)
 
 
-def _compressed(ramps: Embedding, network: ScorerPack) -> tuple[Embedding, ScorerPack]:
+def blank_network(width: int, seed: int) -> ScorerPack:
+    zero = ScorerPack("linear", {"linear": np.zeros((1, width)), "bias": np.zeros(1)})
+    return grow_network(zero, _HIDDEN_UNITS, seed)
+
+
+def compressed(ramps: Embedding, network: ScorerPack) -> tuple[Embedding, ScorerPack]:
     """Project the ramps onto the top singular vectors of the network's weights for them.
 
     Returns the smaller embedding, and the network rewritten for its inputs.

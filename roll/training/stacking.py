@@ -11,6 +11,8 @@ from rolltune.roll.roc.target import Target
 # The total weight of the class that the target does not limit, relative to the limited class.
 _OTHER_CLASS_ODDS = 0.2
 _LEAST_SHARE = 0.02
+# An L2 penalty that keeps the weights finite where the scores separate the classes.
+_CALIBRATION_PRIOR = 0.3
 
 
 def stack(
@@ -35,6 +37,24 @@ def stack(
     bounds = [*[(_LEAST_SHARE, None)] * len(scores), (None, None)]
     found = minimize(loss, even, jac=True, bounds=bounds, method="L-BFGS-B")
     return found.x, found.fun
+
+
+def calibration(scores: np.ndarray, positive: np.ndarray) -> np.ndarray:
+    """Platt scaling of several models' scores, (models, rows): their weights, and then a bias.
+
+    The weighted sum is the log-odds of a positive. Every weight is above 0.
+    """
+    centres, spreads = scores.mean(axis=1), scores.std(axis=1) + 1e-12
+    standard = np.vstack([(scores - centres[:, None]) / spreads[:, None], np.ones(len(positive))])
+    signed, penalty = np.where(positive, 1, -1) * standard, np.append(np.ones(len(scores)), 0)
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        margins, pull = weights @ signed, _CALIBRATION_PRIOR * penalty * weights
+        return np.logaddexp(0, -margins).sum() + pull @ weights / 2, pull - signed @ expit(-margins)
+
+    bounds = [*[(_LEAST_SHARE, None)] * len(scores), (None, None)]
+    *weights, bias = minimize(loss, penalty, jac=True, bounds=bounds, method="L-BFGS-B").x
+    return np.append(weights / spreads, bias - weights / spreads @ centres)
 
 
 def class_weights(positive: np.ndarray, odds: float) -> np.ndarray:

@@ -43,6 +43,8 @@ def summarise(result: Result) -> None:
     output.print(f"\n{sentences.headline(result)}", style="bold")
     output.print(f"{sentences.choice(result)} {sentences.deployed(result)}")
     _in_practice(best, result.best_method, result.spec.by)
+    if taught := sentences.teacher(result):
+        output.print(taught, style="dim")
 
 
 def summarise_evaluation(evaluation: Evaluation, by: str | None) -> None:

@@ -39,7 +39,9 @@ def tune(
             help="dfo-tr (the default), optuna, optuna-gp, optuna-cmaes, nevergrad or random.",
         ),
     ] = None,
-    trials: Annotated[int | None, Option(help="Configurations per method. Default: 48.")] = None,
+    trials: Annotated[
+        int | None, Option(help="Configurations per method. Default: 48, or 12 for best.")
+    ] = None,
     test: options.Test = None,
     test_sheet: options.TestSheet = None,
     ignore: options.Ignore = None,

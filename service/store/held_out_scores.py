@@ -12,16 +12,16 @@ from rolltune.tuners.scheduling.score_store import Key
 
 def read_scores(session: Session, job_id: str) -> dict[Key, bytes]:
     rows = session.scalars(select(Row).where(Row.job_id == job_id))
-    return {(row.method, row.number, row.as_member): row.content for row in rows}
+    return {(row.method, row.number): row.content for row in rows}
 
 
 def change_scores(session: Session, job_id: str, changes: Mapping[Key, bytes | None]) -> None:
     if changes:
-        is_changed = tuple_(Row.method, Row.number, Row.as_member).in_(changes)
+        is_changed = tuple_(Row.method, Row.number).in_(changes)
         session.execute(delete(Row).where(Row.job_id == job_id, is_changed))
     session.add_all(
-        Row(job_id=job_id, method=method, number=number, as_member=as_member, content=content)
-        for (method, number, as_member), content in changes.items()
+        Row(job_id=job_id, method=method, number=number, content=content)
+        for (method, number), content in changes.items()
         if content is not None
     )
 

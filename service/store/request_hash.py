@@ -4,7 +4,9 @@ import json
 from hashlib import sha256
 from typing import Any
 
-from rolltune.tuners.spec import Spec
+from rolltune.tuners.methods import ENSEMBLE
+from rolltune.tuners.methods.parameters import ADDED_SINCE_0_1_0
+from rolltune.tuners.spec import BEST_TRIALS, Spec
 
 # Version 0.1.0 hashed these keys with their defaults, in the order in which `Spec` lists them.
 _KEYS_OF_0_1_0: dict[str, Any] = dict.fromkeys(
@@ -32,5 +34,18 @@ def known_hashes(spec: Spec) -> list[str]:
     given = spec.model_dump(exclude_defaults=True)
     if given != spec.model_dump(exclude_defaults=True, include=_KEYS_OF_0_1_0):
         return [request_hash(spec)]
-    first = sha256(spec.model_dump_json(include=_KEYS_OF_0_1_0).encode()).hexdigest()
-    return [request_hash(spec), first]
+    # A command's spec spells out every parameter, and 0.1.0 had fewer.
+    space = {
+        method: {name: domain for name, domain in domains.items() if name not in ADDED_SINCE_0_1_0}
+        for method, domains in spec.space.items()
+    }
+    then = [spec.model_copy(update={"space": space})]
+    if ENSEMBLE in spec.methods:
+        # In 0.1.0, `best` and `all` had no ensemble, and `best` had the usual number of trials.
+        then.append(
+            then[0].model_copy(update={"methods": [m for m in spec.methods if m != ENSEMBLE]})
+        )
+        if spec.trials == BEST_TRIALS:
+            then.append(then[-1].model_copy(update={"trials": Spec.model_fields["trials"].default}))
+    texts = (one.model_dump_json(include=_KEYS_OF_0_1_0) for one in then)
+    return [request_hash(spec), *(sha256(text.encode()).hexdigest() for text in texts)]

@@ -90,7 +90,6 @@ class HeldOutScoresRow(Base):
     job_id: Mapped[str] = mapped_column(ForeignKey("jobs.id"), primary_key=True)
     method: Mapped[str] = mapped_column(primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
-    as_member: Mapped[bool] = mapped_column(primary_key=True)
     content: Mapped[bytes]
 
 

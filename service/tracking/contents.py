@@ -71,6 +71,7 @@ def of_result(result: Result) -> Contents:
         f"**{sentences.headline(result)}**",
         f"{sentences.choice(result)} {sentences.deployed(result)}",
         *(sentences.verdict(comparison, result) for comparison in ordered[:_MOST_VERDICTS]),
+        *filter(None, [sentences.teacher(result)]),
         f"report.html, among the artifacts, has the rest, with {len(result.warnings)} warning(s).",
     ]
     return Contents(

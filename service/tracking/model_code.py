@@ -4,6 +4,7 @@ No package index has our rolltune, so a model that required it would install a s
 """
 
 import io
+import json
 import os
 import re
 import shutil
@@ -28,7 +29,9 @@ def requirements(model: Path) -> list[str]:
     """The libraries that the model in this folder needs, at the versions that are installed."""
     with safe_open(model / "weights.safetensors", "numpy") as weights:
         has_trees = any(name.endswith("lightgbm") for name in weights.keys())  # noqa: SIM118
-    names = [*_LIBRARIES, *["lightgbm"] * has_trees]
+    columns = json.loads((model / "model.json").read_bytes())["inputs"]["columns"]
+    has_text = any(column["kind"] == "text" for column in columns)
+    names = [*_LIBRARIES, *["lightgbm"] * has_trees, *["scikit-learn"] * has_text]
     return [f"{name}=={version(name).partition('+')[0]}" for name in sorted(names)]
 
 

@@ -88,6 +88,8 @@ def _signature(folder: Path) -> ModelSignature:
     The model reads "12,50 €" as well as 12.5, and a typed column would refuse such text.
     """
     inputs = load_model(folder).inputs
-    # MLflow would check sparse columns one by one, and make them dense.
-    columns = None if inputs.sparse else Schema([ColSpec(AnyType(), n) for n in inputs.names])
-    return ModelSignature(columns, _OUTPUTS)
+    if inputs.sparse:
+        # MLflow would check sparse columns one by one, and make them dense.
+        return ModelSignature(None, _OUTPUTS)
+    columns = [ColSpec(AnyType(), c.name, required=not c.optional) for c in inputs.columns]
+    return ModelSignature(Schema([*columns]), _OUTPUTS)

@@ -26,7 +26,7 @@ def gaussians(rows=6000, seed=0):
 @pytest.mark.parametrize("estimator", [CostSensitiveLR(), ROLLClassifier(fpr=0.01)], ids=repr)
 def test_scikit_learns_checks_pass(estimator, monkeypatch):
     # The checks fit a hundred times, and none of them is about how well.
-    monkeypatch.setattr("rolltune.roll.training.network_start._STEPS", 20)
+    monkeypatch.setattr("rolltune.roll.training.network_start.STEPS", 20)
     monkeypatch.setattr("rolltune.roll.training.batches._STEPS", 20)
     assert {check["status"] for check in check_estimator(estimator)} <= {"passed", "skipped"}
     check_dataframe_column_names_consistency(type(estimator).__name__, estimator)
@@ -151,7 +151,7 @@ def hashed_words(rows, width, seed=0):
     ids=repr,
 )
 def test_a_wide_sparse_matrix_is_learnt_in_memory_that_follows_its_values(estimator, monkeypatch):
-    monkeypatch.setattr("rolltune.roll.training.network_start._STEPS", 20)
+    monkeypatch.setattr("rolltune.roll.training.network_start.STEPS", 20)
     (X, y), (new, truth) = (hashed_words(1000, 1 << 20, seed) for seed in (0, 1))
     estimator.fit(X[:, :2], y)  # The first fit imports torch, which is not to be counted.
     tracemalloc.start()

@@ -46,3 +46,10 @@ def public_file(name):
     if not path.exists():
         pytest.skip(f"The public data set {name} is not beside the checkout.")
     return path
+
+
+def notes(rng, fraud):
+    """Sentences of made-up words. Most positives' have one of a few telling words."""
+    words = ["".join(rng.choice(list("abcdefghilmnoprstu"), 6)) for _ in range(400)]
+    telling = np.where(fraud & (rng.random(len(fraud)) < 0.8), "refund", "order")
+    return [" ".join([*rng.choice(words, 6), word]) for word in telling]

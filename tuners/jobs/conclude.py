@@ -4,14 +4,14 @@ import numpy as np
 
 from rolltune.roll.errors import RolltuneError
 from rolltune.roll.model import Model
-from rolltune.roll.model.blend import Blend
+from rolltune.roll.model.blend import scores_of_all
 from rolltune.roll.model.predictor import Predictor
 from rolltune.roll.model.restore import restore
 from rolltune.roll.model.seen_rows import SeenRows
 from rolltune.roll.roc.thresholds import calibrate
-from rolltune.roll.scorers import ScorerPack
 from rolltune.tuners.jobs.output import JobOutput
-from rolltune.tuners.methods import BLEND, METHODS
+from rolltune.tuners.methods import METHODS
+from rolltune.tuners.methods.portfolio import PORTFOLIO
 from rolltune.tuners.preparation import cautions
 from rolltune.tuners.preparation.prepare import PreparedJob
 from rolltune.tuners.results import CURRENT_MODEL, MethodResult, Trial
@@ -30,18 +30,20 @@ def conclude(job: PreparedJob, scheduler: Scheduler) -> JobOutput:
     searches, spec, target = scheduler.searches, job.spec, job.spec.objective.target
     problems = [note for search in searches.values() for note in _problems(search, job)]
     seen = SeenRows.of(job.problem.rows.features, [job.calibration.features, job.test.features])
+    predictors = _predictors(scheduler)
     models = {
-        method: _calibrated_model(job, search.best, _predictor(scheduler, method), seen)
-        for method, search in searches.items()
-        if isinstance(search.ending, Fitted) and search.best
+        method: _calibrated_model(job, best, predictors[method], scores, seen)
+        for method, scores in scores_of_all(predictors, job.calibration.features).items()
+        if (best := searches[method].best)
     }
+    problems += _portfolio_problems(scheduler)
     if not models:
         raise RolltuneError(" ".join(problems))
     best_method, validations = choose_method(scheduler)
 
     # Every choice is made by now. Only what follows sees the test rows.
     test = job.test
-    scores = {method: model.predictor.scores(test.features) for method, model in models.items()}
+    scores = scores_of_all(predictors, test.features)
     results = {
         method: _method_result(scheduler, validations[method], model, scores[method], job)
         for method, model in models.items()
@@ -108,26 +110,36 @@ def _problems(search: MethodSearch, job: PreparedJob) -> list[str]:
     return notes
 
 
+def _portfolio_problems(scheduler: Scheduler) -> list[str]:
+    endings = scheduler.portfolio
+    failed = {name: ending for name, ending in endings.items() if isinstance(ending, Failure)}
+    notes = [f"The ensemble lacks its member {name}. {e.error}" for name, e in failed.items()]
+    if endings and (skipped := [name for name in PORTFOLIO if name not in endings]):
+        notes.append(f"The time limit left {', '.join(skipped)} out of the ensemble.")
+    return notes
+
+
 def _is_tuned_by_default(method: str, job: PreparedJob) -> bool:
     objective = job.spec.objective
     return Space(METHODS[method].domains(objective.target, objective.metric, {})).size > 1
 
 
-def _predictor(scheduler: Scheduler, method: str) -> Predictor:
-    fitted = {m: s.ending for m, s in scheduler.searches.items() if isinstance(s.ending, Fitted)}
-    if method != BLEND:
-        return restore(fitted[method].parts, scheduler.problem.own_scorer)
-    members = [fitted[trial.method] for trial in scheduler.members]
-    combination = ScorerPack("linear", fitted[BLEND].parts.weights)
-    return Blend(
-        [restore(m.parts) for m in members], np.array([m.knots for m in members]), combination
-    )
+def _predictors(scheduler: Scheduler) -> dict[str, Predictor]:
+    """The predictor of each method that has one. A blend shares its members with the others."""
+    own = scheduler.problem.own_scorer
+    found = {name: restore(fitted.parts, own) for name, fitted in scheduler.fitted().items()}
+    for method, members in scheduler.members.items():
+        if isinstance(combination := scheduler.searches[method].ending, Fitted):
+            found[method] = members.blend(combination, found)
+    return {method: found[method] for method in scheduler.searches if method in found}
 
 
-def _calibrated_model(job: PreparedJob, best: Trial, predictor: Predictor, seen: SeenRows) -> Model:
+def _calibrated_model(
+    job: PreparedJob, best: Trial, predictor: Predictor, scores: np.ndarray, seen: SeenRows
+) -> Model:
     spec = job.spec
     threshold = calibrate(
-        predictor.scores(job.calibration.features),
+        scores,
         spec.objective.target,
         spec.threshold.confidence,
         job.calibration.groups,
@@ -155,6 +167,8 @@ def _method_result(
     scheduler: Scheduler, validation: float, model: Model, scores: np.ndarray, job: PreparedJob
 ) -> MethodResult:
     spec, search = job.spec, scheduler.searches[model.method]
+    members = scheduler.members.get(model.method)
+    assert isinstance(search.ending, Fitted)
     return MethodResult(
         **dict(model_figures(model, scores, job.test, prevalence=spec.prevalence, seed=spec.seed)),
         trials=len(search.trials),
@@ -162,5 +176,5 @@ def _method_result(
         stopped_trials=sum(trial.state == "stopped" for trial in search.trials.values()),
         best_params=model.params,
         validation=validation,
-        members=[trial.method for trial in scheduler.members] if model.method == BLEND else None,
+        members=members.used_by(search.ending) if members else None,
     )

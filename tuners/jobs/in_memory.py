@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rolltune.roll.data.encoding.encoder import own_scorer_encoding
 from rolltune.roll.data.tables.frames import table_from_data
 from rolltune.roll.errors import InputError
 from rolltune.tuners.executors import check_executor, open_executor
@@ -104,5 +105,7 @@ def _with_scorer(job: PreparedJob, scorer: Any) -> PreparedJob:
     if "network" not in scorers.values():
         raise InputError("scorer: None of the methods has a network. Add one, such as roll.")
     own = OwnScorer(scorer, job.spec.seed)
-    own.build(job.problem.preprocessor.width)
-    return replace(job, problem=replace(job.problem, own_scorer=own))
+    rows, names = job.problem.rows, [c.name for c in job.inputs.columns if not c.optional]
+    encoding = own_scorer_encoding(rows.features, rows.positive, names)
+    own.build(encoding.width)
+    return replace(job, problem=replace(job.problem, preprocessor=encoding, own_scorer=own))

@@ -11,7 +11,7 @@ from rolltune.tuners.methods.costs import Cost
 from rolltune.tuners.methods.parameters import Parameters
 from rolltune.tuners.space import Domain
 
-BASELINE, BLEND = "cslr", "roll-blend"
+BASELINE, BLEND, ENSEMBLE = "cslr", "roll-blend", "ensemble"
 _FITTING = "rolltune.roll.fitting"
 
 
@@ -28,7 +28,9 @@ class Method:
         inputs: The features that it gets. "dense" is a standardised, one-hot matrix, and a wide
             sparse table is first reduced to a few columns. "sparse" is the same, but such a table
             stays a CSR matrix. "categories" is as "sparse", with one column of integer codes for
-            each categorical column. "members" are the out-of-fold scores of other methods.
+            each small categorical column. "members" are other methods' out-of-fold scores.
+        generated: Whether its features include crosses and formulas.
+        bagged: Whether its model is the mean of the refit and the folds' models.
         devices: Where it can train. It gets "cuda" only if the job asks for GPUs.
         takes_weights: Whether it heeds row weights. If not, it refuses rows that have them.
         twin: The method with the same scorer and cross-entropy for its loss.
@@ -39,6 +41,8 @@ class Method:
     cost: Cost
     scorer: str = "linear"
     inputs: Literal["dense", "sparse", "categories", "members"] = "dense"
+    generated: bool = False
+    bagged: bool = False
     devices: tuple[str, ...] = ("cpu",)
     takes_weights: bool = False
     twin: str | None = None
@@ -55,8 +59,11 @@ class Method:
 
 _torch = partial(Method, devices=("cpu", "cuda"))
 _newton = partial(_torch, cost=costs.NEWTON, inputs="sparse")
-_pair = partial(_torch, cost=costs.NETWORK_PAIR, scorer="network pair")
-_trees = partial(Method, cost=costs.TREES, scorer="trees", inputs="sparse")
+_network = partial(_torch, scorer="network", generated=True, bagged=True)
+_pair = partial(_network, cost=costs.NETWORK_PAIR, scorer="network pair")
+_trees = partial(
+    Method, cost=costs.TREES, scorer="trees", inputs="categories", generated=True, bagged=True
+)
 
 
 def _by_gradient(
@@ -64,14 +71,16 @@ def _by_gradient(
 ) -> dict[str, Method]:
     """Two methods for one loss: `name` with the network, and `name-linear`."""
     fit, loss = f"{_FITTING}.{module}:{name.replace('-', '_')}", costs.PLAIN_LOSS.times(loss_cost)
-    network = _torch(f"{fit}.network", tuned, costs.NETWORK + loss, "network", twin=twin)
+    network = _network(f"{fit}.network", tuned, costs.NETWORK + loss, twin=twin)
     linear = _torch(f"{fit}.linear", tuned, costs.LINEAR + loss, twin=twin and f"{twin}-linear")
     return {name: network, f"{name}-linear": linear}
 
 
 METHODS = {
-    **_by_gradient("roll", "roll", parameters.ROLL, loss_cost=0, twin="bce"),
-    **_by_gradient("roll-gaussian", "roll", parameters.ROLL_GAUSSIAN, twin="bce"),
+    **_by_gradient("roll", "roll", parameters.ROLL | parameters.TEACHER, loss_cost=0, twin="bce"),
+    **_by_gradient(
+        "roll-gaussian", "roll", parameters.ROLL_GAUSSIAN | parameters.TEACHER, twin="bce"
+    ),
     "roll-trees": _trees(f"{_FITTING}.trees:roll_trees", parameters.ROLL_TREES, twin="trees"),
     BLEND: _torch(f"{_FITTING}.roll:roll_blend", parameters.ROLL, costs.LINEAR, "blend", "members"),
     BASELINE: _newton(f"{_FITTING}.cslr:cslr", parameters.CSLR),
@@ -83,7 +92,7 @@ METHODS = {
     "auc-dfo": Method(f"{__name__}.auc_dfo:auc_dfo", parameters.AUC_DFO, costs.AUC_DFO),
     **_by_gradient("pairwise", "ranking", parameters.PAIRWISE, loss_cost=4),
     **_by_gradient("aucm", "ranking", parameters.AUCM),
-    **_by_gradient("bce", "pointwise", parameters.WEIGHTED),
+    **_by_gradient("bce", "pointwise", parameters.WEIGHTED | parameters.TEACHER),
     **_by_gradient("bce-hard", "pointwise", parameters.BCE_HARD, loss_cost=4),
     **_by_gradient("focal", "pointwise", parameters.FOCAL),
     **_by_gradient("mae", "pointwise", parameters.WEIGHTED),
@@ -96,9 +105,14 @@ METHODS = {
     "coteaching": _pair(f"{_FITTING}.noisy_labels:coteaching", parameters.COTEACHING),
     "dividemix": _pair(f"{_FITTING}.noisy_labels:dividemix", parameters.DIVIDEMIX),
     "trees": _trees(f"{_FITTING}.trees:trees", parameters.TREES, takes_weights=True),
+    ENSEMBLE: Method(
+        f"{_FITTING}.ensemble:ensemble", parameters.ENSEMBLE, costs.LINEAR, "blend", "members"
+    ),
 }
+# The methods that combine others, the preferred one first.
+COMBINERS = ENSEMBLE, BLEND
 
 METHOD_SETS = {
-    "best": ["roll", "roll-linear", "roll-trees", BLEND, BASELINE, "trees"],
+    "best": ["roll", "roll-linear", "roll-trees", BLEND, BASELINE, "trees", ENSEMBLE],
     "all": [*METHODS],
 }

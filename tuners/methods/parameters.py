@@ -99,7 +99,12 @@ _SMOOTHING = {
     "kernel": _word("logistic", "gaussian", "epanechnikov"),
 }
 
+# The parameters that version 0.1.0 lacked, each with the value that trains as it did.
+ADDED_SINCE_0_1_0: dict[str, Value] = {"teacher": "none", "patience": 0}
+
 LR = {"lr": log_range(1e-4, 0.3), "pull": Parameter(15.0, may_be_zero=True)}
+TEACHER = {"teacher": _word("stack", "none")}
+ENSEMBLE = {"rounds": Parameter(20, most=1000)}
 WEIGHTED = {"weight": log_range(0.02, 5)} | LR
 
 ROLL = _SCALE_AND_RATE | LR | _SMOOTHING | {"cross_entropy": Parameter(0.0, may_be_zero=True)}
@@ -137,6 +142,7 @@ TREES = {
     "feature_share": Parameter(0.5),
     "row_share": Parameter(0.8),
     "rounds": Parameter(200, most=20_000),
+    "patience": Parameter(15, may_be_zero=True),
 }
 ROLL_TREES = (
     _SCALE_AND_RATE

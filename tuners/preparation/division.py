@@ -18,7 +18,6 @@ from rolltune.roll.data.splits.label_noise import flip_labels
 from rolltune.roll.data.splits.plan import SplitPlan, Splits
 from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError
-from rolltune.tuners.methods import BLEND
 from rolltune.tuners.preparation import cautions
 from rolltune.tuners.spec import Spec
 
@@ -89,7 +88,7 @@ def _plan(spec: Spec, *, has_test_table: bool) -> SplitPlan:
         confidence=spec.threshold.confidence,
         test_fraction=0 if has_test_table else spec.split.test_fraction,
         calibration_fraction=spec.split.calibration_fraction,
-        folds=spec.split.folds + (BLEND in spec.methods),
+        folds=spec.split.folds + spec.combines,
     )
 
 

@@ -22,7 +22,7 @@ class ColumnSummary(BaseModel):
     """A column's inferred kind and count of missing cells. If it is ignored, `reason` says why."""
 
     name: str
-    kind: Literal["numeric", "categorical", "datetime", "ignored"]
+    kind: Literal["numeric", "categorical", "datetime", "text", "ignored"]
     missing: int
     reason: str | None = None
 
@@ -107,7 +107,7 @@ def _columns(
     def missing(name: str) -> int:
         if name in kinds:
             values = found.features.frame[name].array
-            gaps = values == "" if kinds[name] == "categorical" else values.isna()
+            gaps = values == "" if kinds[name] in ("categorical", "text") else values.isna()
             return int(gaps[rows].sum())
         if name in table.dense:
             codes, texts = read_text(table.cells(name))

@@ -1,7 +1,7 @@
 """A result in words, the same in the terminal, the report and MLflow."""
 
 from rolltune.roll.roc.target import Target
-from rolltune.tuners.methods import BASELINE, METHODS
+from rolltune.tuners.methods import BASELINE, ENSEMBLE, METHODS
 from rolltune.tuners.results import AtPrevalence, Comparison, Figures, Interval, Rate, Result
 
 _FINDINGS = {
@@ -76,6 +76,27 @@ def choice(result: Result) -> str:
     return (
         f"Deploy {result.best_method}. No single method is clearly ahead of it on the rows kept "
         "from tuning, which alone give its validation figure."
+    )
+
+
+def teacher(result: Result) -> str | None:
+    """Which models learnt from a teacher, if any did."""
+    found = result.methods
+    if not (taught := [m for m in found if found[m].best_params.get("teacher", "none") != "none"]):
+        return None
+    return (
+        f"{', '.join(taught)} learnt from a teacher, in place of the labels: the out-of-fold "
+        "probabilities of boosted trees and logistic regression. The saved models do not need it."
+    )
+
+
+def more_methods(result: Result) -> str | None:
+    """What `--methods best` would add, unless the job has the ensemble."""
+    if ENSEMBLE in result.spec.methods:
+        return None
+    return (
+        "--methods best adds boosted trees and an ensemble of all the methods. That usually "
+        "catches more, takes a few times as long, and gives a model that is harder to explain."
     )
 
 

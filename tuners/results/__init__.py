@@ -129,7 +129,7 @@ class Figures(RankingFigures):
 
 
 class MethodResult(Figures):
-    """One method's best model and its figures. For a blend, `members` are the methods in it."""
+    """One method's best model and its figures. `members` are the models that it combines."""
 
     trials: int
     failed_trials: int

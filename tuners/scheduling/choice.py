@@ -1,9 +1,11 @@
 """Choosing the best method, without the test rows."""
 
+import math
+
 import numpy as np
 
+from rolltune.roll.roc.metrics import auc
 from rolltune.roll.scorers import ScorerPack
-from rolltune.tuners.methods import BLEND
 from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.verdict.bootstrap import Sample
 from rolltune.tuners.verdict.compare import difference_draws
@@ -11,29 +13,37 @@ from rolltune.tuners.worker.folds import Folds
 from rolltune.tuners.worker.tasks import Fitted
 
 _DRAWS = 2000
-# The share of bootstrap draws in which the blend must lose. This is about one standard error.
-_CONFIDENCE = 0.84
+# The share of bootstrap draws in which a combination must lose.
+_CONFIDENCE = 0.95
+# How many standard errors its AUC must be above 0.5. Noise gets there once in a hundred times.
+_SIGNAL = 2.33
 
 
 def choose_method(scheduler: Scheduler) -> tuple[str, dict[str, float]]:
     """The best method, and each method's validation score.
 
-    The blend's members were tuned on the folds that validate it, so its scores there are too good.
-    It is judged on an extra fold that no tuning saw. That fold is small, and averaging seldom
-    hurts, so the blend loses only if the best single method is clearly ahead there.
+    A combination's members were tuned on the folds that validate it, so its scores there are too
+    good. It is judged on an extra fold on which nothing was tuned. That fold is small, and
+    averaging seldom hurts, so it wins if it beats chance there, unless the best single method is
+    clearly ahead.
     """
     validations = {t.method: t.value for t in scheduler.best_trials() if t.value is not None}
-    best_single = next(iter(validations))
-    blend = scheduler.searches[BLEND].ending if BLEND in scheduler.searches else None
-    if not isinstance(blend, Fitted) or (members := scheduler.member_scores()) is None:
-        return best_single, validations
-
+    singles = list(validations)
     problem, objective = scheduler.problem, scheduler.problem.spec.objective
     untuned = Folds(problem).rows_of(problem.spec.split.folds)
-    rows, members = problem.rows.take(untuned), members[untuned]
-    (scores,) = ScorerPack("linear", blend.parts.weights).scores(members)
-    validations[BLEND] = objective.measure(scores[~rows.positive], scores[rows.positive])
-    sample = Sample(np.array([scores, members[:, 0]]), rows.positive, rows.groups)
-    leads = difference_draws(sample, objective, _DRAWS, problem.spec.seed)
-    is_beaten = np.mean(objective.as_loss(1) * leads > 0) > _CONFIDENCE
-    return best_single if is_beaten else BLEND, validations
+    rows, worthy = problem.rows.take(untuned), []
+    for method, members in scheduler.members.items():
+        if not isinstance(combination := scheduler.searches[method].ending, Fitted):
+            continue
+        (scores,) = ScorerPack("linear", combination.parts.weights).scores(members.scores[untuned])
+        classes = scores[~rows.positive], scores[rows.positive]
+        validations[method] = objective.measure(*classes)
+        error = math.sqrt((1 / rows.units(False) + 1 / rows.units(True)) / 12)
+        if not singles or auc(*classes) - 0.5 < _SIGNAL * error:
+            continue
+        rival = members.scores[untuned, members.names.index(singles[0])]
+        sample = Sample(np.array([scores, rival]), rows.positive, rows.groups)
+        leads = difference_draws(sample, objective, _DRAWS, problem.spec.seed)
+        if np.mean(objective.as_loss(1) * leads > 0) <= _CONFIDENCE:
+            worthy.append(method)
+    return next(iter([*worthy, *validations])), validations

@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
-import numpy as np
-
-from rolltune.tuners.methods import BLEND, METHODS
+from rolltune.tuners.methods import COMBINERS, ENSEMBLE
+from rolltune.tuners.methods.portfolio import PORTFOLIO
 from rolltune.tuners.preparation.prepare import Problem
 from rolltune.tuners.results import Trial
+from rolltune.tuners.scheduling.members import Members
 from rolltune.tuners.scheduling.method_search import MethodSearch, TrialListener
 from rolltune.tuners.scheduling.score_store import ScoreStore
 from rolltune.tuners.scheduling.time_limit import TimeLimit
@@ -23,22 +23,20 @@ from rolltune.tuners.worker.tasks import (
     Outcome,
     Pack,
     Refit,
-    ScoreMember,
     Scores,
     Task,
 )
-
-_MEMBERS_OF_A_KIND = 2
 
 
 class Scheduler:
     """Hands out the tasks of all of a job's methods, and records their outcomes.
 
     Methods advance independently, so the others keep the workers busy while one awaits its round.
-    The blend starts when the others have ended.
+    The ensemble's portfolio goes first, so that a time limit leaves strong members. The methods
+    that combine others start when those have ended.
 
-    `on_trials` is called with each pack's trials before any searcher sees them, and whenever
-    `scores` changes, so that both can be stored. An interrupted job resumes from its `recorded`
+    `on_trials` is called with each pack's trials before any searcher sees them, so that they
+    and `scores` can be stored. An interrupted job resumes from its `recorded`
     trials, its `scores`, and the `seconds_used` of its time limit. The executor lets each task run
     for as long as `time_limit` allows.
     """
@@ -58,8 +56,9 @@ class Scheduler:
         }
         self.has_begun = False
         self.time_limit = TimeLimit(problem.spec, seconds_used)
-        self._on_trials = on_trials
-        self._members_sent: set[str] = set()
+        # None stands for a member that is in training.
+        self.portfolio: dict[str, Fitted | Failure | None] = {}
+        self._unsent = list(PORTFOLIO) if ENSEMBLE in self.searches else []
         self._packs_out = Counter[str]()
         self._out_of_time: set[str] = set()
         self._started = time.monotonic() - seconds_used
@@ -77,20 +76,30 @@ class Scheduler:
         if self.time_limit.has_passed:
             for search in self.searches.values():
                 search.stop_searching()
+            if self.portfolio:
+                self._unsent.clear()
+        if self._unsent:
+            self.portfolio[name := self._unsent.pop(0)] = None
+            return Refit(name, PORTFOLIO[name][1])
+        searching = [search for search in self.searches.values() if not search.ending]
         # The least advanced method goes first, so that all finish together and no worker idles.
-        singles = [s for s in self.searches.values() if s.method != BLEND and not s.ending]
-        singles.sort(key=lambda search: len(search.trials) / search.budget)
+        searching.sort(key=lambda search: len(search.trials) / search.budget)
+        singles = [search for search in searching if search.method not in COMBINERS]
         task = next(filter(None, map(self._task_of, singles)), None)
-        is_blends_turn = all(search.ending for search in singles) and not self.finished
-        return self._blend_task() if is_blends_turn else task
+        if not all(search.ending for search in singles) or None in self.portfolio.values():
+            return task
+        combiners = (search for search in searching if search.method in COMBINERS)
+        return next(filter(None, map(self._combiners_task, combiners)), None)
 
     def next_tasks(self, most: int) -> list[Task]:
         return list(islice(iter(self.next_task, None), most))
 
     def best_trials(self) -> list[Trial]:
-        """The chosen trial of each method that has a model, but not the blend's. Best first."""
+        """The chosen trial of each method that has a model, but no combiner's. Best first."""
         fitted = (
-            s for m, s in self.searches.items() if m != BLEND and isinstance(s.ending, Fitted)
+            s
+            for m, s in self.searches.items()
+            if m not in COMBINERS and isinstance(s.ending, Fitted)
         )
         objective, bests = self.problem.spec.objective, filter(None, (s.best for s in fitted))
         return sorted(bests, key=lambda trial: ranking(objective, trial.value, trial.auc))
@@ -100,28 +109,22 @@ class Scheduler:
         match task, outcome:
             case Pack(), Scores() | Failure():
                 self._record_pack(task, outcome)
+            case Refit(), Fitted() | Failure() if task.method in PORTFOLIO:
+                self.portfolio[task.method] = outcome
             case Refit(), Fitted() | Failure():
                 self.searches[task.method].ending = outcome
-            case ScoreMember(number=number), Scores(held_out=held_out):
-                self.scores.add_member(task.method, number, held_out[number])
-                self._on_trials([])
-            case _, Failure(error):
-                self.searches[BLEND].ending = Failure(f"Its member {task.method} failed. {error}")
+
+    def fitted(self) -> dict[str, Fitted]:
+        """The single methods' final models, best first, and then the portfolio's."""
+        endings = {trial.method: self.searches[trial.method].ending for trial in self.best_trials()}
+        return {n: e for n, e in (endings | self.portfolio).items() if isinstance(e, Fitted)}
 
     @cached_property
-    def members(self) -> list[Trial]:
-        """The blend's members, once the other methods have ended: the best few of each scorer."""
-        taken, members = Counter[str](), []
-        for trial in self.best_trials():
-            taken[kind := METHODS[trial.method].scorer.removesuffix(" pair")] += 1
-            if taken[kind] <= _MEMBERS_OF_A_KIND:
-                members.append(trial)
-        return members
-
-    def member_scores(self) -> np.ndarray | None:
-        """The blend's features, (tuning rows, members), once every member has been scored."""
-        found = [s for t in self.members if (s := self.scores.of(t, as_member=True)) is not None]
-        return np.column_stack(found) if len(found) == len(self.members) else None
+    def members(self) -> dict[str, Members]:
+        """The members of each combiner that has any. Ask only when the other methods have ended."""
+        combiners = (name for name in COMBINERS if name in self.searches)
+        found = {name: Members.of(name, self.fitted(), self.problem) for name in combiners}
+        return {name: members for name, members in found.items() if members}
 
     def _record_pack(self, pack: Pack, outcome: Scores | Failure) -> None:
         search = self.searches[pack.method]
@@ -140,15 +143,8 @@ class Scheduler:
         self._packs_out[search.method] += isinstance(task, Pack)
         return task
 
-    def _blend_task(self) -> Task | None:
-        if not self.members:
-            self.searches[BLEND].ending = Failure("No other method has one to combine.")
+    def _combiners_task(self, search: MethodSearch) -> Task | None:
+        if (members := self.members.get(search.method)) is None:
+            search.ending = Failure("No other method has one to combine.")
             return None
-        for trial in self.members:
-            is_scored = self.scores.of(trial, as_member=True) is not None
-            if not is_scored and trial.method not in self._members_sent:
-                self._members_sent.add(trial.method)
-                return ScoreMember(trial.method, trial.number, trial.params)
-        if (scores := self.member_scores()) is None:
-            return None
-        return (task := self._task_of(self.searches[BLEND])) and replace(task, member_scores=scores)
+        return (task := self._task_of(search)) and replace(task, member_scores=members.scores)

@@ -10,12 +10,12 @@ from rolltune.tuners.results import Trial
 from rolltune.tuners.worker.best_trials import Measures, worth_keeping
 from rolltune.tuners.worker.folds import Folds
 
-# The limit for all methods' trials together. The blend's members, at most six, are extra.
+# The limit for all methods' trials together.
 _MOST_BYTES = 256 << 20
 _TYPE = np.dtype("<f4")
 
-# The method, the trial's number, and whether the scores are on the blend's common scale.
-Key = tuple[str, int, bool]
+# The method, and the trial's number.
+Key = tuple[str, int]
 
 
 class ScoreStore:
@@ -28,17 +28,14 @@ class ScoreStore:
     def __init__(self, problem: Problem, saved: Mapping[Key, bytes] = MappingProxyType({})) -> None:
         self._objective, self._rows = problem.spec.objective, len(problem.rows)
         folds = Folds(problem)
-        self._rows_by_fold = [folds.rows_of(number) for number in range(folds.count + 1)]
+        self._rows_by_fold = [folds.rows_of(number) for number in range(folds.count)]
         entry_bytes = self._rows * _TYPE.itemsize
         self._most_per_method = _MOST_BYTES // (entry_bytes * len(problem.spec.methods))
         self._entries = {key: np.frombuffer(content, _TYPE) for key, content in saved.items()}
         self._changed: set[Key] = set()
 
-    def of(self, trial: Trial, *, as_member: bool = False) -> np.ndarray | None:
-        return self._entries.get((trial.method, trial.number, as_member))
-
-    def add_member(self, method: str, number: int, by_fold: list[np.ndarray]) -> None:
-        self._add((method, number, True), by_fold)
+    def of(self, trial: Trial) -> np.ndarray | None:
+        return self._entries.get((trial.method, trial.number))
 
     def add_trials(
         self, method: str, scores: Mapping[int, list[np.ndarray]], trials: Mapping[int, Trial]
@@ -50,14 +47,14 @@ class ScoreStore:
         for key in [key for key in self._entries if key[0] == method and key[1] in scores]:
             # Before a resume, a trial of that number had another configuration.
             self._drop(key)
-        held = {n for m, n, as_member in self._entries if m == method and not as_member}
+        held = {number for own, number in self._entries if own == method}
         new = {number for number, by_fold in scores.items() if by_fold}
         measures = {n: _measures(trials[n]) for n in held | new if n in trials}
         kept = set(worth_keeping(measures, self._objective)[: self._most_per_method])
         for number in measures.keys() - new - kept:
-            self._drop((method, number, False))
+            self._drop((method, number))
         for number in new & kept:
-            self._add((method, number, False), scores[number])
+            self._add((method, number), scores[number])
 
     def take_changes(self) -> dict[Key, bytes | None]:
         """The entries that were added since the last call, and None for those that were dropped."""
@@ -66,7 +63,7 @@ class ScoreStore:
 
     def _add(self, key: Key, by_fold: list[np.ndarray]) -> None:
         self._entries[key] = np.full(self._rows, np.nan, _TYPE)
-        for rows, scores in zip(self._rows_by_fold, by_fold, strict=False):
+        for rows, scores in zip(self._rows_by_fold, by_fold, strict=True):
             self._entries[key][rows] = scores
         self._changed.add(key)
 

@@ -3,9 +3,10 @@
 import math
 import time
 from collections import defaultdict
+from functools import partial
 
 from rolltune.tuners.spec import Spec
-from rolltune.tuners.worker.tasks import OUT_OF_TIME, Outcome, Pack, Refit, Scores, Task
+from rolltune.tuners.worker.tasks import OUT_OF_TIME, Outcome, Pack, Scores, Task
 
 _LEAST_OVERTIME_S, _OVERTIME_SHARE = 15, 0.1
 _MOST_DIVIDED = 4
@@ -28,7 +29,7 @@ class TimeLimit:
         self._overtime_used = defaultdict[str, float](float)
         self._stopped: set[str] = set()
         # No pack from before an interruption can have taken longer than the job has.
-        self._longest_fold = dict.fromkeys(spec.methods, seconds_used)
+        self._longest_fold = defaultdict[str, float](partial(float, seconds_used))
 
     @property
     def has_passed(self) -> bool:
@@ -41,8 +42,9 @@ class TimeLimit:
             # Otherwise a job of many slow methods would run on for as many allowances.
             parts = min(1 + len(self._stopped - {task.method}), _MOST_DIVIDED)
             return left + self._overtime / parts - self._overtime_used[task.method]
-        fits = 1 if isinstance(task, Refit) else self._folds + 1
-        return left + self._overtime + fits * _REFIT_IN_FOLDS * self._longest_fold[task.method]
+        # It may also train on every fold again, for a bag or for a combiner.
+        folds = _REFIT_IN_FOLDS + 2 * (self._folds + 1)
+        return left + self._overtime + folds * self._longest_fold[task.method]
 
     def charge(self, task: Task, seconds: float, outcome: Outcome | None) -> None:
         """Note that the task has just ended, after `seconds`. With no outcome, it was lost."""

@@ -23,7 +23,7 @@ from rolltune.roll.errors import suggest
 from rolltune.roll.old_names import with_new_fields
 from rolltune.roll.roc.metrics import METRICS
 from rolltune.roll.roc.target import Target
-from rolltune.tuners.methods import BLEND, METHOD_SETS, METHODS
+from rolltune.tuners.methods import BLEND, COMBINERS, METHOD_SETS, METHODS
 from rolltune.tuners.searchers import SEARCHER_NAMES
 from rolltune.tuners.space import Domain, Params, Space
 from rolltune.tuners.space.strict_model import STORED, StrictModel
@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 
 _DEFAULT_RATES = {"fpr": 0.01, "tpr": 0.9}
 _FINEST_RATE = 1e-9
+# `best` owes its lead to the ensemble, which more tuning of its members hardly improves.
+BEST_TRIALS = 12
 
 
 def _as_text(value: Any) -> Any:
@@ -214,7 +216,7 @@ class Spec(Reading):
     label: Text
     positive: Text | None = None
     ignore: list[Text] = Field(default=[])
-    kinds: dict[Text, Literal["numeric", "categorical", "datetime"]] = Field(default={})
+    kinds: dict[Text, Literal["numeric", "categorical", "datetime", "text"]] = Field(default={})
     split: Split = Split()
     objective: Objective = Objective.model_validate({})
     methods: list[MethodName] = Field(default=["roll", "roll-linear", "cslr"], min_length=1)
@@ -239,6 +241,13 @@ class Spec(Reading):
     register_as: ModelName | None = None
     priority: int = Field(default=0, ge=-100, le=100)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _fewer_trials_for_best(cls, given: Any) -> Any:
+        methods = given.get("methods") if isinstance(given, dict) else None
+        is_best = "best" in (methods if isinstance(methods, list | tuple) else [methods])
+        return {"trials": BEST_TRIALS} | given if is_best else given
+
     @field_validator("methods", mode="before")
     @classmethod
     def _as_list(cls, methods: Any) -> Any:
@@ -248,7 +257,7 @@ class Spec(Reading):
     @classmethod
     def _spell_out(cls, names: list[str]) -> list[str]:
         methods = list(dict.fromkeys(m for name in names for m in METHOD_SETS.get(name, [name])))
-        if BLEND in methods and len(methods) < 3:
+        if BLEND in methods and len(set(methods) - set(COMBINERS)) < 2:
             raise ValueError(f"{BLEND} combines the job's other methods. Name two or more of them.")
         return methods
 
@@ -302,6 +311,11 @@ class Spec(Reading):
     @property
     def test_read_options(self) -> "ReadOptions":
         return replace(self.read_options, sheet=self.test_sheet or self.sheet)
+
+    @property
+    def combines(self) -> bool:
+        """Whether a method combines others. If so, the job has an extra fold to judge it on."""
+        return any(method in COMBINERS for method in self.methods)
 
     @property
     def voids_guarantee(self) -> bool:

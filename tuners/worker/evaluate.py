@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pkgutil import resolve_name
+from statistics import fmean
 
 import numpy as np
 from scipy.sparse import issparse
@@ -16,22 +17,29 @@ from threadpoolctl import ThreadpoolController
 
 from rolltune.roll import fused
 from rolltune.roll.errors import InputError
-from rolltune.roll.model.blend import quantile_knots, quantile_log_odds
-from rolltune.roll.model.predictor import EncodedPredictor
+from rolltune.roll.model.bag import Bag
+from rolltune.roll.model.predictor import EncodedPredictor, Predictor
 from rolltune.roll.roc.metrics import auc, nearby_area
 from rolltune.roll.scorers import ScorerPack
+from rolltune.roll.scorers.trees import TreePack
 from rolltune.roll.training.deadline import DeadlinePassed, check_deadline, deadline
 from rolltune.roll.training.inputs import Context, TrainingRows
 from rolltune.roll.training.linear_start import narrowed
 from rolltune.roll.training.threads import torch_threads
-from rolltune.tuners.methods import METHODS
+from rolltune.tuners.methods.portfolio import method_named
 from rolltune.tuners.preparation.prepare import Problem
 from rolltune.tuners.space import Params
 from rolltune.tuners.worker import tasks
 from rolltune.tuners.worker.best_trials import Measures, mean_measures, worth_keeping
-from rolltune.tuners.worker.folds import Folds, MemberFolds
+from rolltune.tuners.worker.folds import Fold, Folds, MemberFolds
 
 logger = logging.getLogger(__name__)
+
+_MOST_BAGGED, _CHECKED_ROWS = 5, 256
+
+
+class _Diverged(Exception):
+    pass
 
 
 def has_gpu() -> bool:
@@ -45,7 +53,7 @@ def train(
 ) -> ScorerPack:
     """Train a method's configurations. Sparse rows are narrowed first if it needs dense ones."""
     check_deadline()
-    method = METHODS[name]
+    method = method_named(name)
     if rows.weights is not None and not method.takes_weights:
         raise InputError(f"{name} cannot take row weights.")
     if method.inputs != "dense" or not issparse(rows.features):
@@ -62,8 +70,8 @@ class Evaluator:
         self._node = node or socket.gethostname()
         self._threads = problem.spec.resources.cpus
         self._has_gpu = bool(problem.spec.resources.gpus) and has_gpu()
-        self._folds, self._code_folds = Folds(problem), Folds(problem, as_codes=True)
-        self._member_folds: MemberFolds | None = None
+        self._folds = Folds(problem)
+        self._member_folds: dict[str, MemberFolds] = {}
         self._blas = ThreadpoolController().select(user_api="blas")
 
     def run(self, task: tasks.Task, seconds: float = math.inf) -> tasks.Outcome:
@@ -76,36 +84,35 @@ class Evaluator:
     def _outcome(self, task: tasks.Task, seconds: float) -> tasks.Outcome:
         try:
             # This may import torch, whose threads must then be limited too.
-            resolve_name(METHODS[task.method].fit)
+            resolve_name(method_named(task.method).fit)
             with self._limited_threads(), deadline(seconds):
-                if isinstance(task, tasks.ScoreMember):
-                    return self._score_member(task)
                 return self._validate(task) if isinstance(task, tasks.Pack) else self._refit(task)
         except DeadlinePassed:
             return tasks.OUT_OF_TIME
+        except _Diverged:
+            return tasks.DIVERGED
         except Exception as error:
             logger.debug("A task of %s failed.", task.method, exc_info=True)
             return tasks.Failure(f"{type(error).__name__}: {error}", _is_out_of_memory(error))
 
     def _context(self, task: tasks.Task) -> Context:
-        device = "cuda" if self._has_gpu and "cuda" in METHODS[task.method].devices else "cpu"
+        device = "cuda" if self._has_gpu and "cuda" in method_named(task.method).devices else "cpu"
         objective, seed, own = self._objective, self._problem.spec.seed, self._problem.own_scorer
         return Context(objective.target, objective.metric, seed, device, self._threads, own)
 
     def _folds_of(self, task: tasks.Task) -> Folds:
         if task.member_scores is None:
-            return self._code_folds if METHODS[task.method].inputs == "categories" else self._folds
-        self._member_folds = self._member_folds or MemberFolds(self._problem, task.member_scores)
-        return self._member_folds
+            return self._folds.seen_by(method_named(task.method))
+        if task.method not in self._member_folds:
+            self._member_folds[task.method] = MemberFolds(self._problem, task.member_scores)
+        return self._member_folds[task.method]
 
     def _validate(self, pack: tasks.Pack) -> tasks.Scores:
         folds, numbers = self._folds_of(pack), list(pack.configurations)
-        configurations = list(pack.configurations.values())
         found: dict[int, list[Measures]] = {number: [] for number in numbers}
         by_fold = []
         for fold in map(folds.validation, pack.folds):
-            fitted = train(pack.method, fold.training, self._context(pack), configurations)
-            by_fold.append(fitted.quick_scores(fold.features, self._threads))
+            by_fold.append(self._scores(pack, fold))
             for measures, scores in zip(found.values(), by_fold[-1], strict=True):
                 measures.append(self._measure(scores, fold.negatives))
         # With early stopping a pack sees only some folds, so any of its trials may yet be the best.
@@ -114,31 +121,55 @@ class Evaluator:
         held_out = {n: [scores[numbers.index(n)].copy() for scores in by_fold] for n in kept}
         return tasks.Scores(found, held_out)
 
+    def _scores(self, pack: tasks.Pack, fold: Fold) -> np.ndarray:
+        """(configurations, validation rows). Those with different teachers train apart."""
+        every = list(pack.configurations.values())
+        scores = np.empty((len(every), fold.features.shape[0]), np.float32)
+        for teacher in dict.fromkeys(params.get("teacher") for params in every):
+            alike = [n for n, params in enumerate(every) if params.get("teacher") == teacher]
+            some = [every[n] for n in alike]
+            fitted = train(pack.method, fold.training, self._context(pack), some)
+            scores[alike] = fitted.quick_scores(fold.features, self._threads)
+        return scores
+
     def _measure(self, scores: np.ndarray, negatives: int) -> Measures:
         if not np.isfinite(scores).all():
             return np.nan, np.nan, np.nan
         classes, objective = (scores[:negatives], scores[negatives:]), self._objective
         return objective.measure(*classes), auc(*classes), nearby_area(objective.target, *classes)
 
-    def _refit(self, refit: tasks.Refit) -> tasks.Fitted | tasks.Failure:
-        whole = self._folds_of(refit).whole
-        scorer = train(refit.method, whole.training, self._context(refit), [refit.params])
-        (scores,) = scorer.quick_scores(whole.training.features, self._threads)
-        if not np.isfinite(scores).all():
-            return tasks.DIVERGED
-        parts = EncodedPredictor(whole.preprocessor, scorer).parts()
-        return tasks.Fitted(parts, quantile_knots(scores[~whole.training.positive]))
+    def _refit(self, refit: tasks.Refit) -> tasks.Fitted:
+        problem, folds, params = self._problem, self._folds_of(refit), refit.params
+        method, spec = method_named(refit.method), problem.spec
+        is_member = spec.combines and refit.member_scores is None
+        # With time, the folds' models know only early rows. A user's module is saved only once.
+        is_bagged = method.bagged and not spec.split.time and not problem.own_scorer
+        held_out = np.full(len(problem.rows), np.nan, np.float32)
+        models: list[EncodedPredictor] = []
 
-    def _score_member(self, member: tasks.ScoreMember) -> tasks.Scores:
-        folds, by_fold = self._folds_of(member), []
-        for fold in map(folds.validation, range(folds.count + 1)):
-            scorer = train(member.method, fold.training, self._context(member), [member.params])
-            negatives, scores = (
-                scorer.quick_scores(features, self._threads)[0]
-                for features in (fold.training.features[~fold.training.positive], fold.features)
-            )
-            by_fold.append(quantile_log_odds(scores, quantile_knots(negatives)))
-        return tasks.Scores({}, {member.number: by_fold})
+        def fit(number: int | None) -> EncodedPredictor:
+            fold = folds.validation(number)
+            scorer = train(refit.method, fold.training, self._context(refit), [params])
+            if is_member and number is not None:
+                held_out[folds.rows_of(number)] = scorer.quick_scores(fold.features, self._threads)[
+                    0
+                ]
+            if not np.isfinite(scorer.quick_scores(fold.training.features[:_CHECKED_ROWS])).all():
+                raise _Diverged
+            return EncodedPredictor(fold.preprocessor, scorer)
+
+        if is_member or is_bagged or params.get("patience"):
+            models = [fit(number) for number in range(folds.count)]
+        if rounds := [m.scorer.rounds for m in models if isinstance(m.scorer, TreePack)]:
+            # The remaining models have no rows to stop by.
+            params = params | {"rounds": max(fmean(rounds), 1)}
+        if is_member:
+            models.append(fit(folds.count))
+        if is_member and not np.isfinite(held_out[problem.fold >= 0]).all():
+            raise _Diverged
+        whole = fit(None)
+        predictor: Predictor = Bag([whole, *models[:_MOST_BAGGED]]) if is_bagged else whole
+        return tasks.Fitted(predictor.parts(), held_out if is_member else None)
 
     @contextmanager
     def _limited_threads(self) -> Iterator[None]:

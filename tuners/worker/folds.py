@@ -1,13 +1,16 @@
 """A job's cross-validation folds, each encoded when it is first needed and then kept."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from rolltune.roll.data.columns.features import Matrix
+from rolltune.roll.data.encoding.encoder import Encoder, View
 from rolltune.roll.data.encoding.preprocessing import Preprocessor
 from rolltune.roll.training.inputs import TrainingRows
+from rolltune.tuners.methods import Method
 from rolltune.tuners.preparation.prepare import Problem
 
 
@@ -25,62 +28,80 @@ class Fold:
 
 
 class Folds:
-    """A job's `count` folds. A blend adds an extra one, numbered `count`, that no trial sees.
+    """A job's `count` folds, in the view of the linear methods.
 
-    With `as_codes`, a categorical column is encoded as integer codes, not one-hot.
+    A job that combines methods has an extra one, numbered `count`, on which nothing is tuned.
     """
 
-    def __init__(self, problem: Problem, *, as_codes: bool = False) -> None:
-        self.count = problem.spec.split.folds
-        self._problem, self._as_codes = problem, as_codes
-        self._folds: dict[int, Fold] = {}
+    def __init__(self, problem: Problem) -> None:
+        self.count, self._problem = problem.spec.split.folds, problem
+        # None is the view of the user's own scorer.
+        self._view: View | None = "additive"
+        self._encoders: dict[int | None, Encoder] = {}
+        self._folds: dict[tuple[int | None, View | None], Fold] = {}
 
-    def validation(self, number: int) -> Fold:
-        if number not in self._folds:
-            self._folds[number] = self._encoded(self._training(number), self.rows_of(number))
-        return self._folds[number]
+    def seen_by(self, method: Method) -> Self:
+        """The same folds in the method's view. What one view has learnt, the others reuse."""
+        folds = copy(self)
+        if self._problem.own_scorer and method.scorer == "network":
+            folds._view = None
+        elif method.generated:
+            folds._view = "codes" if method.inputs == "categories" else "generated"
+        return folds
 
-    @cached_property
+    def validation(self, number: int | None) -> Fold:
+        if (key := (number, self._view)) not in self._folds:
+            self._folds[key] = self._encoded(number)
+        return self._folds[key]
+
+    @property
     def whole(self) -> Fold:
         """The rows for the final model, with none held out."""
-        return self._encoded(self._training(None), np.arange(0))
+        return self.validation(None)
 
-    def rows_of(self, number: int) -> np.ndarray:
+    def rows_of(self, number: int | None) -> np.ndarray:
         """The positions of a fold's validation rows, negatives first."""
         rows = np.flatnonzero(self._problem.fold == number)
         return rows[np.argsort(self._problem.rows.positive[rows], kind="stable")]
 
-    def _training(self, number: int | None) -> np.ndarray:
-        fold = self._problem.fold
-        if number is None:
-            return np.arange(len(fold))
-        # In a split by time, a fold's model trains only on earlier rows.
-        is_by_time = self._problem.spec.split.time is not None
-        return np.flatnonzero(
-            fold < number if is_by_time else (fold != number) & (fold < self.count)
-        )
+    def _additive(self, number: int | None) -> Fold:
+        folds = copy(self)
+        folds._view = "additive"
+        return folds.validation(number)
 
-    def _encoded(self, training: np.ndarray, held_out: np.ndarray) -> Fold:
-        rows, checked = self._problem.rows.take(training), self._problem.rows.take(held_out)
-        encoding = Preprocessor.fit(rows.features, rows.positive, as_codes=self._as_codes)
-        features = encoding.transform_training(rows.features, rows.positive, rows.groups)
-        encoded = TrainingRows(features, rows.positive, None, rows.groups, encoding.code_columns)
-        negatives = int(np.sum(~checked.positive))
-        return Fold(encoded, encoding, encoding.transform(checked.features), negatives)
+    def _encoded(self, number: int | None) -> Fold:
+        problem, fold = self._problem, self._problem.fold
+        # In a split by time, a fold's model trains only on earlier rows.
+        is_by_time = problem.spec.split.time is not None and number is not None
+        rows = problem.rows.take(np.flatnonzero(fold < number if is_by_time else fold != number))
+        if number not in self._encoders:
+            self._encoders[number] = Encoder(rows)
+        if self._view is None:
+            names = [column.name for column in problem.preprocessor.columns]
+            encoding, features = self._encoders[number].for_own_scorer(names)
+        else:
+            encoding, features = self._encoders[number].encoded(self._view)
+        if self._view == "generated" and (plain := self._additive(number)).preprocessor == encoding:
+            # With nothing generated, networks and linear scorers share one teacher.
+            return plain
+        checked = problem.rows.take(self.rows_of(number))
+        held_out = TrainingRows(encoding.transform(checked.features), checked.positive)
+        training = TrainingRows(features, rows.positive, None, rows.groups, encoding.code_columns)
+        if self._view == "codes" and number not in (None, self.count):
+            training = replace(training, watched=held_out)
+        return Fold(training, encoding, held_out.features, held_out.negatives)
 
 
 class MemberFolds(Folds):
-    """The blend's folds. Its features are its members' out-of-fold scores, (rows, members)."""
+    """The folds of a method whose features are its members' out-of-fold scores, (rows, members)."""
 
     def __init__(self, problem: Problem, scores: np.ndarray) -> None:
         super().__init__(problem)
         self._scores = scores
 
-    def _training(self, number: int | None) -> np.ndarray:
-        return np.concatenate([self.rows_of(n) for n in range(self.count) if n != number])
-
-    def _encoded(self, training: np.ndarray, held_out: np.ndarray) -> Fold:
-        scores, positive = self._scores, self._problem.rows.positive
+    def _encoded(self, number: int | None) -> Fold:
+        training = np.concatenate([self.rows_of(n) for n in range(self.count) if n != number])
+        scores, positive, held_out = self._scores, self._problem.rows.positive, self.rows_of(number)
         rows = TrainingRows(scores[training], positive[training])
         negatives = int(np.sum(~positive[held_out]))
         return Fold(rows, Preprocessor(columns=[]), scores[held_out], negatives)

@@ -11,7 +11,7 @@ from rolltune.tuners.worker.best_trials import Measures
 
 @dataclass(frozen=True)
 class _OfMethod:
-    """A task of one method. A blend's tasks carry `member_scores`, (tuning rows, members)."""
+    """A task of one method. A combiner's carry `member_scores`, (tuning rows, members)."""
 
     method: str
     member_scores: np.ndarray | None = field(default=None, compare=False, repr=False, kw_only=True)
@@ -31,16 +31,8 @@ class Pack(_OfMethod):
 
 @dataclass(frozen=True)
 class Refit(_OfMethod):
-    """Train a method's best configuration on all the tuning rows."""
+    """Train the final model of a method's best configuration, or of one of the portfolio."""
 
-    params: Params
-
-
-@dataclass(frozen=True)
-class ScoreMember(_OfMethod):
-    """Compute a blend member's out-of-fold scores, with the extra fold, on the common scale."""
-
-    number: int
     params: Params
 
 
@@ -65,10 +57,13 @@ class Scores(_Placed):
 
 @dataclass(frozen=True)
 class Fitted(_Placed):
-    """A refit's predictor, and the `quantile_knots` that a blend would scale its scores by."""
+    """A refit's predictor and, if the job combines methods, each tuning row's out-of-fold score.
+
+    A row that is in no fold has NaN.
+    """
 
     parts: Parts
-    knots: np.ndarray
+    held_out: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
@@ -79,7 +74,7 @@ class Failure(_Placed):
     may_be_memory: bool = False
 
 
-Task = Pack | Refit | ScoreMember
+Task = Pack | Refit
 Outcome = Scores | Fitted | Failure
 
 DIVERGED = Failure("Training diverged: the scores are not finite.")

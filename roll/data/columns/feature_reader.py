@@ -46,18 +46,29 @@ class FeatureReader:
     def read(self, table: Table) -> Features:
         names = [*self._formats, *self._sparse]
         found = {name: column for name in names if (column := _column_of(table, name))}
-        if missing := [name for name in names if name not in found]:
+        optional = {name for name, known in self._formats.items() if known.optional}
+        if missing := [name for name in names if name not in found and name not in optional]:
             raise InputError(
                 f"{table.name} lacks column(s) that the model uses: {quoted(missing)}."
             )
         notation = Notation(table)
         self._follow_notation(table, notation, found)
-        columns = {n: self._column(table, notation, n, found[n]) for n in self._formats}
+        columns = {
+            n: self._column(table, notation, n, found[n]) if n in found else self._blank(table, n)
+            for n in self._formats
+        }
         matrix = read_sparse(table, [found[name] for name in self._sparse], self._strays)
-        return as_features(columns, matrix, len(table))
+        return as_features(self._formats.values(), columns, matrix, len(table))
 
     def notices(self) -> list[str]:
         return [*self._notices.values(), *self._strays.notices()]
+
+    def _blank(self, table: Table, name: str) -> pd.Categorical:
+        self._notices[name, "absent"] = (
+            f"{table.name} lacks the column {name!r}, so it counts as empty. The scores are worse "
+            "for it, and the threshold may miss its target. Add it, or tune with --ignore for it."
+        )
+        return pd.Categorical.from_codes(np.zeros(len(table), int), [""])
 
     def _follow_notation(self, table: Table, notation: Notation, found: Mapping[str, str]) -> None:
         new_mark = commonest(
@@ -93,6 +104,8 @@ class FeatureReader:
         known = self._formats[name]
         if known.kind == "categorical":
             return self._categories(table, known, column)
+        if known.kind == "text":
+            return known.categories(table, column)
         values, strays = known.read(table, column)
         if strays.any():
             _refuse_if_mostly_strays(table, known, column, values, strays)

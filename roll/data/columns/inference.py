@@ -32,12 +32,19 @@ from rolltune.roll.data.columns.schema import (
     typical_size,
 )
 from rolltune.roll.data.columns.strays import Strays, cell_shown, stray_words
-from rolltune.roll.data.columns.useless_columns import CONSTANT, MOST_CODES, reason_to_leave_out
+from rolltune.roll.data.columns.texts import words_per_text
+from rolltune.roll.data.columns.useless_columns import (
+    CONSTANT,
+    MOST_CODES,
+    mostly_differs,
+    reason_to_leave_out,
+)
 from rolltune.roll.data.tables.cells import is_text, na_is_a_code, read_text
 from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError, quoted
 
 _WORTH_THREADS = 20_000
+_WORDS_IN_A_PHRASE, _WORDS_IN_A_SENTENCE, _MOST_STOCK_SENTENCES = 1.5, 5, 100
 # Schemes of numeric codes often have some with letters: V57 in ICD-9, or 0001F in CPT.
 _CODE = re.compile(r"[A-Z]{1,3}\d+(\.\d+)?[A-Z]?|\d{4,}[A-Z]{1,2}")
 # A sparse table within both limits is made dense, so it gives the same results as its CSV.
@@ -67,6 +74,9 @@ def understand(table: Table, names: Iterable[str], kinds: Mapping[str, Kind]) ->
     def examine(name: str) -> tuple[ColumnFormat, Values | None, Any, str | None]:
         found, values = judge.read(name, kinds.get(name))
         content = found.categories(table, name) if values is None else values.values
+        if values is None and name not in kinds:
+            found.optional = mostly_differs(content)
+            found.kind = "text" if _is_prose(content) else "categorical"
         reason = reason_to_leave_out(table, found, content, is_wanted=name in kinds)
         return found, values, content, reason
 
@@ -80,7 +90,8 @@ def understand(table: Table, names: Iterable[str], kinds: Mapping[str, Kind]) ->
         formats.append(found)
         if values is None:
             columns[name] = content
-            doubts += [*filter(None, [judge.doubts.get(name)]), *_spelling_doubts(name, content)]
+            if found.kind == "categorical":
+                doubts += filter(None, [judge.doubts.get(name), *_spelling_doubts(name, content)])
         else:
             columns[name] = found.for_frame(content)
             if values.strays.any():
@@ -88,7 +99,7 @@ def understand(table: Table, names: Iterable[str], kinds: Mapping[str, Kind]) ->
                 strays.add(table, name, found.noun, values.strays)
 
     schema = Schema(columns=formats, sparse=[name for name, is_used in thin.items() if is_used])
-    features = as_features(columns, read_sparse(table, schema.sparse, strays), len(table))
+    features = as_features(formats, columns, read_sparse(table, schema.sparse, strays), len(table))
     notices = [
         f"Left out {quoted(name for name, why in left_out.items() if why == reason)}: {reason}."
         for reason in dict.fromkeys(left_out.values())
@@ -112,7 +123,9 @@ class _Judge:
         self._table, self._notation = table, Notation(table)
 
     def read(self, name: str, kind: Kind | None) -> tuple[ColumnFormat, Values | None]:
-        """The column's format, and its values unless they are categories."""
+        """The column's format, and its values unless they are categories or text."""
+        if kind == "text":
+            return ColumnFormat(name=name, kind=kind), None
         if kind is None and name in self._table.nominal:
             kind = "categorical"
         if kind == "datetime" or (kind is None and self.holds_dates(name)):
@@ -188,6 +201,14 @@ class _Judge:
                 f"{cell_shown(self._table, name, row)!r}, so it is read as categories, not numbers."
             )
         return False
+
+
+def _is_prose(content: pd.Categorical) -> bool:
+    """Whether values are phrases that seldom recur, or whole sentences of which there are many."""
+    if mostly_differs(content):
+        return words_per_text(content.categories) >= _WORDS_IN_A_PHRASE
+    is_varied = len(content.categories) > _MOST_STOCK_SENTENCES
+    return is_varied and words_per_text(content.categories) >= _WORDS_IN_A_SENTENCE
 
 
 def _zone(sample: list[str]) -> Zone | None:

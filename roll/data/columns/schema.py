@@ -1,5 +1,6 @@
 """How training read each column."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 import numpy as np
@@ -13,11 +14,12 @@ from rolltune.roll.data.columns.features import Features
 from rolltune.roll.data.columns.notation import Notation
 from rolltune.roll.data.columns.numbers import Values, read_numbers
 from rolltune.roll.data.columns.strays import Strays
+from rolltune.roll.data.columns.texts import Corpus
 from rolltune.roll.data.tables.cells import read_levels
 from rolltune.roll.data.tables.table import DateOrder, DecimalMark, Table
 from rolltune.roll.old_names import with_new_fields
 
-Kind = Literal["numeric", "categorical", "datetime"]
+Kind = Literal["numeric", "categorical", "datetime", "text"]
 
 _NUMBER = "finite number"
 
@@ -32,6 +34,8 @@ class ColumnFormat(BaseModel):
             seconds. Format 1 does not say.
         zone: How its dates gave their time zone, if they agreed.
         stray_words: Words such as "unknown" that training counted as gaps.
+        optional: Whether a later table may lack it. Version 0.1.0 left such a column out, so
+            programs may not send it.
     """
 
     name: str
@@ -45,6 +49,7 @@ class ColumnFormat(BaseModel):
     measure: Literal["number", "time of day", "duration"] | None = None
     zone: Zone | None = None
     stray_words: list[str] = []
+    optional: bool = False
 
     @property
     def noun(self) -> str:
@@ -89,8 +94,14 @@ class Schema(BaseModel):
         return [*(column.name for column in self.columns), *self.sparse]
 
 
-def as_features(columns: dict[str, Any], matrix: sparse.csr_array | None, rows: int) -> Features:
-    return Features(pd.DataFrame(columns, index=pd.RangeIndex(rows), copy=False), matrix)
+def as_features(
+    formats: Iterable[ColumnFormat],
+    columns: dict[str, Any],
+    matrix: sparse.csr_array | None,
+    rows: int,
+) -> Features:
+    texts = {f.name: Corpus(columns[f.name].categories) for f in formats if f.kind == "text"}
+    return Features(pd.DataFrame(columns, index=pd.RangeIndex(rows), copy=False), matrix, texts)
 
 
 def read_sparse(table: Table, names: list[str], strays: Strays) -> sparse.csr_array | None:

@@ -1,4 +1,4 @@
-"""Columns that a model should not learn from: constants, identifiers and free text."""
+"""Columns that a model should not learn from: constants and identifiers."""
 
 import re
 from typing import Any
@@ -23,7 +23,9 @@ _IDENTIFIER_HINT = re.compile(
 CONSTANT = "empty, or the same in every row"
 _IDENTIFIER = "an identifier or a row index"
 _SIDE_NOTES = "a few notes, in a column with no name"
-_FREE_TEXT = "text that differs in most rows, as identifiers and free text do"
+_UNIQUE_CODES = "codes that differ in most rows, as identifiers do"
+# A category needs rows to learn from. With more than this share alone in theirs, there are too few.
+_MOST_ALONE = 0.6
 
 
 def reason_to_leave_out(
@@ -34,18 +36,24 @@ def reason_to_leave_out(
     `content` holds its categories or numbers. If the user asked for the column (`is_wanted`), it is
     left out only if it is constant.
     """
-    if found.kind == "categorical":
+    if found.kind in ("categorical", "text"):
         if len(content.categories) == 1:
             return CONSTANT
         filled = np.sum(content != "")
         if found.name.startswith("Unnamed: ") and filled < len(content) / 20 and not is_wanted:
             return _SIDE_NOTES
-        is_unique = len(content.categories) > max(MOST_CODES, filled / 2)
-        return _FREE_TEXT if is_unique and not is_wanted else None
+        if is_wanted or found.kind == "text" or not mostly_differs(content):
+            return None
+        alone = np.sum(np.bincount(content.codes) == 1)
+        return _UNIQUE_CODES if alone > _MOST_ALONE * filled else None
     if np.isnan(content).all() or (content == content[0]).all():
         return CONSTANT
     is_identifier = found.kind == "numeric" and _is_identifier(table, found.name, content)
     return _IDENTIFIER if is_identifier and not is_wanted else None
+
+
+def mostly_differs(content: pd.Categorical) -> bool:
+    return bool(len(content.categories) > max(MOST_CODES, np.sum(content != "") / 2))
 
 
 def _is_identifier(table: Table, name: str, values: np.ndarray) -> bool:

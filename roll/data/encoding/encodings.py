@@ -1,13 +1,17 @@
 """How one column becomes features."""
 
 from collections import Counter
+from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
-MAX_LEVELS = 100
+# A column with more levels than the first number gets only as many indicators as the second.
+FEW_INDICATORS = 32, 10
+# A user's module may have a fixed width, so its encoding must never change.
+INDICATORS_FOR_OWN_SCORER = 100, 100
 # Standardised values are clipped to this: beyond any training row, but no score can overflow.
 MAX_DEVIATIONS = 1e6
 
@@ -69,13 +73,20 @@ class CategoricalEncoding(BaseModel):
     leanings: dict[str, float] | None = None
 
     @classmethod
-    def fit(cls, name: str, column: pd.Series, positive: np.ndarray | None) -> Self:
+    def fit(
+        cls,
+        name: str,
+        column: pd.Series,
+        positive: np.ndarray | None,
+        indicators: tuple[int, int] = FEW_INDICATORS,
+    ) -> Self:
         every, commonest = column.cat.codes.to_numpy(), _commonest_first(column)
-        levels, leanings = column.cat.categories[commonest].tolist(), None
-        if len(levels) > MAX_LEVELS and positive is not None:
-            found = target_encoding(every, positive, len(column.cat.categories))
-            leanings = dict(zip(levels, found[commonest].tolist(), strict=True))
-        return cls(name=name, levels=levels[:MAX_LEVELS], leanings=leanings)
+        levels, (most, kept) = column.cat.categories[commonest].tolist(), indicators
+        if len(levels) <= most or positive is None:
+            return cls(name=name, levels=levels[:most])
+        found = target_encoding(every, positive, len(column.cat.categories))
+        leanings = dict(zip(levels, found[commonest].tolist(), strict=True))
+        return cls(name=name, levels=levels[:kept], leanings=leanings)
 
     @property
     def width(self) -> int:
@@ -96,23 +107,20 @@ class CategoricalEncoding(BaseModel):
 
     def _spelt_as_known(self, column: pd.Series) -> list[str]:
         """The column's levels, matched to the known levels where they differ only in case."""
-        known = self.leanings or set(self.levels)
+        known, levels = self.leanings or set(self.levels), column.cat.categories.tolist()
+        return [v if v in known else self._by_case.get(v.casefold(), v) for v in levels]
+
+    @cached_property
+    def _by_case(self) -> dict[str, str]:
+        known = self.leanings or self.levels
         counts = Counter(level.casefold() for level in known)
-        by_case = {level.casefold(): level for level in known if counts[level.casefold()] == 1}
-        levels = column.cat.categories.tolist()
-        return [
-            level if level in known else by_case.get(level.casefold(), level) for level in levels
-        ]
+        return {level.casefold(): level for level in known if counts[level.casefold()] == 1}
 
 
 class CodeEncoding(CategoricalEncoding):
     """One column of integer codes, from 1 for the commonest level. An unseen level is 0."""
 
     kind: Literal["codes"] = "codes"  # type: ignore[assignment]
-
-    @classmethod
-    def fit(cls, name: str, column: pd.Series, positive: np.ndarray | None) -> Self:
-        return cls(name=name, levels=column.cat.categories[_commonest_first(column)].tolist())
 
     @property
     def width(self) -> int:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from itertools import accumulate
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,9 @@ from pydantic import BaseModel, Field
 from scipy import sparse
 
 from rolltune.roll.data.columns.features import Features, Matrix
+from rolltune.roll.data.encoding.derived import Cross, Frequency, InnerParts, TextLength
 from rolltune.roll.data.encoding.encodings import (
+    FEW_INDICATORS,
     MAX_DEVIATIONS,
     CategoricalEncoding,
     CodeEncoding,
@@ -18,34 +20,43 @@ from rolltune.roll.data.encoding.encodings import (
     NumericEncoding,
     target_encoding,
 )
+from rolltune.roll.data.encoding.formulas import Formula
+from rolltune.roll.data.encoding.token_scores import LevelScore, TextScore
+from rolltune.roll.old_names import with_new_fields
 
 _UNSEEN_SHARE = 0.25
-_PARTS = 5
 
 Encoding = NumericEncoding | CategoricalEncoding | CodeEncoding | DateEncoding
+AnyDerived = Cross | Frequency | TextLength | TextScore | LevelScore | Formula
 
 
 class Preprocessor(BaseModel):
-    """Each column's encoding. Sparse columns come last, scaled but not centred."""
+    """The columns' encodings, then the derived features, then any sparse columns.
+
+    Sparse columns are scaled but not centred.
+    """
 
     columns: list[Annotated[Encoding, Field(discriminator="kind")]]
+    derived: list[Annotated[AnyDerived, Field(discriminator="kind")]] = []
     sparse_scales: list[float] = []
 
     @classmethod
     def fit(
-        cls, features: Features, positive: np.ndarray | None = None, *, as_codes: bool = False
+        cls,
+        features: Features,
+        positive: np.ndarray | None = None,
+        indicators: tuple[int, int] = FEW_INDICATORS,
     ) -> Self:
-        """Fit an encoding to each column. With `as_codes`, categories become integer codes."""
+        """Fit an encoding to each column but text. `Encoder` adds the derived features."""
+        columns = (item for item in features.frame.items() if item[0] not in features.texts)
         return cls(
-            columns=[
-                _fit(name, column, positive, as_codes) for name, column in features.frame.items()
-            ],
+            columns=[_fit(name, column, positive, indicators) for name, column in columns],
             sparse_scales=[] if features.sparse is None else _scales(features.sparse).tolist(),
         )
 
     @property
     def dense_width(self) -> int:
-        return sum(column.width for column in self.columns)
+        return sum(column.width for column in self.columns) + len(self.derived)
 
     @property
     def width(self) -> int:
@@ -61,33 +72,38 @@ class Preprocessor(BaseModel):
 
     def transform(self, features: Features) -> Matrix:
         """A float32 matrix, (rows, width). It is sparse if any column is."""
-        return self._with_sparse(self._dense(features), features)
+        matrix = self._columns(features)
+        for position, derived in enumerate(self.derived, -len(self.derived)):
+            matrix[:, position] = derived.encode(features).clip(-MAX_DEVIATIONS, MAX_DEVIATIONS)
+        return self.with_sparse(matrix, features)
 
-    def transform_training(
-        self, features: Features, positive: np.ndarray, groups: np.ndarray | None
-    ) -> Matrix:
-        """As `transform`, for the training rows: target encodings are computed out of fold."""
-        matrix, end = self._dense(features), 0
-        parts = (np.arange(len(matrix)) if groups is None else groups) % _PARTS
+    def dense_for_training(
+        self, features: Features, positive: np.ndarray, parts: InnerParts, derived: list[np.ndarray]
+    ) -> np.ndarray:
+        """The training rows' dense features, given their `derived` ones. All are out of fold."""
+        matrix, end = self._columns(features), 0
         for column in self.columns:
             end += column.width
             if column.kind == "categorical" and column.leanings is not None:
-                codes = features.frame[column.name].cat.codes.to_numpy()
-                for held_out in (parts == part for part in np.unique(parts)):
-                    found = target_encoding(
-                        codes[~held_out], positive[~held_out], int(codes.max()) + 1
-                    )
-                    matrix[held_out, end - 1] = found[codes[held_out]]
-        return self._with_sparse(matrix, features)
+                codes, levels = pd.factorize(features.frame[column.name].cat.codes.to_numpy())
+                for known, new in parts:
+                    found = target_encoding(codes[known], positive[known], len(levels))
+                    matrix[new, end - 1] = found[codes[new]]
+        for position, values in enumerate(derived, end):
+            matrix[:, position] = values
+        return matrix
 
-    def _dense(self, features: Features) -> np.ndarray:
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(with_new_fields(self, state))
+
+    def _columns(self, features: Features) -> np.ndarray:
         matrix, start = np.zeros((len(features), self.dense_width), dtype=np.float32), 0
         for column in self.columns:
             column.encode(features.frame[column.name], matrix[:, start : start + column.width])
             start += column.width
         return matrix
 
-    def _with_sparse(self, dense: np.ndarray, features: Features) -> Matrix:
+    def with_sparse(self, dense: np.ndarray, features: Features) -> Matrix:
         if features.sparse is None:
             return dense
         scaled = sparse.csr_matrix(features.sparse, copy=True)
@@ -121,9 +137,11 @@ class Surprises:
         ]
 
 
-def _fit(name: str, column: pd.Series, positive: np.ndarray | None, as_codes: bool) -> Encoding:
+def _fit(
+    name: str, column: pd.Series, positive: np.ndarray | None, indicators: tuple[int, int]
+) -> Encoding:
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return (CodeEncoding if as_codes else CategoricalEncoding).fit(name, column, positive)
+        return CategoricalEncoding.fit(name, column, positive, indicators)
     return (DateEncoding if column.dtype.kind == "M" else NumericEncoding).fit(name, column)
 
 

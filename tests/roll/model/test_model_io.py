@@ -14,22 +14,33 @@ def folder(small_output, tmp_path):
     return shutil.copytree(small_output / "models" / "roll", tmp_path / "roll")
 
 
-def test_the_documented_format_is_enough_to_score_a_row(folder):
-    description = json.loads((folder / "model.json").read_text())
-    w = {k: v[0] for k, v in safetensors.numpy.load_file(folder / "weights.safetensors").items()}
-    rows, encoded = payments(50, 10, seed=1), []
-    for column in description["preprocessor"]["columns"]:
+def documented_scores(rows, preprocessor, w):
+    encoded = []
+    for column in preprocessor["columns"]:
         values = rows[column["name"]]
         if column["kind"] == "categorical":
             encoded += [values == level for level in column["levels"]]
         else:
             encoded.append((values.fillna(column["fill"]) - column["centre"]) / column["scale"])
             encoded += [values.isna()] * column["flags_missing"]
+    assert not preprocessor["derived"]
     x = np.column_stack(encoded).astype(float)
     ramps = (x[:, w["ramp_column"]] - w["ramp_low"]) / (w["ramp_high"] - w["ramp_low"])
     x = np.hstack([x, (ramps.clip(0, 1) - w["ramp_centre"]) @ w["projection"]])
     hidden = np.maximum(0, x @ w["hidden"].T + w["hidden_bias"])
-    expected = x @ w["linear"] + w["bias"] + hidden @ w["output"]
+    return x @ w["linear"] + w["bias"] + hidden @ w["output"]
+
+
+def test_the_documented_format_is_enough_to_score_a_row(folder):
+    description = json.loads((folder / "model.json").read_text())
+    weights = safetensors.numpy.load_file(folder / "weights.safetensors")
+    rows, members = payments(50, 10, seed=1), []
+    for prefix in (f"{number}.embedded-network" for number in range(4)):
+        own = {k.split(".")[2]: v[0] for k, v in weights.items() if k.startswith(prefix)}
+        position = description["member_preprocessors"].get(prefix, -1)
+        preprocessor = [*description["other_preprocessors"], description["preprocessor"]][position]
+        members.append(documented_scores(rows, preprocessor, own))
+    expected = np.mean(members, axis=0)
 
     model = load_model(folder)
     np.testing.assert_allclose(model.decision_function(rows), expected, atol=1e-5)

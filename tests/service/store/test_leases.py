@@ -37,10 +37,10 @@ def test_jobs_are_taken_by_priority_and_age_but_one_that_cannot_fit_blocks_none(
 @pytest.mark.parametrize("ending", ["cancel", "fail"])
 def test_out_of_fold_scores_are_kept_with_the_trials_until_the_job_ends(stores, ending):
     lease = stores.leases.take(job_id := queue(stores))
-    first, second, member = ("cslr", 0, False), ("cslr", 1, False), ("cslr", 1, True)
+    first, second, other = ("cslr", 0), ("cslr", 1), ("roll", 1)
     stores.leases.add_trials(lease, SPEC, [TRIAL], 0, scores={first: b"a", second: b"b"})
-    stores.leases.add_trials(lease, SPEC, [], 0, scores={first: None, second: b"c", member: b"d"})
-    assert stores.jobs.scores(job_id) == {second: b"c", member: b"d"}
+    stores.leases.add_trials(lease, SPEC, [], 0, scores={first: None, second: b"c", other: b"d"})
+    assert stores.jobs.scores(job_id) == {second: b"c", other: b"d"}
     stores.jobs.cancel(job_id) if ending == "cancel" else stores.leases.fail(lease, "No.")
     with pytest.raises(LeaseLost):
         stores.leases.add_trials(lease, SPEC, [], 0, scores={first: b"e"})

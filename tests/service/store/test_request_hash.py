@@ -61,3 +61,10 @@ def test_a_study_that_was_stored_without_a_newer_key_is_known_again(home):
     with connect(stores.settings).begin() as session:
         session.execute(update(StudyRow).values(spec=given))
     assert stores.studies.add(StudySpec.parse(given), "key") == study_id
+
+
+def test_a_request_for_best_is_known_again_though_best_has_changed():
+    then = FIRST.replace('"cslr"]', '"roll-trees","roll-blend","cslr","trees"]')
+    now = Spec.parse(REQUEST | {"methods": ["best"]})
+    assert now.trials == 12 and sha256(then.encode()).hexdigest() in known_hashes(now)
+    assert Spec.parse(REQUEST | {"methods": ["best"], "trials": 48}).trials == 48

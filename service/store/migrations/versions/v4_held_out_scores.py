@@ -13,6 +13,5 @@ def upgrade() -> None:
         sa.Column("job_id", sa.Text, sa.ForeignKey("jobs.id"), primary_key=True),
         sa.Column("method", sa.Text, primary_key=True),
         sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
-        sa.Column("as_member", sa.Boolean, primary_key=True),
         sa.Column("content", sa.LargeBinary, nullable=False),
     )

@@ -6,6 +6,8 @@ from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import StandardScaler
 
 from rolltune.roll.data.columns.features import Features
+from rolltune.roll.data.columns.rows import Rows
+from rolltune.roll.data.encoding.encoder import Encoder
 from rolltune.roll.data.encoding.encodings import target_encoding
 from rolltune.roll.data.encoding.preprocessing import Preprocessor
 
@@ -56,10 +58,11 @@ def test_many_levels_inform_without_a_row_seeing_its_own_label():
     positive = rng.random(16_000) < np.where(shops % 10 == 0, 0.6, 0.02)
     frame = pd.DataFrame({"shop": shops, "unrelated": unrelated}).astype(str).astype("category")
     training, new = Features(frame[:8000]), Features(frame[8000:])
-    preprocessor = Preprocessor.fit(training, positive[:8000])
-    assert roc_auc_score(positive[8000:], preprocessor.transform(new)[:, 100]) > 0.8
-    own = preprocessor.transform_training(training, positive[:8000], None)
-    assert roc_auc_score(positive[:8000], own[:, -1]) == pytest.approx(0.5, abs=0.05)
+    preprocessor, own = Encoder(Rows(training, positive[:8000], np.arange(8000))).encoded(
+        "additive"
+    )
+    assert roc_auc_score(positive[8000:], preprocessor.transform(new)[:, 10]) > 0.8
+    assert roc_auc_score(positive[:8000], own[:, 21]) == pytest.approx(0.5, abs=0.05)
 
 
 def test_a_level_leans_the_same_way_whichever_class_is_rarer():

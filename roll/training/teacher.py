@@ -1,0 +1,74 @@
+"""A teacher: a stronger model's out-of-fold probabilities, to learn from in place of the labels.
+
+ROLL overfits the few labels near its threshold. With a teacher, each row counts as a positive with
+weight p and as a negative with weight 1 - p, which removes most of that noise. The teacher sees
+only its student's training rows.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import expit
+
+from rolltune.roll.training.batches import Batches, training_batches
+from rolltune.roll.training.boosting import boost
+from rolltune.roll.training.inputs import Context, TrainingRows, once_per_rows
+from rolltune.roll.training.linear_start import (
+    held_out_linear_scores,
+    inner_folds,
+    subsample,
+)
+from rolltune.roll.training.stacking import calibration
+
+_TREES = {
+    "learning_rate": 0.1,
+    "num_leaves": 8,
+    "min_data_in_leaf": 10,
+    "lambda_l2": 5,
+    "feature_fraction_bynode": 0.4,
+    "max_bin": 63,
+}
+_ROUNDS, _PATIENCE = 200, 10
+_MOST_COLUMNS_PER_TREE = 100
+# The labels keep this share, so that a student can still learn what its teacher missed.
+_OWN_LABEL = 0.15
+
+
+@once_per_rows
+def teachers_probabilities(rows: TrainingRows, context: Context) -> np.ndarray:
+    """Boosted trees and logistic regression, stacked. With too few rows for folds, the labels."""
+    if not len(masks := inner_folds(rows, context)):
+        return rows.positive.astype(np.float64)
+    settings = _TREES | {
+        "feature_fraction": min(_MOST_COLUMNS_PER_TREE / rows.features.shape[1], 1)
+    }
+    by_trees = np.zeros(len(rows))
+    for mask in masks:
+        known, new = subsample(rows.take(mask), context), rows.take(~mask)
+        watched = subsample(new, context)
+        booster = boost(replace(known, watched=watched), context, settings, _ROUNDS, _PATIENCE)
+        by_trees[~mask] = booster.predict(new.features, raw_score=True, num_threads=context.threads)
+    by_line = held_out_linear_scores(rows, context)
+    scores = np.column_stack([by_trees, by_line.clip(*np.quantile(by_line, [0.002, 0.998]))])
+    *weights, bias = calibration(scores.T, rows.positive)
+    return (1 - _OWN_LABEL) * expit(scores @ weights + bias) + _OWN_LABEL * rows.positive
+
+
+@once_per_rows
+def taught_batches(rows: TrainingRows, context: Context) -> Batches:
+    """Batches shaped as `training_batches`, in which a row may stand for either class."""
+    like, rng = training_batches(rows, context), np.random.default_rng(context.seed)
+    steps, size = like.rows.shape
+    classes = drawn_classes(rows, context, steps * like.negatives, steps * (size - like.negatives))
+    drawn = [rng.permutation(members).reshape(steps, -1) for members in classes]
+    return Batches(np.hstack(drawn), like.negatives)
+
+
+def drawn_classes(
+    rows: TrainingRows, context: Context, negatives: int, positives: int
+) -> list[np.ndarray]:
+    """So many rows to stand for each class. Systematic sampling adds almost no noise."""
+    chances, drawn = teachers_probabilities(rows, context), []
+    for totals, count in ((np.cumsum(1 - chances), negatives), (chances.cumsum(), positives)):
+        drawn.append(np.searchsorted(totals, (np.arange(count) + 0.5) / count * totals[-1]))
+    return drawn

@@ -1,0 +1,41 @@
+"""The fixed configurations that `ensemble` trains for itself, in the order in which they start."""
+
+from rolltune.tuners.methods import METHODS, Method, costs
+from rolltune.tuners.space import Params
+
+_FITTING = "rolltune.roll.fitting.portfolio"
+_LIGHTGBM = Method(
+    f"{_FITTING}:lightgbm", {}, costs.TREES, "trees", "categories", generated=True, bagged=True
+)
+_SPLINES = Method(f"{_FITTING}:splines", {}, costs.NEWTON, generated=True)
+_BOOSTING: Params = {
+    "rounds": 600,
+    "patience": 25,
+    "learning_rate": 0.06,
+    "lambda_l2": 5,
+    "min_data_in_leaf": 10,
+    "feature_fraction_bynode": 0.3,
+    "bagging_fraction": 0.8,
+}
+_RANDOMISED: Params = {
+    "extra_trees": True,
+    "num_leaves": 64,
+    "min_data_in_leaf": 3,
+    "lambda_l2": 1,
+    "feature_fraction_bynode": 0.7,
+    "learning_rate": 0.05,
+}
+
+PORTFOLIO: dict[str, tuple[Method, Params]] = {
+    "boosted-trees": (_LIGHTGBM, _BOOSTING | {"num_leaves": 12}),
+    "splines": (_SPLINES, {"prior": 3}),
+    "randomised-trees": (_LIGHTGBM, _BOOSTING | _RANDOMISED),
+    "shallow-trees": (_LIGHTGBM, _BOOSTING | {"num_leaves": 5, "learning_rate": 0.08}),
+    # With no teacher, it makes other errors than the trees do.
+    "network": (METHODS["bce"], {"weight": 0.3, "lr": 0.005, "pull": 5, "teacher": "none"}),
+}
+
+
+def method_named(name: str) -> Method:
+    """A method that a spec can name, or one of the portfolio."""
+    return PORTFOLIO[name][0] if name in PORTFOLIO else METHODS[name]
