@@ -47,7 +47,8 @@ def test_a_model_that_is_saved_again_loses_nothing(release, expected, tmp_path):
         before, after = description(folder), description(tmp_path / name)
         del before["probe_scores"], before["format_version"]
         columns = before["inputs"].pop("columns"), after["inputs"].pop("columns")
-        for old, new in [(before, after), *zip(*columns, strict=True)]:
+        encodings = before.pop("preprocessor"), after.pop("preprocessor")
+        for old, new in [(before, after), encodings, *zip(*columns, strict=True)]:
             assert old.items() <= new.items(), name
 
 

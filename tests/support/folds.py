@@ -29,8 +29,9 @@ def fold_of(features, positive, target=TARGET, groups=None, **options):
 
 
 def configured(method, **given):
-    """What is not given is in the middle of its range."""
-    return Space(METHODS[method].domains(TARGET, "tpr_at_fpr", {})).nearest({}) | given
+    """What is not given is in the middle of its range. It learns from the labels themselves."""
+    middle = Space(METHODS[method].domains(TARGET, "tpr_at_fpr", {})).nearest({})
+    return middle | {"teacher": "none"} | given
 
 
 def fitted(method, fold, *configurations):

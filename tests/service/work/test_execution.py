@@ -6,14 +6,14 @@ from rolltune.service.store.schema import Origin
 from rolltune.service.store.stores import open_stores
 from rolltune.service.work.execution import run_stored
 from rolltune.tuners.worker.evaluate import Evaluator
-from rolltune.tuners.worker.tasks import ScoreMember
+from rolltune.tuners.worker.tasks import Refit
 from support.jobs import finish
 from support.tables import prepared
 
 
 def test_out_of_fold_scores_outlive_an_interruption_and_go_when_the_job_succeeds(home):
     stores = open_stores(Settings(home=home))
-    job, members = prepared(methods=["cslr", "cslr-ratio", "roll-blend"], trials=2), []
+    job, refits = prepared(methods=["cslr", "cslr-ratio", "roll-blend"], trials=2), []
     stores.jobs.add(row := CheckedJob.of(job).row(Origin.COMMAND, job.spec, "home"))
     stores.mirroring.link(row.id, "1", "run")
 
@@ -21,17 +21,17 @@ def test_out_of_fold_scores_outlive_an_interruption_and_go_when_the_job_succeeds
         evaluator = Evaluator(job.problem)
         while task := scheduler.next_task():
             scheduler.record(task, evaluator.run(task))
-            if isinstance(task, ScoreMember):
-                members.append(task.method)
-                if len(members) == 1:
+            if isinstance(task, Refit):
+                refits.append(task.method)
+                if len(refits) == 2:
                     raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         run_stored(stores, stores.leases.take_over(row.id), job, execute)
     stores.jobs.cancel(row.id)
-    assert len(stores.jobs.scores(row.id)) == 2 + 2 + 1
+    assert len(stores.jobs.scores(row.id)) == 2 + 2
     output = run_stored(stores, lease := stores.leases.take_over(row.id), job, execute)
-    assert sorted(members) == ["cslr", "cslr-ratio"] and output.methods == finish(job).methods
+    assert output.methods == finish(job).methods
     with stores.files.stage() as folder:
         output.save(folder)
         stores.leases.succeed(lease, output, folder)

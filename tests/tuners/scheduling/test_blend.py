@@ -1,11 +1,15 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from rolltune.roll.model.blend import quantile_knots, quantile_log_odds
+from rolltune.roll.model.blend import on_common_scale, quantile_knots
 from rolltune.tuners.executors.local import run_locally
 from rolltune.tuners.scheduling.choice import choose_method
 from rolltune.tuners.scheduling.scheduler import Scheduler
+from rolltune.tuners.worker.evaluate import Evaluator
+from rolltune.tuners.worker.tasks import Refit
 from support.jobs import finish
 from support.tables import payments, prepared
 
@@ -15,9 +19,9 @@ SMALL = {"methods": ["cslr", "trees", "roll-blend"], "space": {"trees": {"rounds
 def test_a_member_gives_the_log_odds_of_its_quantile_and_keeps_the_order_beyond_them():
     knots = quantile_knots(np.random.default_rng(0).logistic(50, 3, 20_000))
     np.testing.assert_allclose(
-        quantile_log_odds(50 + 3 * np.arange(-4, 5), knots), np.arange(-4, 5), atol=0.15
+        on_common_scale(50 + 3 * np.arange(-4, 5), knots), np.arange(-4, 5), atol=0.15
     )
-    assert (np.diff(quantile_log_odds(np.array([-1e9, -1e3, 50, 1e3, 1e9]), knots)) > 0).all()
+    assert (np.diff(on_common_scale(np.array([-1e9, -1e3, 50, 1e3, 1e9]), knots)) > 0).all()
 
 
 def test_the_blend_beats_members_that_each_see_a_part():
@@ -32,12 +36,25 @@ def test_the_blend_beats_members_that_each_see_a_part():
     assert sorted(output.methods["roll-blend"].members) == ["cslr", "trees"]
 
 
-def test_no_trial_sees_the_rows_that_judge_the_blend():
+def test_no_trial_is_scored_on_the_rows_that_judge_the_blend():
     job, changed = prepared(**SMALL), payments()
-    changed.loc[job.problem.rows.numbers[job.problem.fold == 3] - 1, ["amount", "distance"]] = 1
+    scheduler, untuned = Scheduler(job.problem), job.problem.fold == 3
+    run_locally(scheduler)
+    for search in scheduler.searches.values():
+        assert (np.isnan(scheduler.scores.of(search.best)) == untuned).all()
+    changed.loc[job.problem.rows.numbers[untuned] - 1, ["amount", "distance"]] = 1
     before, after = finish(job), finish(prepared(changed, **SMALL))
-    assert before.trials == after.trials
     assert after.methods["roll-blend"].validation < before.methods["roll-blend"].validation - 0.1
+
+
+def test_the_labels_that_judge_the_blend_reach_no_members_scores_of_those_rows():
+    problem = prepared(**SMALL).problem
+    flipped = replace(problem.rows, positive=problem.rows.positive ^ (problem.fold == 3))
+    refit = Refit("splines", {"prior": 3})
+    first, second = (
+        Evaluator(p).run(refit).held_out for p in (problem, replace(problem, rows=flipped))
+    )
+    assert ((first == second) == (problem.fold == 3)).all()
 
 
 @pytest.mark.parametrize("objective", [{"fpr": 0.05}, {"tpr": 0.8}], ids=str)
@@ -59,4 +76,4 @@ def test_a_resumed_job_ends_with_the_same_blend():
 
 def test_the_last_bit_of_a_tied_score_does_not_matter():
     knots = quantile_knots(np.arange(3.0).repeat(500))
-    assert np.ptp(quantile_log_odds(1 + np.array([-1e-7, 0, 1e-7]), knots)) < 1e-5
+    assert np.ptp(on_common_scale(1 + np.array([-1e-7, 0, 1e-7]), knots)) < 1e-5

@@ -46,7 +46,7 @@ def test_training_stops_at_its_deadline_in_a_refit_too(clock, method, params):
 
 
 def test_a_long_method_is_stopped_and_the_others_give_a_result(clock):
-    space = {"trees": {"rounds": 20_000, "leaves": 500}}
+    space = {"trees": {"rounds": 20_000, "leaves": 500, "patience": 0}}
     output = finish(prepared(methods=["trees", "cslr"], space=space, time_limit_s=2))
     assert list(output.methods) == ["cslr"]
     assert "trees has no model. Training was stopped" in output.warnings[0]
@@ -80,7 +80,7 @@ def test_overtime_is_used_up_by_running_and_not_by_waiting(clock):
     limit.charge(roll, 30, OUT_OF_TIME)
     assert (limit.seconds_for(roll), limit.seconds_for(cslr)) == (0, 30)
     # Its folds took 100 s each, so its refit needs more than the overtime.
-    assert limit.seconds_for(Refit("roll", {})) == 60 + 4 * 100
+    assert limit.seconds_for(Refit("roll", {})) == 60 + (4 + 2 * 4) * 100
 
 
 @pytest.mark.parametrize(
