@@ -21,7 +21,8 @@ GROUPS = {
         "cuda",
     ),
     "search": ("profiles", "batches", "tuning", "slides"),
-    "learning": ("quality", "noise", "promises"),
+    "learning": ("quality", "small_tables", "long_table"),
+    "soundness": ("noise", "promises"),
     "service": ("faults", "load", "heavy", "scale"),
 }
 PARTS = [part for parts in GROUPS.values() for part in parts]

@@ -1,6 +1,6 @@
 """One configuration's validation score, as a user would write it with scikit-learn and torch.
 
-It gets rolltune's own rows, folds, batches and warm starts for free, and the fused `ROLLLoss`.
+It gets rolltune's own rows, folds, teacher and warm starts for free, and the fused `ROLLLoss`.
 """
 
 from dataclasses import dataclass
@@ -13,13 +13,14 @@ from rolltune.roll.roc.metrics import tpr_at_fpr
 
 @dataclass(frozen=True)
 class HandFold:
-    """The first `negatives` of the `checked` rows are such. `batches` holds row numbers."""
+    """The negatives come first, in the `checked` rows and in each of the `batches` of rows."""
 
     features: np.ndarray
     positive: np.ndarray
     checked: np.ndarray
     negatives: int
     batches: np.ndarray
+    batch_negatives: int
     start: dict[str, np.ndarray]
     pull: float
 
@@ -74,10 +75,11 @@ def _roll(fold: HandFold, params: dict[str, Any]) -> np.ndarray:
     loss = ROLLLoss(fpr=params["train_fpr"], bandwidth_scale=params["bandwidth_scale"])
     adam = torch.optim.Adam(weights.values(), params["lr"])
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(adam, len(fold.batches))
-    features, positive = torch.tensor(fold.features), torch.tensor(fold.positive)
+    features = torch.tensor(fold.features)
+    positive = torch.arange(fold.batches.shape[1]) >= fold.batch_negatives
     for rows in torch.tensor(fold.batches):
         adam.zero_grad()
-        loss(score(features[rows]), positive[rows]).backward()
+        loss(score(features[rows]), positive).backward()
         for name, start in pulled_to.items():
             weights[name].grad += fold.pull * (weights[name].detach() - start)
         adam.step()

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.stats import t
+from scipy.stats import sem, t
 
 from rolltune.roll.data.tables.frames import table_from_data
 from rolltune.tuners.executors.local import run_locally
@@ -36,7 +36,12 @@ def points_of(job: PreparedJob) -> dict[str, float]:
 
 
 def mean_and_margin(differences: np.ndarray) -> tuple[float, float]:
-    """differences: (tables, splits). The 95% margin is over new splits of these same tables."""
+    """differences: (tables, splits). The 95% margin is over new splits of these same tables.
+
+    With one split, it is over the tables, and so wider.
+    """
     tables, splits = differences.shape
+    if splits == 1:
+        return differences.mean(), sem(differences.ravel()) * t.isf(0.025, tables - 1)
     error = np.sqrt(differences.var(axis=1, ddof=1).mean() / differences.size)
     return differences.mean(), error * t.isf(0.025, tables * (splits - 1))

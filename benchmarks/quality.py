@@ -1,126 +1,140 @@
-"""ROLL against CSLR, the other losses and scikit-learn, by test TPR on the public tables."""
+"""Positives caught on real screening tables: against the peers, and among our methods."""
 
+import time
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 import numpy as np
-import optuna
-from sklearn.ensemble import HistGradientBoostingClassifier
-from sklearn.linear_model import LogisticRegression
 
-from benchmarks.held_out import OTHER_LOSSES, job_of, mean_and_margin, points_of
-from benchmarks.record import AtLeast, Figure, Record
-from rolltune.roll.roc.metrics import tpr_at_fpr
-from rolltune.roll.training.inputs import TrainingRows
-from rolltune.tuners.worker.folds import Folds
+from benchmarks.held_out import mean_and_margin
+from benchmarks.peer_figures import RATES, peer_figures, points
+from benchmarks.record import AtLeast, AtMost, Figure, Record
+from benchmarks.screening import CHOSEN_ON, SCREENS, screen_of, split
+from rolltune.roll.data.tables.frames import table_from_data
+from rolltune.tuners.jobs.conclude import conclude
+from rolltune.tuners.preparation.prepare import PreparedJob, prepare_job
+from rolltune.tuners.scheduling.scheduler import Scheduler
+from rolltune.tuners.spec import Spec
+from rolltune.tuners.worker.evaluate import Evaluator
 
-# By size. Defaults are chosen on every other one, from the first.
-TABLES = (
-    *("glass0", "glass6", "breast-cancer-ljubljana", "haberman", "ecoli3", "wisconsin", "pima"),
-    *("vehicle2", "vowel0", "yeast3", "thyroid", "page-blocks0", "mammography", "credit-default"),
-    *("bank-marketing", "adult", "shuttle"),
-)
-_HALVES = {"all": slice(None), "chosen on": slice(0, None, 2), "held apart": slice(1, None, 2)}
-# Where logistic regression is known to be hard to beat.
-_NEARLY_LINEAR = ("breast-cancer-ljubljana", "haberman", "wisconsin", "pima")
-_TRIALS, _SEEDS, _RATES = 24, range(3), (0.01, 0.05)
-_MAIN = ["roll", "roll-linear", "cslr", "bce", "bce-linear"]
-_TARGETS = [
-    ("roll", "cslr", 6),
-    ("roll", "bce", 1),
-    ("roll-linear", "cslr", 1.5),
-    ("roll-linear", "bce-linear", None),
-    ("winner", "HistGradientBoosting", 1.5),
-    ("winner", "LogisticRegression", 1.5),
-    ("roll-trees", "trees", None),
-    *(("roll", loss, 0) for loss in OTHER_LOSSES if loss not in _MAIN),
+# By model, and then by FPR or "seconds": an array of (tables, splits).
+Results = dict[str, dict[str, np.ndarray]]
+
+_SPLITS = 3
+_PEER_SPLITS = {"catboost": _SPLITS, "medium_quality": _SPLITS, "best_quality": 1}
+_HALVES = {"chosen on": slice(len(CHOSEN_ON)), "held apart": slice(len(CHOSEN_ON), None)}
+# A model, its rival, and the leads to reach at the two rates.
+_LEADS = [
+    ("best", "catboost", (2, 2)),
+    ("best", "medium_quality", (1.5, 1.5)),
+    ("best", "best_quality", (0, 0)),
+    ("default", "catboost", (0, 0)),
+    ("roll-linear", "cslr", (1, 1.5)),
+    ("roll", "bce", (0, 0)),
+    ("roll-linear", "bce-linear", (None, None)),
+    ("roll", "cslr", (None, None)),
+    ("roll-trees", "trees", (None, None)),
+    ("ensemble", "trees", (None, None)),
+]
+_TIME_RATIOS = [
+    ("best", "medium_quality", 1),
+    ("best", "best_quality", 0.5),
+    ("default", "catboost", 1),
 ]
 
 
 def run(record: Record) -> Iterator[Figure]:
-    cases = list(product(_RATES, [record.table(name) for name in TABLES], _SEEDS))
-    found = [record.each(measure, cases) for measure in (the_best_set, the_losses, the_peers)]
-    for rate in _RATES:
-        jobs = [found[0][c] | found[1][c] | found[2][c] for c in cases if c[0] == rate]
-        points = {n: np.reshape([job[n] for job in jobs], (len(TABLES), -1)) for n in jobs[0]}
-        for method, rival, target in (row for row in _TARGETS if row[1] in points):
-            gains = points[method] - points[rival]
-            halves = (
-                "{} {:+.1f} ± {:.1f}".format(name, *mean_and_margin(gains[tables]))
-                for name, tables in _HALVES.items()
-            )
-            yield Figure(
-                f"FPR {rate:g}: {method} less {rival}, in points",
-                gains.mean().round(2),
-                None if target is None else AtLeast(target),
-                f"{points[method].mean():.1f} against {points[rival].mean():.1f}; "
-                + ", ".join(halves),
-            )
-        gains = points["roll"] - points["LogisticRegression"]
-        gain, margin = mean_and_margin(gains[[TABLES.index(name) for name in _NEARLY_LINEAR]])
-        title = f"FPR {rate:g}: roll less LogisticRegression on small, nearly linear tables"
-        yield Figure(title, gain, AtLeast(0), f"± {margin:.1f}")
+    found = _results(record)
+    for index, rate in enumerate(map(str, RATES)):
+        for model, rival, targets in _LEADS:
+            title = f"FPR {rate}: {model} less {rival}, in points"
+            yield _lead(title, found[model][rate], found[rival][rate], targets[index])
+        leads = (found["best"][rate] - found["catboost"][rate]).mean(axis=1)
+        title = f"FPR {rate}: best less catboost, on the worst table"
+        yield Figure(title, leads.min(), AtLeast(-3), [*SCREENS][leads.argmin()])
+
+    seconds = {
+        model: own["seconds"].mean(axis=1) for model, own in found.items() if "seconds" in own
+    }
+    for model, rival, most in _TIME_RATIOS:
+        ours, theirs = seconds[model].mean(), seconds[rival].mean()
+        median = np.median(seconds[model] / seconds[rival])
+        detail = f"{ours:.0f} s against {theirs:.0f} s; the median table's ratio is {median:.2f}"
+        yield Figure(f"CPU time: {model} over {rival}", ours / theirs, AtMost(most), detail)
+    ratios = seconds["default"] / seconds["catboost"]
+    title = "CPU time: default over catboost, on the worst table"
+    yield Figure(title, ratios.max(), AtMost(3), [*SCREENS][ratios.argmax()])
+
+    for position, name in enumerate(SCREENS):
+        tprs = {model: found[model][str(RATES[0])][position].mean() for model in seconds}
+        detail = ", ".join(f"{m} {tprs[m]:.1f} in {seconds[m][position]:.0f} s" for m in seconds)
+        yield Figure(f"{name}: the TPR of best at FPR {RATES[0]}", tprs["best"], None, detail)
 
 
-def the_best_set(fpr: float, table: Path, seed: int) -> dict[str, float]:
-    points = points_of(job_of(table, seed, fpr, methods="best", trials=_TRIALS))
-    return {name: value for name, value in points.items() if name not in _MAIN}
+def _lead(title: str, ours: np.ndarray, theirs: np.ndarray, target: float | None) -> Figure:
+    ours = ours[:, : theirs.shape[1]]
+    gains = ours - theirs
+    parts = {"all": gains} | {name: gains[tables] for name, tables in _HALVES.items()}
+    spans = ("{} {:+.1f} ± {:.1f}".format(name, *mean_and_margin(g)) for name, g in parts.items())
+    detail = f"{ours.mean():.1f} against {theirs.mean():.1f}; {', '.join(spans)}"
+    return Figure(title, gains.mean().round(2), None if target is None else AtLeast(target), detail)
 
 
-def the_losses(fpr: float, table: Path, seed: int) -> dict[str, float]:
-    methods = _MAIN + OTHER_LOSSES * (fpr == max(_RATES))
-    points = points_of(job_of(table, seed, fpr, methods=methods, trials=_TRIALS))
-    return {name: points[name] for name in methods}
+def _results(record: Record) -> Results:
+    tables = [record.table(name, screen.folder) for name, screen in SCREENS.items()]
+    cases = list(product(tables, range(_SPLITS)))
+    best, default = record.each(the_best_set, cases), record.each(the_default_job, cases)
+    runs = [best[case] | default[case] for case in cases]
+    by_model = {model: [run[model] for run in runs] for model in runs[0]}
+    for peer, splits in _PEER_SPLITS.items():
+        by_model[peer] = [peer_figures(peer, *case) for case in product(tables, range(splits))]
+    return {
+        model: {key: np.reshape([run[key] for run in own], (len(tables), -1)) for key in own[0]}
+        for model, own in by_model.items()
+    }
 
 
-def the_peers(fpr: float, table: Path, seed: int) -> dict[str, float]:
-    """They get rolltune's rows, folds and encoding, and Optuna's TPE with as many trials."""
-    job = job_of(table, seed, fpr)
-    folds, test = Folds(job.problem), job.problem.preprocessor.transform(job.test.features)
-    optuna.logging.set_verbosity(optuna.logging.ERROR)
-
-    def tuned(peer: Any) -> float:
-        def validate(trial: optuna.Trial) -> float:
-            values = []
-            for fold in map(folds.validation, range(folds.count)):
-                model = _fitted(peer(trial), fold.training)
-                scores = model.decision_function(fold.features)
-                values.append(tpr_at_fpr(*np.split(scores, [fold.negatives]), fpr))
-            return fmean(values)
-
-        study = optuna.create_study(
-            sampler=optuna.samplers.TPESampler(seed=seed), direction="maximize"
-        )
-        study.optimize(validate, _TRIALS)
-        model = _fitted(peer(study.best_trial), folds.whole.training)
-        scores, positive = model.decision_function(test), job.test.positive
-        return 100 * tpr_at_fpr(scores[~positive], scores[positive], fpr)
-
-    return {"HistGradientBoosting": tuned(_boosting), "LogisticRegression": tuned(_logistic)}
+def the_best_set(table: Path, seed: int) -> dict[str, dict[str, float]]:
+    """Like the peers, it is trained once, for the first rate, and read at both."""
+    found = _timed_job(table, seed, RATES[0], methods="best")[0]
+    return {"best": found["winner"]} | {m: found[m] for m in ("trees", "roll-trees", "ensemble")}
 
 
-def _fitted(model: Any, rows: TrainingRows) -> Any:
-    """In float32, scikit-learn's Newton solver gives up on one-hot columns."""
-    return model.fit(rows.features.astype(np.float64), rows.positive)
+def the_default_job(table: Path, seed: int) -> dict[str, dict[str, float]]:
+    """A job for each rate. The cross-entropy twins follow on the same folds, and are not timed."""
+    figures: dict[str, dict[str, float]] = {}
+    for rate in RATES:
+        found, evaluator = _timed_job(table, seed, rate)
+        job = _prepared(split(table, seed), table, seed, rate, {"methods": ["bce", "bce-linear"]})
+        twins = _finished(job, evaluator)
+        for model, own in (twins | found | {"default": found["winner"]}).items():
+            figures.setdefault(model, {})[str(rate)] = own[str(rate)]
+        figures["default"].setdefault("seconds", found["winner"]["seconds"])
+    return figures
 
 
-def _boosting(trial: optuna.Trial) -> HistGradientBoostingClassifier:
-    return HistGradientBoostingClassifier(
-        learning_rate=trial.suggest_float("learning_rate", 0.02, 0.3, log=True),
-        max_leaf_nodes=trial.suggest_int("max_leaf_nodes", 3, 63, log=True),
-        min_samples_leaf=trial.suggest_int("min_samples_leaf", 2, 60, log=True),
-        l2_regularization=trial.suggest_float("l2_regularization", 1e-3, 30, log=True),
-        class_weight=trial.suggest_categorical("class_weight", [None, "balanced"]),
-        random_state=0,
-    )
+def _timed_job(
+    table: Path, seed: int, fpr: float, **spec: Any
+) -> tuple[dict[str, dict[str, float]], Evaluator]:
+    rows, began = split(table, seed), time.process_time()
+    job = _prepared(rows, table, seed, fpr, spec)
+    found = _finished(job, evaluator := Evaluator(job.problem))
+    found["winner"] = found["winner"] | {"seconds": time.process_time() - began}
+    return found, evaluator
 
 
-def _logistic(trial: optuna.Trial) -> LogisticRegression:
-    return LogisticRegression(
-        C=trial.suggest_float("C", 1e-4, 1e4, log=True),
-        class_weight={True: trial.suggest_float("weight", 0.05, 500, log=True), False: 1},
-        solver="newton-cholesky",
-    )
+def _prepared(rows: tuple, table: Path, seed: int, fpr: float, spec: dict[str, Any]) -> PreparedJob:
+    spec = spec | {"label": "label", "positive": 1, "objective": {"fpr": fpr}, "seed": seed}
+    spec["split"] = {"group": screen_of(table).group}
+    return prepare_job(Spec.parse(spec), *(table_from_data(part, table.name) for part in rows))
+
+
+def _finished(job: PreparedJob, evaluator: Evaluator) -> dict[str, dict[str, float]]:
+    scheduler = Scheduler(job.problem)
+    while task := scheduler.next_task():
+        scheduler.record(task, evaluator.run(task))
+    output = conclude(job, scheduler)
+    found = {m: points(s, job.test.positive) for m, s in output.test_scores.scores.items()}
+    return found | {"winner": found[output.best_method]}

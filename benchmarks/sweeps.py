@@ -16,10 +16,11 @@ from benchmarks.by_hand_objective import HandFold, Search
 from benchmarks.product import environment, timed_command, warm_server
 from benchmarks.record import AtLeast, Figure, Record
 from rolltune.roll.data.readers import read_table
-from rolltune.roll.training.batches import training_batches
 from rolltune.roll.training.inputs import Context
 from rolltune.roll.training.linear_start import linear_start
-from rolltune.roll.training.network_start import network_start
+from rolltune.roll.training.taught_starts import taught_linear_start, taught_network_start
+from rolltune.roll.training.teacher import taught_batches
+from rolltune.tuners.methods import METHODS
 from rolltune.tuners.preparation.prepare import Problem, prepare_job
 from rolltune.tuners.space import Range
 from rolltune.tuners.spec import Spec
@@ -107,20 +108,27 @@ def _by_hand(table: Path, method: str, way: str, trials: int) -> dict[str, Any]:
 def same_search(problem: Problem, method: str, trials: int) -> Search:
     spec, folds = problem.spec, []
     context = Context(spec.objective.target, spec.objective.metric, spec.seed)
-    for validation in map(Folds(problem).validation, range(problem.spec.split.folds)):
-        fold, checked = validation.training, validation.features
-        start = linear_start(fold, context)
+    for validation in map(
+        Folds(problem).seen_by(METHODS[method]).validation, range(spec.split.folds)
+    ):
+        rows, checked = validation.training, validation.features
+        fold, start = rows, linear_start(rows, context)
         if method == "roll":
-            network = network_start(fold, context)
+            network = taught_network_start(rows, context)
             assert network.embedding is not None
             fold, start, checked = network.rows, network.start, network.embedding.widen(checked)
+        elif method == "roll-linear":
+            line = taught_linear_start(rows, context)
+            fold, start, checked = line.rows, line.start, (checked - line.centre) @ line.basis
+        batches = taught_batches(rows, context)
         folds.append(
             HandFold(
                 fold.features,
                 fold.positive,
-                checked,
+                checked.astype("float32"),
                 validation.negatives,
-                training_batches(fold, context).rows,
+                batches.rows,
+                batches.negatives,
                 {name: weights[0].astype("float32") for name, weights in start.weights.items()},
                 problem.spec.domains(method).get("pull", 0) / fold.rarer,
             )
