@@ -6,12 +6,17 @@ import sys
 from importlib import metadata
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import pytest
 from packaging.requirements import Requirement
 
 from rolltune.roll import load_model
+from rolltune.roll.model.model_io import save_model
 from rolltune.service.tracking.model_code import requirements, write_code
-from support.tables import CHECKOUT
+from rolltune.service.tracking.models import _signature
+from support.jobs import finish
+from support.tables import CHECKOUT, notes, payments, prepared
 
 RELEASE = CHECKOUT / "tests" / "releases" / "0.1.0"
 MODELS = RELEASE / "outputs" / "dense" / "models"
@@ -48,6 +53,23 @@ def test_a_model_scores_with_only_its_own_code_and_its_requirements(tmp_path):
     expected = [load_model(model).decision_function(pd.read_csv(rows)).tolist() for model in models]
     assert json.loads(done.stdout) == expected
     assert not any("lightgbm" in line for line in requirements(MODELS / "roll"))
+
+
+def test_an_ensemble_with_text_does_too_and_its_text_may_be_left_out(tmp_path):
+    frame = payments(500, 100)
+    frame["note"] = notes(np.random.default_rng(0), frame["fraud"] == "yes")
+    model = finish(prepared(frame, methods=["ensemble"], split={"folds": 2})).models["ensemble"]
+    save_model(model, folder := tmp_path / "model")
+    frame.to_csv(rows := tmp_path / "rows.csv", index=False)
+    (site := tmp_path / "site").mkdir()
+    link_libraries(requirements(folder), site)
+    code = write_code(tmp_path / "code").parent
+    scores = subprocess.check_output(
+        [sys.executable, "-I", "-S", "-c", SCORE, code, site, rows, folder]
+    )
+    with pytest.warns(UserWarning, match="has gaps"):
+        assert json.loads(scores) == [model.decision_function(pd.read_csv(rows)).tolist()]
+    assert _signature(folder).inputs.optional_input_names() == ["note"]
 
 
 def test_a_models_code_does_not_hide_an_installed_rolltune(tmp_path):

@@ -52,7 +52,7 @@ def tuned_unnoticed(capfd, **options):
 def test_it_starts_a_ray_of_its_own_each_time_and_leaves_its_caller_as_it_was(capfd):
     with pytest.raises(InputError, match="no Ray node has more than"):
         tuned(resources={"cpus": 1000})
-    options = {"methods": ["cslr", "cslr-ratio", "roll-blend"]}
+    options = {"methods": ["cslr", "cslr-ratio", "roll-blend", "ensemble"]}
     assert tuned_unnoticed(capfd, **options).trials == tuned(executor="local", **options).trials
     assert not ray.is_initialized()
 
