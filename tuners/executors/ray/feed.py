@@ -77,8 +77,8 @@ class Feed(Searcher):
         if self._to_start > 0:
             self._to_start -= 1
             self._starting.add(trial_id)
-            fits = {method.fit.partition(":")[0] for method in METHODS.values() if self._warm}
-            imports = " ".join(["rolltune.tuners.worker.evaluate", *sorted(fits)])
+            fits = {"lightgbm", *(method.fit.partition(":")[0] for method in METHODS.values())}
+            imports = " ".join(["rolltune.tuners.worker.evaluate", *sorted(fits) * self._warm])
             avoid = ",".join(self._refused_ids)
             return size | {"version": self._version, "imports": imports, "avoid": avoid}
         return None
