@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Self
 
-import psutil  # type: ignore[import-untyped]
+import psutil
 
 from rolltune.roll.errors import RolltuneError
 from rolltune.service.queue.job_process import run_job

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
-import psutil  # type: ignore[import-untyped]
+import psutil
 
 _LOOK_EVERY_S = 5
 _WORKER_TITLE = "ray::rolltune_"
