@@ -40,9 +40,10 @@ def summarise(result: Result) -> None:
     _show(f"{objective.title}, and what each threshold does on the test rows", table)
     for comparison in result.comparisons:
         output.print(sentences.verdict(comparison, result))
-    output.print(f"\n{sentences.headline(result)}", style="bold")
-    output.print(f"{sentences.choice(result)} {sentences.deployed(result)}")
+    output.print(f"\n{sentences.action(result)}.", style="bold")
+    output.print(sentences.grounds(result))
     _in_practice(best, result.best_method, result.spec.by)
+    output.print(f"\n{sentences.headline(result)}", style="bold")
     if taught := sentences.teacher(result):
         output.print(taught, style="dim")
 

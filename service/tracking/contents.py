@@ -7,6 +7,7 @@ from typing import Any
 
 from rolltune.tuners.report import sentences
 from rolltune.tuners.results import MethodResult, Result, Trial
+from rolltune.tuners.results.advice import advise
 from rolltune.tuners.results.curves import roc_curve
 from rolltune.tuners.results.record import ScoredRows
 
@@ -68,8 +69,8 @@ def of_result(result: Result) -> Contents:
     main = sentences.main_comparison(result)
     ordered = sorted(result.comparisons, key=lambda comparison: comparison != main)
     paragraphs = [
+        f"**{sentences.action(result)}.** {sentences.grounds(result)}",
         f"**{sentences.headline(result)}**",
-        f"{sentences.choice(result)} {sentences.deployed(result)}",
         *(sentences.verdict(comparison, result) for comparison in ordered[:_MOST_VERDICTS]),
         *filter(None, [sentences.teacher(result)]),
         f"report.html, among the artifacts, has the rest, with {len(result.warnings)} warning(s).",
@@ -77,7 +78,8 @@ def of_result(result: Result) -> Contents:
     return Contents(
         {"best_method": result.best_method},
         _figures(result.methods[result.best_method]),
-        tags={f"version.{name}": version for name, version in result.versions.items()},
+        tags={f"version.{name}": version for name, version in result.versions.items()}
+        | {"advice": advise(result).action},
         description="\n\n".join(paragraphs),
     )
 

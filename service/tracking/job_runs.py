@@ -16,6 +16,7 @@ from rolltune.service.tracking.models import JobModels
 from rolltune.service.tracking.run_tree import PARENT_TAG, RunTree
 from rolltune.service.tracking.tags import METHOD_TAG, of_job
 from rolltune.tuners.results import Result, Trial
+from rolltune.tuners.results.advice import advise
 from rolltune.tuners.results.curves import best_by_trial
 from rolltune.tuners.results.output_folder import MODELS, REPORT, RESULT, TEST_SCORES
 from rolltune.tuners.results.record import ScoredRows
@@ -149,7 +150,7 @@ class JobRuns:
             models.log(method, self._runs.ids[method], folder, result.methods[method].best_params)
             if name:
                 with self._part("the registered version"):
-                    models.register(method, name)
+                    models.register(name, advise(result))
 
     def _show_methods(self, job: JobRow) -> None:
         result = Result.model_validate(job.result) if job.result else None

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mlflow import MlflowClient, pyfunc
 from mlflow.entities import LoggedModel, LoggedModelOutput, LoggedModelStatus
+from mlflow.entities.model_registry import ModelVersion
 from mlflow.exceptions import MlflowException
 from mlflow.models import Model, ModelSignature
 from mlflow.types import ColSpec, Schema
@@ -17,7 +18,9 @@ from rolltune.service import mlflow_model
 from rolltune.service.tracking import model_code
 from rolltune.service.tracking.tags import JOB_TAG, METHOD_TAG, of_job
 from rolltune.tuners.methods import METHODS
+from rolltune.tuners.results import Advice
 
+_CHAMPION = "champion"
 _OUTPUTS = Schema([ColSpec("double", "score"), ColSpec("long", "prediction")])
 
 
@@ -46,26 +49,40 @@ class JobModels:
             self._client.finalize_logged_model(model.model_id, "READY")
         return model.model_id
 
-    def register(self, method: str, name: str) -> None:
-        """Register a method's model as the next version of `name`, unless it is registered."""
-        if self._is_registered(model := self._models[method]):
-            return
-        # The name may exist already. Any other error will be raised again by the next call.
-        with suppress(MlflowException):
-            self._client.create_registered_model(name)
-        # Pass the artifact location: MLflow resolves a model's URI in the default store, not ours.
-        self._client.create_model_version(
-            name, model.artifact_location, model.source_run_id, model_id=model.model_id
-        )
+    def register(self, name: str, advice: Advice) -> None:
+        """Register the chosen model as the next version of `name`, unless it is registered.
+
+        If the advice is to deploy it, it becomes the champion, unless a later version is.
+        """
+        model = self._models[advice.method]
+        version = next(iter(self._versions(model)), None) or self._new_version(name, model, advice)
+        if version.tags.get("advice") == "deploy":
+            champion = self._client.get_registered_model(version.name).aliases.get(_CHAMPION, 0)
+            if int(champion) < int(version.version):
+                self._client.set_registered_model_alias(version.name, _CHAMPION, version.version)
 
     def delete(self) -> None:
         """Delete the job's logged models, except registered ones, which may be in use."""
         for model in self._models.values():
-            if not self._is_registered(model):
+            if not self._versions(model):
                 self._client.delete_logged_model(model.model_id)
 
-    def _is_registered(self, model: LoggedModel) -> bool:
-        return bool(self._client.search_model_versions(f"run_id = '{model.source_run_id}'"))
+    def _versions(self, model: LoggedModel) -> list[ModelVersion]:
+        return self._client.search_model_versions(f"run_id = '{model.source_run_id}'")
+
+    def _new_version(self, name: str, model: LoggedModel, advice: Advice) -> ModelVersion:
+        # The name may exist already. Any other error will be raised again by the next call.
+        with suppress(MlflowException):
+            self._client.create_registered_model(name)
+        # Pass the artifact location: MLflow resolves a model's URI in the default store, not ours.
+        return self._client.create_model_version(
+            name,
+            model.artifact_location,
+            model.source_run_id,
+            tags={"advice": advice.action},
+            description=advice.reason,
+            model_id=model.model_id,
+        )
 
     def _upload(self, model: LoggedModel, folder: Path) -> None:
         with tempfile.TemporaryDirectory() as scratch:

@@ -57,7 +57,7 @@ def comparison_view(
         caught = sentences.counts(result.methods[best].test_positives)
         sections = [
             Section(sentences.in_brief(result), [charts.bars(test), roc, progress], 3),
-            Section(f"Deploy {best}: it catches {caught}", delivered, 2, 260),
+            Section(f"{sentences.action(result)}: {best} catches {caught}", delivered, 2, 260),
         ]
     chosen = f"{of_job(job_id)} and {at_level('method')}"
     shown = _state(chosen, spec, [test, "validation", "test_tpr", "test_fpr"], sections)

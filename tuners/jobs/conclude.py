@@ -15,6 +15,7 @@ from rolltune.tuners.methods.portfolio import PORTFOLIO
 from rolltune.tuners.preparation import cautions
 from rolltune.tuners.preparation.prepare import PreparedJob
 from rolltune.tuners.results import CURRENT_MODEL, MethodResult, Trial
+from rolltune.tuners.results.advice import advise
 from rolltune.tuners.results.record import ScoredRows
 from rolltune.tuners.results.versions import versions
 from rolltune.tuners.scheduling.choice import choose_method
@@ -56,7 +57,7 @@ def conclude(job: PreparedJob, scheduler: Scheduler) -> JobOutput:
         assert search.best is not None
         problems += cautions.best_on_an_edge(spec, search.best, list(search.trials.values()))
     problems += cautions.costly_margin(best_method, results[best_method], target, job.calibration)
-    return JobOutput(
+    output = JobOutput(
         spec=spec,
         data=job.data,
         best_method=best_method,
@@ -77,6 +78,7 @@ def conclude(job: PreparedJob, scheduler: Scheduler) -> JobOutput:
         models=models,
         test_scores=ScoredRows(test.numbers, test.positive, scores),
     )
+    return output.model_copy(update={"advice": advise(output)})
 
 
 def _problems(search: MethodSearch, job: PreparedJob) -> list[str]:

@@ -3,7 +3,13 @@
 from rolltune.roll.roc.target import Target
 from rolltune.tuners.methods import BASELINE, ENSEMBLE, METHODS
 from rolltune.tuners.results import AtPrevalence, Comparison, Figures, Interval, Rate, Result
+from rolltune.tuners.results.advice import advise
 
+_ACTIONS = {
+    "deploy": "Deploy {}",
+    "keep_baseline": "Keep your present model",
+    "not_ready": "{} is not ready to deploy",
+}
 _FINDINGS = {
     "better": "{} is better than {}",
     "worse": "{} is worse than {}",
@@ -69,13 +75,26 @@ def caveat(result: Result) -> str | None:
     return None
 
 
-def choice(result: Result) -> str:
-    """Which model to deploy, and why."""
-    if result.methods[result.best_method].members is None:
-        return f"Deploy {result.best_method}, the best on validation."
+def action(result: Result) -> str:
+    """The advice in a few words, with no full stop."""
+    advice = advise(result)
+    return _ACTIONS[advice.action].format(advice.method)
+
+
+def grounds(result: Result) -> str:
+    """Why that is the advice, why this model was chosen, and what its threshold does."""
+    method, spec = result.best_method, result.spec
+    best = result.methods[method]
+    why = "it was the best on validation"
+    if best.members is not None:
+        why = (
+            "combining models seldom hurts, and no single method was clearly ahead of it on rows "
+            "that nothing was tuned on"
+        )
+    kept = promise(best.guaranteed, spec.objective.target, spec.threshold.confidence)
     return (
-        f"Deploy {result.best_method}. No single method is clearly ahead of it on the rows kept "
-        "from tuning, which alone give its validation figure."
+        f"{advise(result).reason} With its threshold of {best.threshold:.4g}, on the test rows it "
+        f"{in_counts(best)}. {kept} {method} was chosen because {why}."
     )
 
 
@@ -98,13 +117,6 @@ def more_methods(result: Result) -> str | None:
         "--methods best adds boosted trees and an ensemble of all the methods. That usually "
         "catches more, takes a few times as long, and gives a model that is harder to explain."
     )
-
-
-def deployed(result: Result) -> str:
-    """What the chosen model's threshold does and promises."""
-    best, spec = result.methods[result.best_method], result.spec
-    kept = promise(best.guaranteed, spec.objective.target, spec.threshold.confidence)
-    return f"On the test rows it {in_counts(best)}. {kept}"
 
 
 def in_counts(figures: Figures) -> str:

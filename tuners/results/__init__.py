@@ -166,6 +166,14 @@ class Comparison(_Record):
     verdict: Verdict
 
 
+class Advice(_Record):
+    """What to do with the chosen `method`'s model, going by the test rows."""
+
+    action: Literal["deploy", "keep_baseline", "not_ready"]
+    method: str
+    reason: str
+
+
 class MlflowLink(_Record):
     experiment_id: str
     run_id: str
@@ -177,6 +185,8 @@ class Result(_Record):
     spec: StoredSpec
     data: DataSummary
     best_method: str
+    # It is null in a result of version 0.1.0. `advise` gives it for any result.
+    advice: Advice | None = None
     methods: dict[str, MethodResult]
     baseline_score: RankingFigures | None = None
     comparisons: list[Comparison]

@@ -84,4 +84,5 @@ def _answer(jobs: JobStore, job_id: str) -> str | None:
         return None
     result = Result.model_validate(job.result)
     caught = sentences.in_counts(result.methods[result.best_method])
-    return f"{sentences.finding(result)} The chosen model, {result.best_method}, {caught}."
+    chosen = f"The chosen model, {result.best_method}, {caught}."
+    return f"{sentences.action(result)}. {chosen} {sentences.finding(result)}"

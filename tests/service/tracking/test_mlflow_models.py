@@ -14,6 +14,7 @@ from mlflow import MlflowClient
 from rolltune.roll import load_model
 from rolltune.service.network import free_port
 from rolltune.service.tracking.models import JobModels
+from rolltune.tuners.results import Advice
 from support.product import ROLLTUNE, answers, wait_for
 
 
@@ -86,9 +87,25 @@ def test_a_model_is_logged_and_registered_once_and_then_outlives_its_job(store, 
     for _ in range(2):
         models = JobModels(client, "1", cslr.tags["rolltune.job"])
         models.log("cslr", cslr.source_run_id, local_run / "models" / "cslr", {})
-        models.register("cslr", "fraud")
+        models.register("fraud", Advice(action="deploy", method="cslr", reason="It is good."))
     models.delete()
     assert [model.model_id for model in client.search_logged_models(["1"])] == [cslr.model_id]
     assert len(client.search_model_versions("name = 'fraud'")) == 1
-    registered = mlflow.pyfunc.load_model("models:/fraud/1").get_raw_model()
+    registered = mlflow.pyfunc.load_model("models:/fraud@champion").get_raw_model()
     assert registered.threshold == load_model(local_run / "models" / "cslr").threshold
+
+
+def test_only_the_latest_model_that_is_fit_to_deploy_is_the_champion(store, logged):
+    client = MlflowClient(store)
+    models, champions = JobModels(client, "1", logged["cslr"].tags["rolltune.job"]), []
+    steps = [
+        ("cslr", "deploy"),
+        ("roll", "not_ready"),
+        ("roll-linear", "deploy"),
+        ("cslr", "deploy"),
+    ]
+    for method, action in steps:
+        models.register("fraud", Advice(action=action, method=method, reason=""))
+        champions.append(int(client.get_model_version_by_alias("fraud", "champion").version))
+    assert champions == [1, 1, 3, 3]
+    assert client.get_model_version("fraud", "2").tags == {"advice": "not_ready"}

@@ -1,0 +1,39 @@
+"""Whether the evidence supports deploying the chosen model."""
+
+from rolltune.tuners.results import CURRENT_MODEL, Advice, Comparison, Result
+
+
+def advise(result: Result) -> Advice:
+    if result.advice:
+        return result.advice
+    method, objective = result.best_method, result.spec.objective
+    found, pair = result.methods[method], (method, CURRENT_MODEL)
+    present = next((c for c in result.comparisons if (c.method, c.baseline) == pair), None)
+    if present and objective.as_loss(present.difference) > 0:
+        is_clear = present.verdict == "worse"
+        reason = f"{method} is behind it{'' if is_clear else ', though not clearly'}"
+        return Advice(
+            action="keep_baseline", method=method, reason=_with_figures(reason, present, result)
+        )
+    if not found.test_positives.flagged:
+        reason = "Its threshold catches none of the test positives."
+        return Advice(action="not_ready", method=method, reason=reason)
+    # A model that finds only one kind of positive may be useful with an AUC near 0.5.
+    auc = found.test_intervals["auc"]
+    if auc.low <= 0.5 and found.test_positives.low <= found.test_negatives.high:
+        reason = (
+            f"It cannot be told from chance: its AUC is between {auc.low:.2f} and {auc.high:.2f}."
+        )
+        return Advice(action="not_ready", method=method, reason=reason)
+    if present is None:
+        return Advice(action="deploy", method=method, reason="It is clearly better than chance.")
+    is_clear = present.verdict == "better"
+    reason = f"It {'beats' if is_clear else 'does no worse here than'} your present model"
+    return Advice(action="deploy", method=method, reason=_with_figures(reason, present, result))
+
+
+def _with_figures(words: str, comparison: Comparison, result: Result) -> str:
+    return (
+        f"{words}: {comparison.difference:+.3f} in {result.spec.objective.title} "
+        f"(95% interval {comparison.low:+.3f} to {comparison.high:+.3f})."
+    )
