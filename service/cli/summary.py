@@ -44,8 +44,8 @@ def summarise(result: Result) -> None:
     output.print(sentences.grounds(result))
     _in_practice(best, result.best_method, result.spec.by)
     output.print(f"\n{sentences.headline(result)}", style="bold")
-    if taught := sentences.teacher(result):
-        output.print(taught, style="dim")
+    for note in filter(None, [*sentences.combinations(result), sentences.teacher(result)]):
+        output.print(note, style="dim")
 
 
 def summarise_evaluation(evaluation: Evaluation, by: str | None) -> None:

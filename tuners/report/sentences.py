@@ -83,8 +83,7 @@ def action(result: Result) -> str:
 
 def grounds(result: Result) -> str:
     """Why that is the advice, why this model was chosen, and what its threshold does."""
-    method, spec = result.best_method, result.spec
-    best = result.methods[method]
+    best, spec = result.methods[result.best_method], result.spec
     why = "it was the best on validation"
     if best.members is not None:
         why = (
@@ -94,8 +93,17 @@ def grounds(result: Result) -> str:
     kept = promise(best.guaranteed, spec.objective.target, spec.threshold.confidence)
     return (
         f"{advise(result).reason} With its threshold of {best.threshold:.4g}, on the test rows it "
-        f"{in_counts(best)}. {kept} {method} was chosen because {why}."
+        f"{in_counts(best)}. {kept} It was chosen because {why}."
     )
+
+
+def combinations(result: Result) -> list[str]:
+    return [
+        f"{method} combines {_listed(found.members)}. Its validation figure is from a fold of its "
+        "own, so it does not compare with the others."
+        for method, found in result.methods.items()
+        if found.members
+    ]
 
 
 def teacher(result: Result) -> str | None:
@@ -104,7 +112,7 @@ def teacher(result: Result) -> str | None:
     if not (taught := [m for m in found if found[m].best_params.get("teacher", "none") != "none"]):
         return None
     return (
-        f"{', '.join(taught)} learnt from a teacher, in place of the labels: the out-of-fold "
+        f"{_listed(taught)} learnt from a teacher, in place of the labels: the out-of-fold "
         "probabilities of boosted trees and logistic regression. The saved models do not need it."
     )
 
@@ -148,6 +156,10 @@ def span(interval: Interval | Rate, digits: int = 3) -> str:
 
 def counts(rate: Rate) -> str:
     return f"{rate.flagged:,} of {rate.rows:,}"
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _family(method: str) -> str:

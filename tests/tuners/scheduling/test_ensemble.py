@@ -41,7 +41,10 @@ def test_it_is_chosen_and_its_saved_model_scores_as_it_did(tmp_path):
     assert {file.name for file in folder.iterdir()} == {"model.json", "weights.safetensors"}
     scores = load_model(folder).decision_function(test)
     np.testing.assert_array_equal(scores, output.test_scores.scores["ensemble"])
-    assert ", ".join(found.members) in (tmp_path / "report.html").read_text()
+    assert (
+        f"ensemble combines {', '.join(found.members[:-1])} and"
+        in (tmp_path / "report.html").read_text()
+    )
 
 
 def test_with_unrelated_labels_it_finds_nothing_and_is_not_chosen():
