@@ -21,7 +21,7 @@ class SeenRows(BaseModel):
         hashes: Little-endian uint64s, in base64.
         coverage: The share of all training rows that the sample holds.
         chance: How often a new row is in the sample by coincidence, as it may be where the columns
-            have few values. It is measured on held-out rows, and errs on the high side.
+            have few values. It errs on the high side.
     """
 
     hashes: str
@@ -29,13 +29,13 @@ class SeenRows(BaseModel):
     chance: float
 
     @classmethod
-    def of(cls, training: Features, held_out: list[Features]) -> Self:
+    def of(cls, training: Features) -> Self:
         hashes, counts = np.unique(_hashes(training), return_counts=True)
         single = hashes[counts == 1]
         sample = single[:_MOST_HASHES]
-        others = np.concatenate([*map(_hashes, held_out)])
-        hits = np.isin(others, single).sum()
-        chance = (hits + 2 * np.sqrt(hits) + 2) / len(others) * len(sample) / max(len(single), 1)
+        # A row that occurs twice would have matched a single one, had it been new (Good-Turing).
+        hits = 2 * np.sum(counts == 2)
+        chance = (hits + 2 * np.sqrt(hits) + 2) / len(training) * len(sample) / max(len(single), 1)
         text = base64.b64encode(sample.astype("<u8").tobytes()).decode()
         return cls(hashes=text, coverage=len(sample) / len(training), chance=chance)
 

@@ -1,14 +1,17 @@
-"""The Neyman-Pearson threshold (Tong, Feng and Li, 2018). Scores strictly above it are flagged."""
+"""Thresholds for a target. Scores strictly above a threshold are flagged."""
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import bdtrc
+from scipy.special import bdtr, bdtrc
 
 from rolltune.roll.roc.groups import effective_count
 from rolltune.roll.roc.metrics import errors_allowed
 from rolltune.roll.roc.target import Target
+
+_ROUNDING = 1e-6
 
 
 @dataclass(frozen=True)
@@ -30,13 +33,36 @@ def guaranteed_rank(rows: int, tail: float, confidence: float) -> int | None:
     return 1 + int(np.sum(risks > 1 - confidence))
 
 
+def fewest_rows_as_good(rows: int, tail: float, confidence: float) -> int:
+    """The fewest calibration rows whose guarantee allows as many errors as that of `rows`.
+
+    Further rows that allow no further error only make the threshold stricter.
+    """
+    if (rank := guaranteed_rank(rows, tail, confidence)) is None:
+        return rows
+    errors = rows - rank
+    return bisect_left(
+        range(rows), True, errors, key=lambda n: bdtr(errors, n, tail) <= 1 - confidence
+    )
+
+
+def on_average(scores: np.ndarray, target: Target) -> float:
+    """The threshold whose expected error rate is the target's, from the limited class's scores."""
+    sign = 1 if target.kind == "fpr" else -1
+    # On average, a new row lies beyond the k-th highest of n with probability k / (n + 1).
+    value = float(np.quantile(sign * scores.astype(np.float64), 1 - target.tail, method="weibull"))
+    # Rows that tie with the value must stay on its safe side, however their scores are rounded.
+    return sign * (value + _ROUNDING * max(abs(value), 1))
+
+
 def calibrate(
     scores: np.ndarray, target: Target, confidence: float, groups: np.ndarray | None = None
 ) -> Threshold:
-    """The threshold for `target`, from the scores of held-out rows of its limited class.
+    """The Neyman-Pearson threshold (Tong, Feng and Li, 2018).
 
-    The guarantee needs independent rows, so it uses one row of each group. With too few rows for a
-    guarantee, the threshold is the plain quantile of all the rows.
+    `scores` are those of held-out rows of the target's limited class. The guarantee needs
+    independent rows, so it uses one row of each group. With too few rows for a guarantee, the
+    threshold is the plain quantile of all the rows.
     """
     # With the scores negated, a TPR target becomes an FPR target.
     sign = 1 if target.kind == "fpr" else -1

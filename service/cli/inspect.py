@@ -22,6 +22,9 @@ def inspect(
     ignore: options.Ignore = None,
     group: options.Group = None,
     time: options.Time = None,
+    gap: options.Gap = None,
+    outer_folds: options.OuterFolds = None,
+    threshold: options.Threshold = None,
     spec: options.SpecFile = None,
     sheet: options.Sheet = None,
     header: options.Header = None,
@@ -47,6 +50,9 @@ def inspect(
         "ignore": options.listed_names(ignore),
         "split.group": group,
         "split.time": time,
+        "split.gap": gap,
+        "split.outer_folds": outer_folds,
+        "threshold.kind": threshold,
         **options.reading(sheet, header, decimal, date_order, encoding),
     }
     job_spec = build_spec(spec, flags, {"fpr": fpr, "tpr": tpr}, own_label=lambda: "")

@@ -46,10 +46,15 @@ def download(api: Client, job_id: str, delivery: Delivery) -> None:
 def watch(api: Client, job_id: str, time_limit_s: float | None = None) -> None:
     """Show a job's progress until it ends. Raise `RolltuneError` unless it succeeds."""
     job, reasons = api.job(job_id), set[str]()
-    with shown(Progress(job["trials_total"], job["trials_done"], time_limit_s)) as progress:
+    # An older server's jobs lack the counts of outer folds' trials.
+    outer = {f"outer_{count}": job.get(f"outer_trials_{count}", 0) for count in ("total", "done")}
+    with shown(
+        Progress(job["trials_total"], job["trials_done"], time_limit_s, **outer)
+    ) as progress:
 
         def show(job: dict[str, Any]) -> None:
-            progress.reach(job["trials_done"], job["best"] and BestSoFar(**job["best"]))
+            best = job["best"] and BestSoFar(**job["best"])
+            progress.reach(job["trials_done"], job.get("outer_trials_done", 0), best)
             if (reason := job["waiting"]) and reason not in reasons:
                 reasons.add(reason)
                 display.notices.print(printable(reason), style="dim")

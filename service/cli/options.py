@@ -21,9 +21,7 @@ Positive = Annotated[
 ]
 Fpr = Annotated[float | None, Option(help="The false-alarm budget. Default: 0.01.")]
 Tpr = Annotated[float | None, Option(help="The share of positives to catch, in place of --fpr.")]
-Test = Annotated[
-    Path | None, Option(metavar="FILE", help="A test table. Default: hold out 20% of the rows.")
-]
+Test = Annotated[Path | None, Option(metavar="FILE", help="A test table, in place of outer folds.")]
 TestSheet = Annotated[
     str | None, Option(metavar="NAME", help="The sheet of --test. Default: --sheet's value.")
 ]
@@ -34,7 +32,19 @@ Group = Annotated[
     str | None, Option(metavar="COL", help="Never split up rows with the same value in COL.")
 ]
 Time = Annotated[
-    str | None, Option(metavar="COL", help="Split by time, and test on the latest rows.")
+    str | None, Option(metavar="COL", help="Split by time, and test on later periods.")
+]
+Gap = Annotated[
+    float | None,
+    Option(metavar="DAYS", help="With --time: leave this long between training and each test."),
+]
+OuterFolds = Annotated[
+    int | None,
+    Option(metavar="N", help="Judge in N folds. 1 is a single test. Default: to suit the table."),
+]
+Threshold = Annotated[
+    str | None,
+    Option(metavar="guaranteed|average", help="How it keeps the budget. Default: guaranteed."),
 ]
 SpecFile = Annotated[
     Path | None,

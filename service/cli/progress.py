@@ -28,31 +28,37 @@ class Progress:
     done: int = 0
     time_limit_s: float | None = None
     clock: Callable[[], float] = time.monotonic
+    outer_total: int = 0
+    outer_done: int = 0
     best: BestSoFar | None = None
     _pace_samples: list[tuple[float, int]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self._started = self._last_line = self.clock()
 
-    def reach(self, done: int, best: BestSoFar | None) -> None:
-        if done > self.done:
+    def reach(self, done: int, outer_done: int, best: BestSoFar | None) -> None:
+        if done + outer_done > self.done + self.outer_done:
             # Keep the first sample and the latest, so that start-up time is not in the pace.
-            self._pace_samples[1:] = [(self.clock(), done)]
+            self._pace_samples[1:] = [(self.clock(), done + outer_done)]
         self.done, self.best = min(done, self.total), best
+        self.outer_done = min(outer_done, self.outer_total)
         if not notices.is_terminal and self.clock() - self._last_line > _BETWEEN_LINES_S:
             self._last_line = self.clock()
             notices.print(self.line())
 
     def seconds_left(self) -> float | None:
-        if len(self._pace_samples) < 2 or self.done == self.total:
+        total = self.total + self.outer_total
+        if len(self._pace_samples) < 2 or self.done + self.outer_done == total:
             return None
         (first_at, first), (last_at, last) = self._pace_samples
-        ends_at = last_at + (last_at - first_at) * (self.total - last) / (last - first)
+        ends_at = last_at + (last_at - first_at) * (total - last) / (last - first)
         limit = math.inf if self.time_limit_s is None else self._started + self.time_limit_s
         return max(min(ends_at, limit) - self.clock(), 0)
 
     def line(self, *, has_ended: bool = False) -> str:
         parts = [f"{self.done:,} of {self.total:,} trials"]
+        if self.outer_total:
+            parts.append(f"outer folds {self.outer_done / self.outer_total:.0%}")
         if self.best:
             parts.append(f"best {self.best.value:.3f} ({self.best.method})")
         if has_ended:
@@ -63,7 +69,8 @@ class Progress:
 
     def __rich__(self) -> Table:
         row = Table.grid(padding=(0, 1))
-        row.add_row(ProgressBar(self.total, self.done, width=16), self.line())
+        bar = ProgressBar(self.total + self.outer_total, self.done + self.outer_done, width=12)
+        row.add_row(bar, self.line())
         return row
 
 

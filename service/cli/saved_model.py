@@ -56,6 +56,7 @@ def recalibrate(
     confidence: Annotated[
         float | None, Option(help="Confidence that the target is met. Default: unchanged.")
     ] = None,
+    threshold: options.Threshold = None,
     sheet: options.Sheet = None,
     header: options.Header = None,
     decimal: options.Decimal = None,
@@ -79,7 +80,8 @@ def recalibrate(
     from rolltune.tuners.verdict.deployed import RecalibrationSpec, recalibrate_model
 
     reading = options.reading(sheet, header, decimal, date_order, encoding)
-    spec = RecalibrationSpec.parse({"fpr": fpr, "tpr": tpr, "confidence": confidence} | reading)
+    rule = {"confidence": confidence, "threshold": threshold or "guaranteed"}
+    spec = RecalibrationSpec.parse({"fpr": fpr, "tpr": tpr} | rule | reading)
     before = load_model(model_dir)
     table = read_table(file, options=spec.read_options, expected=before.columns)
     model, warnings = recalibrate_model(before, table, spec)

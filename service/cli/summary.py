@@ -1,5 +1,6 @@
 """The summaries that `tune`, `evaluate` and `inspect` print at the end."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rich import box
@@ -9,7 +10,14 @@ from rolltune.roll.roc.metrics import METRICS
 from rolltune.service.cli.display import output, printable
 from rolltune.tuners.report import sentences
 from rolltune.tuners.report.sentences import counts, span
-from rolltune.tuners.results import CURRENT_MODEL, Evaluation, Figures, RankingFigures, Result
+from rolltune.tuners.results import (
+    CURRENT_MODEL,
+    Evaluation,
+    Figures,
+    RankingFigures,
+    Result,
+    Slice,
+)
 
 if TYPE_CHECKING:
     from rolltune.tuners.preparation.inspection import Inspection
@@ -42,9 +50,16 @@ def summarise(result: Result) -> None:
         output.print(sentences.verdict(comparison, result))
     output.print(f"\n{sentences.action(result)}.", style="bold")
     output.print(sentences.grounds(result))
+    if other := sentences.other_threshold(result):
+        output.print(other)
     _in_practice(best, result.best_method, result.spec.by)
+    if result.spec.split.time and result.outer_folds:
+        _show_slices(result.outer_folds, result.best_method, "period")
     output.print(f"\n{sentences.headline(result)}", style="bold")
-    for note in filter(None, [*sentences.combinations(result), sentences.teacher(result)]):
+    if more := sentences.to_decide(result):
+        output.print(more)
+    notes = sentences.procedure(result), *sentences.combinations(result), sentences.teacher(result)
+    for note in filter(None, notes):
         output.print(note, style="dim")
 
 
@@ -96,19 +111,16 @@ def _in_practice(figures: Figures, method: str, by: str | None) -> None:
     if at := figures.at_prevalence:
         output.print(sentences.in_practice(at, method))
     if figures.by is not None:
-        table = _table(
-            printable(by or ""), "Caught", "TPR interval", "False alarms", "FPR interval"
-        )
-        for part in figures.by:
-            caught, alarms = part.positives, part.negatives
-            table.add_row(
-                printable(part.value) or "(empty)",
-                counts(caught),
-                span(caught, 2),
-                counts(alarms),
-                span(alarms, 4),
-            )
-        _show(f"{method}, by {by}", table)
+        _show_slices(figures.by, method, by or "")
+
+
+def _show_slices(slices: Sequence[Slice], method: str, by: str) -> None:
+    table = _table(printable(by), "Caught", "TPR interval", "False alarms", "FPR interval")
+    for part in slices:
+        caught, alarms = part.positives, part.negatives
+        name = printable(part.value) or "(empty)"
+        table.add_row(name, counts(caught), span(caught, 2), counts(alarms), span(alarms, 4))
+    _show(f"{method}, by {by}", table)
 
 
 def _table(first: str, *figures: str) -> Table:

@@ -19,7 +19,7 @@ from rolltune.service.tracking.processes import start_mirror
 from rolltune.service.work.execution import run_stored
 from rolltune.tuners.executors import check_executor, open_executor
 from rolltune.tuners.jobs.output import JobOutput
-from rolltune.tuners.preparation.prepare import PreparedJob, read_and_prepare
+from rolltune.tuners.preparation.prepare import PreparedJob, prepare_job, read_tables
 from rolltune.tuners.results import Trial
 from rolltune.tuners.results.output_folder import copy_output
 from rolltune.tuners.spec import Spec
@@ -28,13 +28,21 @@ from rolltune.tuners.spec import Spec
 def tune_here(executor: str, spec: Spec, file: Path, test: Path | None, delivery: Delivery) -> None:
     check_executor(executor)
     read_test = partial(read_table, test) if test else None
-    job = read_and_prepare(spec, partial(read_table, file), read_test, file.name)
+    tables = read_tables(spec, partial(read_table, file), read_test)
+    job = prepare_job(spec, *tables, file.name)
+    request = _request(spec, job.spec)
     display.introduce(file.name, job.data, job.warnings)
 
     stores = open_stores(Settings())
     with ExitStack() as stack:
         stack.callback(stores.locks.release_all)
-        lease = stores.leases.take_over(_interrupted(stores, job) or _added(stores, job))
+        lease = stores.leases.take_over(
+            _interrupted(stores, request) or _added(stores, job, request)
+        )
+        if (begun := Spec.stored(stores.jobs.get(lease.job_id).spec).split) != job.spec.split:
+            # Another version began the job. Its trials hold only for the rows that it chose.
+            job = prepare_job(spec.model_copy(update={"split": begun}), *tables, file.name)
+        del tables
         mirror = stack.enter_context(start_mirror(stores.settings, "command"))
         try:
             output = _run(stores, lease, job, executor)
@@ -61,27 +69,42 @@ def tune_here(executor: str, spec: Spec, file: Path, test: Path | None, delivery
 def _run(stores: Stores, lease: Lease, job: PreparedJob, executor: str) -> JobOutput:
     row = stores.jobs.get(lease.job_id)
     limit = job.spec.time_limit_s and job.spec.time_limit_s - row.seconds_used
-    progress = Progress(row.trials_total, row.trials_done, limit)
+    progress = Progress(
+        row.trials_total,
+        row.trials_done,
+        limit,
+        outer_total=row.outer_trials_total,
+        outer_done=row.outer_trials_done,
+    )
     with shown(progress), open_executor(executor, job.spec.resources) as execute:
         return run_stored(stores, lease, job, execute, progress.reach)
 
 
-def _interrupted(stores: Stores, job: PreparedJob) -> str | None:
+def _request(given: Spec, filled_in: Spec) -> Spec:
+    """What identifies a run: its full spec, less what each version chooses for the split itself."""
+    chosen = given.split.model_dump(
+        include={"test_fraction", "calibration_fraction", "outer_folds"}
+    )
+    return filled_in.model_copy(update={"split": filled_in.split.model_copy(update=chosen)})
+
+
+def _interrupted(stores: Stores, request: Spec) -> str | None:
     """Find and lock an interrupted run of the same job, and return its id, or None."""
-    for job_id in stores.jobs.interrupted_commands(job.spec, stores.settings.mlflow_destination):
+    for job_id in stores.jobs.interrupted_commands(request, stores.settings.mlflow_destination):
         row = stores.jobs.get(job_id)
         trials = (Trial.model_validate_json(t.record) for t in stores.jobs.trials(job_id))
         # If no trial succeeded, start afresh: resuming would replay failures that may be fixed.
         if row.state == JobState.FAILED and not any(t.state == "succeeded" for t in trials):
             continue
         if stores.locks.take(f"job-{job_id}"):
-            display.notices.print(f"Resuming, with {row.trials_done:,} trials already done.")
+            outer = f", and {row.outer_trials_done:,} in outer folds" * bool(row.outer_trials_done)
+            display.notices.print(f"Resuming, with {row.trials_done:,} trials already done{outer}.")
             return job_id
     return None
 
 
-def _added(stores: Stores, job: PreparedJob) -> str:
-    row = CheckedJob.of(job).row(Origin.COMMAND, job.spec, stores.settings.mlflow_destination)
+def _added(stores: Stores, job: PreparedJob, request: Spec) -> str:
+    row = CheckedJob.of(job).row(Origin.COMMAND, request, stores.settings.mlflow_destination)
     stores.locks.take(f"job-{row.id}")
     stores.jobs.add(row)
     return row.id

@@ -224,8 +224,8 @@ class Client:
         """Write a copy of a model with a new threshold into `folder`, and return that path.
 
         The threshold is set on `dataset`, an uploaded table's id. `options` are `fpr` or `tpr`,
-        `confidence`, and the reading options of `predict`. Any warnings are written to
-        `warnings.txt`. Raises `InputError` unless the folder is new or empty.
+        `confidence`, `threshold` (its kind), and the reading options of `predict`. Any warnings are
+        written to `warnings.txt`. Raises `InputError` unless the folder is new or empty.
         """
         route = _route("jobs", job_id, "models", method, "recalibrate")
         return self._unpack(folder, "POST", route, json=options | {"dataset": dataset})

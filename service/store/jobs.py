@@ -14,8 +14,8 @@ from rolltune.roll.errors import InputError
 from rolltune.service.store.database import Database, newest_first, shrink
 from rolltune.service.store.errors import Conflict, QueueFull
 from rolltune.service.store.files import Files
-from rolltune.service.store.held_out_scores import drop_unneeded_scores, read_scores
 from rolltune.service.store.request_hash import known_hashes, request_hash
+from rolltune.service.store.resume_state import drop_unneeded_state, read_outer_trials, read_scores
 from rolltune.service.store.schema import (
     UNFINISHED,
     DatasetRow,
@@ -26,6 +26,7 @@ from rolltune.service.store.schema import (
     now,
 )
 from rolltune.tuners.preparation.prepare import PreparedJob
+from rolltune.tuners.results import Trial
 from rolltune.tuners.scheduling.score_store import Key
 from rolltune.tuners.scheduling.sizing import total_trials
 from rolltune.tuners.spec import Spec
@@ -45,10 +46,11 @@ class CheckedJob:
     spec: Spec
     warnings: list[str]
     dataset_name: str
+    outer_folds: int = 0
 
     @classmethod
     def of(cls, job: PreparedJob) -> Self:
-        return cls(job.spec, job.warnings, job.table_name)
+        return cls(job.spec, job.warnings, job.table_name, len(job.problem.outer_folds))
 
     def row(self, origin: Origin, request: Spec, mlflow_destination: str) -> JobRow:
         return JobRow(
@@ -61,6 +63,7 @@ class CheckedJob:
             cpus=self.spec.resources.cpus,
             gpus=self.spec.resources.gpus,
             trials_total=total_trials(self.spec),
+            outer_trials_total=total_trials(self.spec) * self.outer_folds,
             request_hash=request_hash(request),
             mlflow_destination=mlflow_destination,
             warnings=self.warnings,
@@ -173,6 +176,10 @@ class JobStore:
         query = _trials_of(job_id).add_columns(TrialRow.created_at).where(TrialRow.serial > serial)
         return self._rows(query.order_by(TrialRow.serial).limit(limit))
 
+    def outer_trials(self, job_id: str) -> dict[int, list[Trial]]:
+        with self._database() as session:
+            return read_outer_trials(session, job_id)
+
     def scores(self, job_id: str) -> dict[Key, bytes]:
         with self._database() as session:
             return read_scores(session, job_id)
@@ -191,7 +198,7 @@ class JobStore:
         unfinished = update(JobRow).where(JobRow.id == job_id, JobRow.state.in_(UNFINISHED))
         with self._database.begin() as session:
             session.execute(unfinished.values(finished_at=now(), lease=None, **values))
-            drop_unneeded_scores(session)
+            drop_unneeded_state(session)
 
     def _rows(self, query: Select) -> Sequence[Any]:
         with self._database() as session:

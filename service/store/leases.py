@@ -13,9 +13,18 @@ from sqlalchemy.orm import Session
 from rolltune.service.store.database import Database, database_time
 from rolltune.service.store.errors import LeaseLost
 from rolltune.service.store.files import Files
-from rolltune.service.store.held_out_scores import change_scores, drop_unneeded_scores
-from rolltune.service.store.schema import UNFINISHED, JobRow, JobState, Origin, TrialRow, now
+from rolltune.service.store.resume_state import change_scores, drop_unneeded_state
+from rolltune.service.store.schema import (
+    UNFINISHED,
+    JobRow,
+    JobState,
+    Origin,
+    OuterTrialRow,
+    TrialRow,
+    now,
+)
 from rolltune.tuners.executors.ray.shares import Node
+from rolltune.tuners.preparation.problem import DELIVERED
 from rolltune.tuners.results import BestSoFar, Result, Trial
 from rolltune.tuners.scheduling.score_store import Key
 from rolltune.tuners.spec import Spec
@@ -109,36 +118,42 @@ class Leases:
         seconds_used: float,
         best: BestSoFar | None = None,
         scores: Mapping[Key, bytes | None] | None = None,
+        outer_fold: int = DELIVERED,
     ) -> None:
         """Record a pack's trials and the changes to the job's score store, all or none."""
         rows = {spec.methods.index(t.method) * spec.trials + t.number: t for t in trials}
+        owner: dict[str, Any] = {"job_id": lease.job_id}
+        table: type[TrialRow | OuterTrialRow] = TrialRow
+        count = JobRow.trials_done
+        if outer_fold != DELIVERED:
+            owner["fold"], table, count = outer_fold, OuterTrialRow, JobRow.outer_trials_done
         # These positions can be taken already only if another version of rolltune began the job.
-        again = delete(TrialRow).where(TrialRow.job_id == lease.job_id, TrialRow.position.in_(rows))
+        again = delete(table).filter_by(**owner).where(table.position.in_(rows))
         records = [
-            {"job_id": lease.job_id, "position": position, "record": trial.model_dump(mode="json")}
+            owner | {"position": position, "record": trial.model_dump(mode="json")}
             for position, trial in rows.items()
         ]
         progress = {"seconds_used": seconds_used, "best": best and best.model_dump(), "crashes": 0}
         with self._database.begin() as session:
-            _fence(session, lease, trials_done=JobRow.trials_done + len(rows), **progress)
-            if replaced := len(session.scalars(again.returning(TrialRow.serial)).all()):
-                _fence(session, lease, trials_done=JobRow.trials_done - replaced)
+            _fence(session, lease, **{count.key: count + len(rows)}, **progress)
+            if replaced := len(session.scalars(again.returning(table.position)).all()):
+                _fence(session, lease, **{count.key: count - replaced})
             if records:
-                session.execute(insert(TrialRow), records)
+                session.execute(insert(table), records)
             change_scores(session, lease.job_id, scores or {})
 
     def succeed(self, lease: Lease, result: Result, staged_output: Path) -> None:
         stored = result.model_dump(mode="json")
         with self._database.begin() as session:
             _fence(session, lease, result=stored, **_ending(JobState.SUCCEEDED))
-            drop_unneeded_scores(session)
+            drop_unneeded_state(session)
             self._files.keep(session, f"jobs/{lease.job_id}", staged_output)
 
     def _change(self, *conditions: ColumnElement[bool], **values: Any) -> None:
         with self._database.begin() as session:
             session.execute(update(JobRow).where(*conditions).values(**values))
             if "state" in values:
-                drop_unneeded_scores(session)
+                drop_unneeded_state(session)
 
 
 def _free(session: Session) -> ColumnElement[bool]:

@@ -21,6 +21,7 @@ _KEYS_OF_0_1_0: dict[str, Any] = dict.fromkeys(
     "label_noise": {"kind", "rate", "negative_rate"},
     "resources": {"cpus", "gpus"},
 }
+_FRACTION_OF_0_1_0 = 0.2
 
 
 def request_hash(spec: Spec) -> str:
@@ -39,7 +40,11 @@ def known_hashes(spec: Spec) -> list[str]:
         method: {name: domain for name, domain in domains.items() if name not in ADDED_SINCE_0_1_0}
         for method, domains in spec.space.items()
     }
-    then = [spec.model_copy(update={"space": space})]
+    unset = [
+        key for key in ("test_fraction", "calibration_fraction") if getattr(spec.split, key) is None
+    ]
+    split = spec.split.model_copy(update=dict.fromkeys(unset, _FRACTION_OF_0_1_0))
+    then = [spec.model_copy(update={"space": space, "split": split})]
     if ENSEMBLE in spec.methods:
         # In 0.1.0, `best` and `all` had no ensemble, and `best` had the usual number of trials.
         then.append(

@@ -82,6 +82,17 @@ class TrialRow(Base):
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 
+class OuterTrialRow(Base):
+    """A trial of one of a job's outer folds, kept while the job can resume."""
+
+    __tablename__ = "outer_trials"
+
+    job_id: Mapped[str] = mapped_column(ForeignKey("jobs.id"), primary_key=True)
+    fold: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    position: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    record: Mapped[dict[str, Any]] = mapped_column(JSON)
+
+
 class HeldOutScoresRow(Base):
     """An entry of a job's `ScoreStore`, kept while the job can resume: little-endian float32."""
 
@@ -114,6 +125,8 @@ class JobRow(Base):
     gpus: Mapped[float] = mapped_column(Double)
     trials_done: Mapped[int] = mapped_column(default=0)
     trials_total: Mapped[int]
+    outer_trials_done: Mapped[int] = mapped_column(server_default="0")
+    outer_trials_total: Mapped[int] = mapped_column(server_default="0")
     best: Mapped[dict[str, Any] | None] = mapped_column(JSON)
     seconds_used: Mapped[float] = mapped_column(Double, default=0)
     lease: Mapped[str | None]

@@ -70,17 +70,28 @@ def of_result(result: Result) -> Contents:
     ordered = sorted(result.comparisons, key=lambda comparison: comparison != main)
     paragraphs = [
         f"**{sentences.action(result)}.** {sentences.grounds(result)}",
+        sentences.other_threshold(result),
         f"**{sentences.headline(result)}**",
+        sentences.to_decide(result),
         *(sentences.verdict(comparison, result) for comparison in ordered[:_MOST_VERDICTS]),
-        *filter(None, [sentences.teacher(result)]),
+        sentences.procedure(result),
+        sentences.teacher(result),
         f"report.html, among the artifacts, has the rest, with {len(result.warnings)} warning(s).",
     ]
     return Contents(
         {"best_method": result.best_method},
         _figures(result.methods[result.best_method]),
+        {
+            f"outer_fold_{name}": {
+                fold.number: rate
+                for fold in result.outer_folds
+                if (rate := getattr(fold, name)) is not None
+            }
+            for name in ("tpr", "fpr")
+        },
         tags={f"version.{name}": version for name, version in result.versions.items()}
         | {"advice": advise(result).action},
-        description="\n\n".join(paragraphs),
+        description="\n\n".join(filter(None, paragraphs)),
     )
 
 

@@ -12,6 +12,7 @@ from rolltune.tuners.jobs.conclude import conclude
 from rolltune.tuners.jobs.output import JobOutput
 from rolltune.tuners.methods.parameters import ADDED_SINCE_0_1_0
 from rolltune.tuners.preparation.prepare import PreparedJob
+from rolltune.tuners.preparation.problem import DELIVERED
 from rolltune.tuners.results import BestSoFar, Trial
 from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.scheduling.score_store import ScoreStore
@@ -23,23 +24,31 @@ def run_stored(
     lease: Lease,
     job: PreparedJob,
     execute: Executor,
-    on_progress: Callable[[int, BestSoFar | None], None] = lambda _trials, _best: None,
+    on_progress: Callable[[int, int, BestSoFar | None], None] = lambda *_progress: None,
 ) -> JobOutput:
-    """Run a job, or resume it from its stored trials, and store each pack's trials as they come."""
+    """Run a job, or resume it from its stored trials, and store each pack's trials as they come.
+
+    `on_progress` gets the trials done for the delivered models, those of outer folds, and the best.
+    """
     recorded = [Trial.model_validate_json(row.record) for row in stores.jobs.trials(lease.job_id)]
     stored = stores.jobs.get(lease.job_id)
     job, recorded = _as_begun(job, recorded, stored.spec["space"])
-    done, best = len(recorded), _best(None, recorded, job.spec.objective)
+    done, outer_done = len(recorded), stored.outer_trials_done
+    best = _best(None, recorded, job.spec.objective)
     scores = ScoreStore(job.problem, stores.jobs.scores(lease.job_id))
 
-    def record(trials: list[Trial]) -> None:
-        nonlocal done, best
-        done, best = done + len(trials), _best(best, trials, job.spec.objective)
-        changes = scores.take_changes()
-        stores.leases.add_trials(lease, job.spec, trials, scheduler.seconds_used, best, changes)
-        on_progress(done, best)
+    def record(fold: int, trials: list[Trial]) -> None:
+        nonlocal done, outer_done, best
+        if fold == DELIVERED:
+            done, best = done + len(trials), _best(best, trials, job.spec.objective)
+        else:
+            outer_done += len(trials)
+        seconds, changes = scheduler.seconds_used, scores.take_changes()
+        stores.leases.add_trials(lease, job.spec, trials, seconds, best, changes, fold)
+        on_progress(done, outer_done, best)
 
-    scheduler = Scheduler(job.problem, record, recorded, stored.seconds_used, scores)
+    by_fold = {DELIVERED: recorded} | stores.jobs.outer_trials(lease.job_id)
+    scheduler = Scheduler(job.problem, record, by_fold, stored.seconds_used, scores)
     execute(scheduler)
     output = conclude(job, scheduler)
     link = wait_for_link(stores.jobs, lease.job_id, known_ui(stores.settings))

@@ -11,9 +11,15 @@ def finish(job, **options):
     return conclude(job, scheduler)
 
 
+def collecting(packs):
+    """An `on_trials` that adds each pack's trials to a list."""
+    return lambda _outer_fold, trials: packs.append(trials)
+
+
 def undisturbed_trials(spec, frame=None):
     """What a server's job must give, on the payments table or another."""
-    return anywhere(finish(prepared(frame, **spec | {"dataset": None})).trials)
+    split = {"outer_folds": None} | spec.get("split", {})
+    return anywhere(finish(prepared(frame, **spec | {"dataset": None, "split": split})).trials)
 
 
 def expected_choice(trials, positives):

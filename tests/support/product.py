@@ -11,8 +11,11 @@ import httpx
 import psutil
 
 ROLLTUNE = Path(sys.executable).with_name("rolltune")
-SMALL_JOB = {"label": "fraud", "objective": {"fpr": 0.05}, "trials": 6, "seed": 3}
+# Outer folds take three times as long, so the tests that are not about them go without.
+ONE_SPLIT = {"split": {"outer_folds": 1}}
+SMALL_JOB = {"label": "fraud", "objective": {"fpr": 0.05}, "trials": 6, "seed": 3} | ONE_SPLIT
 SMALL_JOB_FLAGS = ["--label", "fraud", "--fpr", "0.05", "--trials", "6", "--seed", "3"]
+SMALL_JOB_FLAGS += ["--outer-folds", "1"]
 # For a command's environment. Each worker of an embedded Ray takes seconds to do its imports.
 ONE_WORKER = {"RAY_OVERRIDE_RESOURCES": '{"CPU": 1}'}
 

@@ -31,6 +31,8 @@ def payments(rows=2000, positives=160, seed=0):
 
 
 def prepared(frame=None, test=None, **spec):
+    """A job with a single split, unless `split` names its outer folds, or None for the default."""
+    spec["split"] = {"outer_folds": 1} | spec.get("split", {})
     frame = payments() if frame is None else frame
     spec = {"label": "fraud", "objective": {"fpr": 0.05}, "trials": 6} | spec
     test_table = None if test is None else table_from_data(test, "test.csv")

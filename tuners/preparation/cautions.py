@@ -7,19 +7,20 @@ import pandas as pd
 
 from rolltune.roll.data.columns.rows import Rows
 from rolltune.roll.data.encoding.encodings import days_of
+from rolltune.roll.data.encoding.preprocessing import Preprocessor, Surprises
 from rolltune.roll.errors import quoted
 from rolltune.roll.roc.metrics import auc
 from rolltune.roll.roc.target import Target
 from rolltune.roll.roc.thresholds import calibration_minimum
-from rolltune.tuners.results import Figures, Trial
+from rolltune.tuners.results import Figures, OperatingPoint, Trial
 from rolltune.tuners.space import Range
-from rolltune.tuners.spec import Spec
+from rolltune.tuners.spec import Objective, Spec
 
 _FEW_TEST_ROWS = 30
 _REPEATED_SHARE = 0.02
 _GIVEAWAY_AUC, _ROWS_SAMPLED = 0.995, 5000
 _EDGE, _NEAR_THE_EDGE = 0.01, 0.15
-_COSTLY_MARGIN = 0.25
+_COSTLY_MARGIN = 0.15
 
 
 def class_name(positive: bool, rows: Rows) -> str:
@@ -41,6 +42,10 @@ def interval_shortfall(target: Target, test: Rows) -> str | None:
     )
 
 
+def can_compare(objective: Objective, test: Rows) -> bool:
+    return objective.metric == "auc" or interval_shortfall(objective.target, test) is None
+
+
 def few_test_rows(test: Rows) -> Iterator[str]:
     for positive, rate in ((True, "TPR"), (False, "FPR")):
         if (count := test.units(positive)) < _FEW_TEST_ROWS:
@@ -50,13 +55,21 @@ def few_test_rows(test: Rows) -> Iterator[str]:
             )
 
 
-def repeated_rows(tuning: Rows, test: Rows) -> Iterator[str]:
+def of_test_rows(
+    tuning: Rows, test: Rows, encoding: Preprocessor, whose: str = "the "
+) -> Iterator[str]:
+    """Warn of test rows that are strange to the tuning rows' `encoding`, or are too like them."""
+    yield from (f"Test rows: {note}" for note in Surprises(encoding).add(test.features).notices())
     repeated = test.features.hashes().isin(tuning.features.hashes()).to_numpy()
-    if max(repeated.mean(), repeated[test.positive].mean()) >= _REPEATED_SHARE:
+    if any(
+        part.sum() >= max(_REPEATED_SHARE * len(part), 1)
+        for part in (repeated, repeated[test.positive])
+    ):
         yield (
-            f"{repeated.sum():,} of the {len(test):,} test rows, {repeated[test.positive].sum():,} "
-            "of them positive, repeat a training row in every feature. If they are copies of one "
-            "record, the test figures are too good: remove them, or join them with --group."
+            f"{repeated.sum():,} of {whose}{len(test):,} test rows, "
+            f"{repeated[test.positive].sum():,} of them positive, repeat a training row in every "
+            "feature. If they are copies of one record, the test figures are too good: remove "
+            "them, or join them with --group."
         )
     if tuning.groups is not None and test.groups is not None:
         # A row with no group has its row index as its group id. Real groups have large hashes.
@@ -65,11 +78,14 @@ def repeated_rows(tuning: Rows, test: Rows) -> Iterator[str]:
             yield f"{shared.sum():,} test rows belong to a group that training rows have too."
 
 
-def early_test_rows(rows: Rows, test: Rows) -> Iterator[str]:
+def early_test_rows(rows: Rows, test: Rows, gap: float) -> Iterator[str]:
     if rows.times is None or test.times is None:
         return
-    if early := np.sum(test.times < rows.times.max()):
-        yield f"{early:,} of the {len(test):,} test rows are earlier than the latest training row."
+    if early := np.sum(test.times < rows.times.max() + gap):
+        yield (
+            f"{early:,} of the {len(test):,} test rows are earlier than the latest training row"
+            f"{' plus split.gap' if gap else ''}."
+        )
 
 
 def giveaway_columns(tuning: Rows) -> Iterator[str]:
@@ -117,20 +133,24 @@ def best_on_an_edge(spec: Spec, best: Trial, trials: list[Trial]) -> Iterator[st
                     )
 
 
-def costly_margin(method: str, found: Figures, target: Target, calibration: Rows) -> Iterator[str]:
-    """Warn if the guaranteed threshold does much worse on the test rows than the best one.
+def costly_margin(
+    method: str, found: Figures, average: OperatingPoint, target: Target, calibration: Rows
+) -> Iterator[str]:
+    """Warn if the guaranteed threshold does much worse on the test rows than the `average` one.
 
     With few calibration rows, a single outlier among them can set the threshold.
     """
-    rate = "tpr" if target.kind == "fpr" else "fpr"
-    delivered, possible = found.test[rate], found.test[f"{rate}_at_{target.kind}"]
+    rate, other = (
+        ("tpr", average.test_positives) if target.kind == "fpr" else ("fpr", average.test_negatives)
+    )
+    delivered, possible = found.test[rate], other.flagged / other.rows
     lost = possible - delivered if rate == "tpr" else delivered - possible
     if found.guaranteed and lost >= _COSTLY_MARGIN:
         limited = target.limits_positives
         count, name = calibration.units(limited), class_name(limited, calibration)
         yield (
             f"The guarantee is costly: on the test rows, the threshold of {method} gives "
-            f"{rate.upper()} {delivered:.2f}, where {possible:.2f} was possible at {target}. It "
-            f"rests on {count:,} calibration {name}. More of them, or a lower "
-            "threshold.confidence, would narrow the gap."
+            f"{rate.upper()} {delivered:.2f}, where one that aims at {target} on average gives "
+            f"{possible:.2f}. It rests on {count:,} calibration {name}. --threshold average gives "
+            "up the guarantee, and trains on those too."
         )

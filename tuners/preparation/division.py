@@ -3,37 +3,37 @@
 `tune` and `inspect` both ask here, so that one never promises what the other does not give.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from rolltune.roll.data.columns.feature_reader import FeatureReader
-from rolltune.roll.data.columns.inference import Understanding, read_figures
+from rolltune.roll.data.columns.inference import Understanding, holds_dates, read_figures
 from rolltune.roll.data.columns.labels import Labels, read_test_labels
 from rolltune.roll.data.columns.rows import Rows, read_rows, unlabelled_notices
-from rolltune.roll.data.splits.by_group import split_groups
-from rolltune.roll.data.splits.by_time import split_by_time
-from rolltune.roll.data.splits.label_noise import flip_labels
-from rolltune.roll.data.splits.plan import SplitPlan, Splits
 from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError
 from rolltune.tuners.preparation import cautions
+from rolltune.tuners.preparation.layout import Layout, lay_out
 from rolltune.tuners.spec import Spec
+
+_SECONDS_IN_A_DAY = 86_400
 
 
 @dataclass(frozen=True)
 class Division:
-    """The rows of each role. `fold` gives each tuning row's fold.
+    """The delivered models' `calibration` rows, and all the rows that are judged, as `test`.
 
     `is_guaranteed` says whether the threshold will have its guarantee, and `can_compare` whether a
     winner can be claimed. `shortfalls` say what the rows lack, and `notices` all else.
     """
 
-    tuning: Rows
-    fold: np.ndarray
+    layout: Layout
     calibration: Rows
     test: Rows
+    has_dates: bool
     is_guaranteed: bool
     can_compare: bool
     notices: list[str]
@@ -44,52 +44,61 @@ def divide(
     spec: Spec, table: Table, test_table: Table | None, found: Understanding, labels: Labels
 ) -> Division:
     """Split the table's labelled rows. Raises `InputError` if the job cannot run on them."""
-    by = spec.by if test_table is None else None
-    rows = read_rows(
-        table, found.features, labels, group=spec.split.group, by=by, time=spec.split.time
-    )
-    plan, notices = _plan(spec, has_test_table=test_table is not None), list[str]()
-    splits = _split(plan, rows, spec.seed)
+    by, time = spec.by if test_table is None else None, spec.split.time
+    rows = read_rows(table, found.features, labels, group=spec.split.group, by=by, time=time)
+    has_dates = time is not None and holds_dates(table, time)
+    gap = spec.split.gap * (_SECONDS_IN_A_DAY if has_dates else 1)
     if test_table is None:
-        test = rows.take(splits.test)
+        layout = lay_out(spec, rows, gap, lambda at: baseline_scores(spec, table, rows.numbers[at]))
+        test, notices = rows.take(layout.judged), list(_layout_notices(spec, layout))
     else:
+        layout = lay_out(spec, rows, gap, None)
+        notices = list(_layout_notices(spec, layout))
         test = _test_rows(spec, test_table, found, labels, notices)
-        notices += cautions.early_test_rows(rows, test)
-    given = rows
-    if spec.flips_labels:
-        units = np.arange(len(rows)) if rows.groups is None else rows.groups
-        given = _with_noise(spec, rows.take(~np.isin(units, units[splits.test])))
-        splits = _split(replace(plan, test_fraction=0), given, spec.seed)
-    tuning, calibration = given.take(splits.tuning), given.take(splits.calibration)
-    if spec.split.time and spec.split.group:
-        unused = len(given) - len(tuning) - len(calibration) - len(splits.test)
-        notices.append(f"To keep both the groups and the periods apart, {unused:,} rows go unused.")
+        notices += cautions.early_test_rows(rows, test, gap)
+    calibration = layout.rows.take(layout.delivered.calibration)
 
-    unguaranteed = _guarantee_shortfall(spec, plan, rows, calibration)
-    unreliable = cautions.interval_shortfall(plan.target, test)
-    can_compare = unreliable is None or spec.objective.metric == "auc"
+    is_wanted = spec.threshold.kind == "guaranteed"
+    unguaranteed = _guarantee_shortfall(spec, layout, calibration) if is_wanted else None
+    unreliable = cautions.interval_shortfall(layout.plan.target, test)
+    can_compare = cautions.can_compare(spec.objective, test)
     if unreliable and not can_compare:
         unreliable += " No winner is claimed."
     return Division(
-        tuning=tuning,
-        fold=splits.fold,
+        layout=layout,
         calibration=calibration,
         test=test,
-        is_guaranteed=unguaranteed is None,
+        has_dates=has_dates,
+        is_guaranteed=is_wanted and unguaranteed is None,
         can_compare=can_compare,
         notices=notices,
         shortfalls=[*filter(None, [unguaranteed, unreliable]), *cautions.few_test_rows(test)],
     )
 
 
-def _plan(spec: Spec, *, has_test_table: bool) -> SplitPlan:
-    return SplitPlan(
-        target=spec.objective.target,
-        confidence=spec.threshold.confidence,
-        test_fraction=0 if has_test_table else spec.split.test_fraction,
-        calibration_fraction=spec.split.calibration_fraction,
-        folds=spec.split.folds + spec.combines,
-    )
+def baseline_scores(spec: Spec, table: Table, numbers: np.ndarray) -> np.ndarray | None:
+    """The user's present scores of the rows with these numbers, if the spec names such a column."""
+    if spec.baseline_score is None:
+        return None
+    name = table.find(spec.baseline_score, "baseline_score")
+    scores = read_figures(table, name)[numbers - 1]
+    if len(faults := numbers[~np.isfinite(scores)]):
+        raise InputError(
+            f"baseline_score: {table.name}, row {faults[0]:,}: column {name!r} has no finite "
+            f"number ({len(faults):,} such test row(s)). The comparison needs a score for each."
+        )
+    return scores
+
+
+def _layout_notices(spec: Spec, layout: Layout) -> Iterator[str]:
+    if (spec.split.outer_folds or 1) > 1 and not layout.outer:
+        cause = "split.test_fraction" if len(layout.delivered.test) else "A test table"
+        yield f"{cause} gives a single test, so split.outer_folds is not used."
+    if spec.split.time and spec.split.group:
+        last = layout.judging[-1]
+        unused = len(layout.rows) - len(last.tuning) - len(last.calibration) - len(last.test)
+        where = " in the last period's test" if layout.outer else ""
+        yield f"To keep both the groups and the periods apart, {unused:,} rows go unused{where}."
 
 
 def _test_rows(
@@ -106,41 +115,20 @@ def _test_rows(
     return rows
 
 
-def _split(plan: SplitPlan, rows: Rows, seed: int) -> Splits:
-    if rows.times is not None:
-        return split_by_time(plan, rows.positive, rows.times, rows.groups)
-    if rows.groups is None:
-        return plan.split(rows.positive, seed)
-    return split_groups(plan, rows.positive, rows.groups, seed)
-
-
-def _with_noise(spec: Spec, rows: Rows) -> Rows:
-    assert spec.label_noise is not None
-    positive_rate, negative_rate = spec.label_noise.rates
-    flipped = flip_labels(
-        rows.features,
-        rows.positive,
-        positive_rate=positive_rate,
-        negative_rate=negative_rate,
-        by_instance=spec.label_noise.kind == "instance",
-        seed=spec.seed,
-    )
-    return replace(rows, positive=flipped)
-
-
-def _guarantee_shortfall(spec: Spec, plan: SplitPlan, rows: Rows, calibration: Rows) -> str | None:
+def _guarantee_shortfall(spec: Spec, layout: Layout, calibration: Rows) -> str | None:
     """Why the threshold will have no guarantee, or None if it will have one."""
     if spec.flips_labels:
         return "label_noise flips labels outside the test, so the threshold has no guarantee."
-    limited = plan.target.limits_positives
+    plan, rows, limited = layout.plan, layout.rows, layout.plan.target.limits_positives
+    name = cautions.class_name(limited, rows)
     if spec.split.time is not None:
+        basis = f"{calibration.units(limited):,} {name}" if len(calibration) else "the folds"
         return (
-            "Later rows may differ from earlier ones, so the threshold has no guarantee. It rests "
-            f"on {calibration.units(limited):,} {cautions.class_name(limited, rows)}."
+            "Later rows may differ from earlier ones, so the threshold has no guarantee. "
+            f"It rests on {basis}."
         )
     if calibration.units(limited) >= plan.calibration_minimum:
         return None
-    name = cautions.class_name(limited, rows)
     shortfall = (
         f"To guarantee {plan.target} with {plan.confidence * 100:g}% confidence takes "
         f"{plan.calibration_minimum:,} calibration {name}, and so {plan.rows_for_guarantee():,} "
@@ -150,4 +138,9 @@ def _guarantee_shortfall(spec: Spec, plan: SplitPlan, rows: Rows, calibration: R
         shortfall += " Setting so many aside would leave too little to train on."
     if spec.threshold.require_guarantee:
         raise InputError(f"threshold.require_guarantee: {shortfall}")
+    if not len(calibration):
+        return (
+            f"{shortfall} So training keeps them all, and the threshold aims at {plan.target} on "
+            "average, with no guarantee. --threshold average asks for just that."
+        )
     return f"{shortfall} The threshold is a plain quantile, with no guarantee."

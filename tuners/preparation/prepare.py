@@ -2,48 +2,32 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from rolltune.roll import fused
-from rolltune.roll.data.columns.inference import Understanding, read_figures, understand
+from rolltune.roll.data.columns.inference import Understanding, understand
 from rolltune.roll.data.columns.labels import read_labels
 from rolltune.roll.data.columns.rows import Rows, unlabelled_notices
 from rolltune.roll.data.columns.schema import Schema
-from rolltune.roll.data.encoding.preprocessing import Preprocessor, Surprises
+from rolltune.roll.data.encoding.preprocessing import Preprocessor
 from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError
 from rolltune.roll.roc.metrics import auc
 from rolltune.tuners.preparation import cautions
-from rolltune.tuners.preparation.division import divide
+from rolltune.tuners.preparation.division import baseline_scores, divide
+from rolltune.tuners.preparation.problem import OuterFolds, Problem
 from rolltune.tuners.results import DataSummary
 from rolltune.tuners.spec import Spec
-
-if TYPE_CHECKING:
-    from rolltune.roll.scorers.own_scorer import OwnScorer
-
-
-@dataclass(frozen=True)
-class Problem:
-    """All that workers are given: the spec, the tuning rows and each row's fold, but no test row.
-
-    `preprocessor` is fitted on all the tuning rows. Its width is used to size the packs.
-    """
-
-    spec: Spec
-    rows: Rows
-    fold: np.ndarray
-    preprocessor: Preprocessor
-    own_scorer: "OwnScorer | None" = None
 
 
 @dataclass(frozen=True)
 class PreparedJob:
     """A checked job: the `problem` to tune on, and the rows and facts that its conclusion needs.
 
-    `can_compare` says whether there are enough test rows for a valid confidence interval.
-    `current_scores` are the test rows' values in the column that `baseline_score` names.
+    `test` holds the test rows of all the outer folds, in the table's order. `current_scores` are
+    their values in the column that `baseline_score` names, and `has_dates` says whether their times
+    are dates.
     """
 
     problem: Problem
@@ -55,7 +39,8 @@ class PreparedJob:
     calibration: Rows
     test: Rows
     current_scores: np.ndarray | None
-    can_compare: bool
+    has_dates: bool
+    has_test_table: bool
     data: DataSummary
     warnings: list[str]
 
@@ -92,18 +77,33 @@ def prepare_job(
     if not found.schema.names:
         raise InputError(" ".join([f"{table.name} has no column to learn from.", *found.notices]))
     parts = divide(spec, table, test_table, found, labels)
-    tuning, test = parts.tuning, parts.test
+    layout, test = parts.layout, parts.test
+    spec = spec.model_copy(update={"split": layout.split})
+    tuning = layout.rows.take(layout.delivered.tuning)
     warnings = [*table.notices, *found.notices, *unlabelled_notices(table, labels)]
     warnings += [*parts.notices, *parts.shortfalls]
     preprocessor = Preprocessor.fit(tuning.features, tuning.positive)
-    warnings += [
-        f"Test rows: {notice}" for notice in Surprises(preprocessor).add(test.features).notices()
-    ]
-    warnings += [*cautions.repeated_rows(tuning, test), *cautions.giveaway_columns(tuning)]
+    outer = (
+        OuterFolds(layout.rows, dict(enumerate(layout.outer, start=1))) if layout.outer else None
+    )
+    if outer:
+        known, tested = map(layout.rows.take, (layout.outer[-1].tuning, layout.outer[-1].test))
+        encoding = Preprocessor.fit(known.features, known.positive)
+        warnings += cautions.of_test_rows(known, tested, encoding, "the last fold's ")
+    else:
+        warnings += cautions.of_test_rows(tuning, test, preprocessor)
+    warnings += cautions.giveaway_columns(tuning)
     if not fused.available() and not spec.resources.gpus:
         warnings.append(fused.MISSING)
     return PreparedJob(
-        problem=Problem(spec, tuning, parts.fold, preprocessor),
+        problem=Problem(
+            spec,
+            tuning,
+            layout.delivered.fold,
+            preprocessor,
+            has_calibration_rows=bool(len(parts.calibration)),
+            outer=outer,
+        ),
         table_name=file_name or table.name,
         columns=table.columns,
         origin=table.origin,
@@ -112,7 +112,8 @@ def prepare_job(
         calibration=parts.calibration,
         test=test,
         current_scores=_current_scores(spec, test_table or table, test, warnings),
-        can_compare=parts.can_compare,
+        has_dates=parts.has_dates,
+        has_test_table=test_table is not None,
         data=DataSummary(
             rows=len(labels.rows),
             features=len(table.columns) - 1,
@@ -122,6 +123,7 @@ def prepare_job(
             tuning_rows=len(tuning),
             calibration_rows=len(parts.calibration),
             test_rows=len(test),
+            judged_rows=len(test),
         ),
         warnings=warnings,
     )
@@ -184,18 +186,11 @@ def _filled_in(spec: Spec, table: Table, test_table: Table | None) -> Spec:
 
 
 def _current_scores(spec: Spec, table: Table, test: Rows, warnings: list[str]) -> np.ndarray | None:
-    if spec.baseline_score is None:
+    if (scores := baseline_scores(spec, table, test.numbers)) is None:
         return None
-    name = table.find(spec.baseline_score, "baseline_score")
-    scores = read_figures(table, name)[test.numbers - 1]
-    if len(faults := test.numbers[~np.isfinite(scores)]):
-        raise InputError(
-            f"baseline_score: {table.name}, row {faults[0]:,}: column {name!r} has no finite "
-            f"number ({len(faults):,} such test row(s)). The comparison needs a score for each."
-        )
     if auc(scores[~test.positive], scores[test.positive]) < 0.4:
         warnings.append(
-            f"Column {name!r} is mostly lower for positives, and higher must mean positive. "
-            "If it runs the other way, negate it."
+            f"Column {spec.baseline_score!r} is mostly lower for positives, and higher must mean "
+            "positive. If it runs the other way, negate it."
         )
     return scores

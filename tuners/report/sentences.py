@@ -2,7 +2,16 @@
 
 from rolltune.roll.roc.target import Target
 from rolltune.tuners.methods import BASELINE, ENSEMBLE, METHODS
-from rolltune.tuners.results import AtPrevalence, Comparison, Figures, Interval, Rate, Result
+from rolltune.tuners.results import (
+    LEAST_DIFFERENCE,
+    AtPrevalence,
+    Comparison,
+    Figures,
+    Interval,
+    OperatingPoint,
+    Rate,
+    Result,
+)
 from rolltune.tuners.results.advice import advise
 
 _ACTIONS = {
@@ -68,11 +77,23 @@ def caveat(result: Result) -> str | None:
     if (main := main_comparison(result)) is None:
         return None
     if main.verdict == "no_detectable_difference":
-        return "That does not show them to be equal: the true difference may be anywhere in there."
+        note = "That does not show them to be equal: the true difference may be anywhere in there."
+        return " ".join(filter(None, [note, to_decide(result)]))
     is_linear = main.method in METHODS and METHODS[main.method].scorer == "linear"
     if main.verdict == "better" and main.baseline == BASELINE and not is_linear:
         return f"{BASELINE} is linear and {main.method} is not, so the lead may not be its loss's."
     return None
+
+
+def to_decide(result: Result) -> str | None:
+    """How many more positives would decide the main comparison, if it is undecided."""
+    if (main := main_comparison(result)) is None or main.more_positives is None:
+        return None
+    difference = max(abs(main.difference), LEAST_DIFFERENCE)
+    return (
+        f"To find a true difference of {difference:.3f} would take "
+        f"about {main.more_positives:,} more positives, with negatives in proportion."
+    )
 
 
 def action(result: Result) -> str:
@@ -91,10 +112,45 @@ def grounds(result: Result) -> str:
             "that nothing was tuned on"
         )
     kept = promise(best.guaranteed, spec.objective.target, spec.threshold.confidence)
+    if spec.threshold.kind == "average":
+        kept = f"Its threshold aims at {spec.objective.target} on average, and promises no more."
+    does = f"With its threshold of {best.threshold:.4g}, on the test rows it {in_counts(best)}."
+    if result.outer_folds:
+        does = (
+            f"Its threshold is {best.threshold:.4g}. On unseen rows, its method {in_counts(best)}."
+        )
+    return f"{advise(result).reason} {does} {kept} It was chosen because {why}."
+
+
+def other_threshold(result: Result) -> str | None:
+    """What the kind of threshold that was not delivered would do, at the same target."""
+    target = result.spec.objective.target
+    points = {point.kind: point for point in result.operating_points if point.rate == target.rate}
+    if (guaranteed := points.get("guaranteed")) is None:
+        return None
+    if guaranteed.threshold is None:
+        return f"With the margin of --threshold guaranteed, it {in_counts(guaranteed)}."
     return (
-        f"{advise(result).reason} With its threshold of {best.threshold:.4g}, on the test rows it "
-        f"{in_counts(best)}. {kept} It was chosen because {why}."
+        f"With the average threshold of {points['average'].threshold:.4g}, which aims at {target} "
+        f"and promises no more, it {in_counts(points['average'])}."
     )
+
+
+def procedure(result: Result) -> str | None:
+    """What the figures of a job with outer folds describe."""
+    if (chosen := result.chosen_in_folds) is None:
+        return None
+    winners = [fold.best_method for fold in result.outer_folds]
+    folds, known = ("period", "earlier") if result.spec.split.time else ("outer fold", "other")
+    text = (
+        "These figures describe the procedure, not the one delivered model. For each of "
+        f"{len(winners)} {folds}{'s' * (len(winners) > 1)}, tuning and the threshold were repeated "
+        f"on the {known} rows. So {result.data.test_rows:,} rows were each scored by models that "
+        "never saw them. The delivered model was made from the whole table."
+    )
+    if set(winners) == {result.best_method}:
+        return text
+    return f"{text} Each fold's own choice ({', '.join(winners)}) {in_counts(chosen)}."
 
 
 def combinations(result: Result) -> list[str]:
@@ -127,7 +183,7 @@ def more_methods(result: Result) -> str | None:
     )
 
 
-def in_counts(figures: Figures) -> str:
+def in_counts(figures: Figures | OperatingPoint) -> str:
     alarms = figures.test_negatives
     return (
         f"catches {counts(figures.test_positives)} positives, with {alarms.flagged:,} "

@@ -6,12 +6,14 @@ from pydantic import BaseModel, ConfigDict
 
 from rolltune.roll.roc.target import Target
 from rolltune.tuners.space import Params
-from rolltune.tuners.spec import StoredSpec
+from rolltune.tuners.spec import StoredSpec, ThresholdKind
 
 Verdict = Literal["better", "worse", "no_detectable_difference"]
 
 # The method name under which the scores of the user's current model are compared.
 CURRENT_MODEL = "baseline-score"
+# No user is sent for more rows to find a smaller difference than this.
+LEAST_DIFFERENCE = 0.01
 
 
 class _Record(BaseModel):
@@ -61,7 +63,9 @@ class BestSoFar(_Record):
 class DataSummary(_Record):
     """`rows` counts the labelled rows, and `features` the table's columns other than the label.
 
-    `used_features` counts those that the models read. It is null in a result of version 0.1.0.
+    `used_features` counts those that the models read. `judged_rows` counts the rows that the
+    verdict rests on: the test rows of all the outer folds, as `test_rows` does. Both are null in a
+    result of version 0.1.0. The tuning and calibration rows are those of the delivered models.
     """
 
     rows: int
@@ -72,6 +76,7 @@ class DataSummary(_Record):
     tuning_rows: int
     calibration_rows: int
     test_rows: int
+    judged_rows: int | None = None
 
 
 class Rate(_Record):
@@ -96,6 +101,30 @@ class Slice(_Record):
     fpr: float | None
     positives: Rate
     negatives: Rate
+
+
+class OuterFold(Slice):
+    """What the best method's threshold did in one outer fold, and the fold's own `best_method`.
+
+    `value` is the fold's period, or else its number.
+    """
+
+    number: int
+    best_method: str
+
+
+class OperatingPoint(_Record):
+    """What the best model does on the test rows with this `kind` of threshold for this `rate`.
+
+    `threshold` is null for a `guaranteed` one if the model trained on every row. The counts then
+    show what a guarantee's margin would cost.
+    """
+
+    kind: ThresholdKind
+    rate: float
+    threshold: float | None
+    test_positives: Rate
+    test_negatives: Rate
 
 
 class AtPrevalence(_Record):
@@ -156,7 +185,11 @@ class Evaluation(Figures):
 
 
 class Comparison(_Record):
-    """The method's test metric minus the baseline's, with its interval."""
+    """The method's test metric minus the baseline's, with its interval.
+
+    If there is no verdict, about `more_positives` would give one, four times in five. That takes
+    the difference as true, and as 0.01 at least, and the negatives as growing in proportion.
+    """
 
     method: str
     baseline: str
@@ -164,6 +197,7 @@ class Comparison(_Record):
     low: float
     high: float
     verdict: Verdict
+    more_positives: int | None = None
 
 
 class Advice(_Record):
@@ -181,6 +215,11 @@ class MlflowLink(_Record):
 
 
 class Result(_Record):
+    """With `outer_folds`, the test figures describe the procedure, not the delivered models.
+
+    `chosen_in_folds` are then the figures of each fold's own best method, taken together.
+    """
+
     format_version: Literal[1] = 1
     spec: StoredSpec
     data: DataSummary
@@ -190,6 +229,9 @@ class Result(_Record):
     methods: dict[str, MethodResult]
     baseline_score: RankingFigures | None = None
     comparisons: list[Comparison]
+    operating_points: list[OperatingPoint] = []
+    outer_folds: list[OuterFold] = []
+    chosen_in_folds: Figures | None = None
     warnings: list[str]
     versions: dict[str, str] = {}
     mlflow: MlflowLink | None = None

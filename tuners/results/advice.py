@@ -1,13 +1,14 @@
 """Whether the evidence supports deploying the chosen model."""
 
-from rolltune.tuners.results import CURRENT_MODEL, Advice, Comparison, Result
+from rolltune.tuners.results import CURRENT_MODEL, Advice, Comparison, Figures, Result
 
 
 def advise(result: Result) -> Advice:
     if result.advice:
         return result.advice
     method, objective = result.best_method, result.spec.objective
-    found, pair = result.methods[method], (method, CURRENT_MODEL)
+    found: Figures = result.methods[method]
+    pair = method, CURRENT_MODEL
     present = next((c for c in result.comparisons if (c.method, c.baseline) == pair), None)
     if present and objective.as_loss(present.difference) > 0:
         is_clear = present.verdict == "worse"
@@ -18,6 +19,8 @@ def advise(result: Result) -> Advice:
     if not found.test_positives.flagged:
         reason = "Its threshold catches none of the test positives."
         return Advice(action="not_ready", method=method, reason=reason)
+    # The choice of the method has seen every outer fold. Each fold's own choice has not.
+    found = result.chosen_in_folds or found
     # A model that finds only one kind of positive may be useful with an AUC near 0.5.
     auc = found.test_intervals["auc"]
     if auc.low <= 0.5 and found.test_positives.low <= found.test_negatives.high:

@@ -18,23 +18,30 @@ _TRIAL_COLUMNS = "method", "number", "value", "state"
 
 @dataclass(frozen=True)
 class ScoredRows:
-    """The test rows: their numbers, counted from 1, their labels, and each method's scores."""
+    """The test rows: their numbers, counted from 1, their labels, and each method's scores.
+
+    `folds` gives each row's outer fold, if the job has several.
+    """
 
     numbers: np.ndarray
     positive: np.ndarray
     scores: dict[str, np.ndarray]
+    folds: np.ndarray | None = None
 
     @classmethod
     def read(cls, file: Path) -> Self:
         with file.open(encoding="utf-8") as lines:
             _, _, *methods = next(lines).strip().split(",")
             numbers, labels, *scores = np.loadtxt(lines, delimiter=",", ndmin=2, unpack=True)
-        return cls(numbers.astype(int), labels == 1, dict(zip(methods, scores, strict=True)))
+        columns = dict(zip(methods, scores, strict=True))
+        folds = columns.pop("fold").astype(int) if "fold" in columns else None
+        return cls(numbers.astype(int), labels == 1, columns, folds)
 
     def write(self, file: Path) -> None:
-        columns = [self.numbers, self.positive.astype(int), *self.scores.values()]
-        rows = zip(*(column.tolist() for column in columns), strict=True)
-        _write_csv(file, ["row", "label", *self.scores], rows)
+        columns = {"row": self.numbers, "label": self.positive.astype(int)} | self.scores
+        if self.folds is not None:
+            columns["fold"] = self.folds
+        _write_csv(file, list(columns), zip(*(c.tolist() for c in columns.values()), strict=True))
 
     def classes(self, method: str) -> tuple[np.ndarray, np.ndarray]:
         """The method's scores, split into (negatives, positives)."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from rolltune.roll.roc.metrics import auc
 from rolltune.roll.scorers import ScorerPack
-from rolltune.tuners.scheduling.scheduler import Scheduler
+from rolltune.tuners.scheduling.tuning import Tuning
 from rolltune.tuners.verdict.bootstrap import Sample
 from rolltune.tuners.verdict.compare import difference_draws
 from rolltune.tuners.worker.folds import Folds
@@ -19,21 +19,21 @@ _CONFIDENCE = 0.95
 _SIGNAL = 2.33
 
 
-def choose_method(scheduler: Scheduler) -> tuple[str, dict[str, float]]:
-    """The best method, and each method's validation score.
+def rank_methods(tuning: Tuning) -> tuple[list[str], dict[str, float]]:
+    """The methods, best first, and each method's validation score.
 
     A combination's members were tuned on the folds that validate it, so its scores there are too
     good. It is judged on an extra fold on which nothing was tuned. That fold is small, and
     averaging seldom hurts, so it wins if it beats chance there, unless the best single method is
     clearly ahead.
     """
-    validations = {t.method: t.value for t in scheduler.best_trials() if t.value is not None}
+    validations = {t.method: t.value for t in tuning.best_trials() if t.value is not None}
     singles = list(validations)
-    problem, objective = scheduler.problem, scheduler.problem.spec.objective
+    problem, objective = tuning.problem, tuning.problem.spec.objective
     untuned = Folds(problem).rows_of(problem.spec.split.folds)
     rows, worthy = problem.rows.take(untuned), []
-    for method, members in scheduler.members.items():
-        if not isinstance(combination := scheduler.searches[method].ending, Fitted):
+    for method, members in tuning.members.items():
+        if not isinstance(combination := tuning.searches[method].ending, Fitted):
             continue
         (scores,) = ScorerPack("linear", combination.parts.weights).scores(members.scores[untuned])
         classes = scores[~rows.positive], scores[rows.positive]
@@ -46,4 +46,4 @@ def choose_method(scheduler: Scheduler) -> tuple[str, dict[str, float]]:
         leads = difference_draws(sample, objective, _DRAWS, problem.spec.seed)
         if np.mean(objective.as_loss(1) * leads > 0) <= _CONFIDENCE:
             worthy.append(method)
-    return next(iter([*worthy, *validations])), validations
+    return list(dict.fromkeys([*worthy, *validations])), validations

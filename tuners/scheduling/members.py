@@ -11,7 +11,7 @@ from rolltune.roll.model.blend import Blend, on_common_scale, quantile_knots, ra
 from rolltune.roll.model.predictor import Predictor
 from rolltune.roll.scorers import ScorerPack
 from rolltune.tuners.methods import BLEND, METHODS
-from rolltune.tuners.preparation.prepare import Problem
+from rolltune.tuners.preparation.problem import Problem
 from rolltune.tuners.worker.tasks import Fitted
 
 _BLENDED_OF_A_KIND = 2

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from rolltune.tuners.preparation.earlier_job import digest, tried_digests
-from rolltune.tuners.preparation.prepare import Problem
+from rolltune.tuners.preparation.problem import Problem
 from rolltune.tuners.results import Trial
 from rolltune.tuners.scheduling.rounds import Round, searcher_losses
 from rolltune.tuners.scheduling.score_store import ScoreStore
@@ -35,7 +35,7 @@ class MethodSearch:
         self,
         problem: Problem,
         method: str,
-        scores: ScoreStore,
+        scores: ScoreStore | None,
         on_trials: TrialListener,
         recorded: Iterable[Trial],
     ) -> None:
@@ -85,7 +85,8 @@ class MethodSearch:
         elif trials := round_.record(pack, outcome):
             self.trials.update((trial.number, trial) for trial in trials)
             scores = {trial.number: round_.held_out.pop(trial.number, []) for trial in trials}
-            self._scores.add_trials(self.method, scores, self.trials)
+            if self._scores:
+                self._scores.add_trials(self.method, scores, self.trials)
             self._on_trials(trials)
             self._advance()
 

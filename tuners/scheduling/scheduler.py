@@ -1,67 +1,60 @@
-"""One job's tuning as a state machine: an executor takes tasks, and records their outcomes."""
+"""One job as a state machine: an executor takes tasks, and records their outcomes."""
 
 import time
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import partial
 from itertools import islice
+from types import MappingProxyType
 
-from rolltune.tuners.methods import COMBINERS, ENSEMBLE
-from rolltune.tuners.methods.portfolio import PORTFOLIO
-from rolltune.tuners.preparation.prepare import Problem
+from rolltune.tuners.preparation.problem import DELIVERED, Problem
 from rolltune.tuners.results import Trial
-from rolltune.tuners.scheduling.members import Members
-from rolltune.tuners.scheduling.method_search import MethodSearch, TrialListener
 from rolltune.tuners.scheduling.score_store import ScoreStore
 from rolltune.tuners.scheduling.time_limit import TimeLimit
-from rolltune.tuners.worker.best_trials import ranking
-from rolltune.tuners.worker.tasks import (
-    OUT_OF_TIME,
-    Failure,
-    Fitted,
-    Outcome,
-    Pack,
-    Refit,
-    Scores,
-    Task,
-)
+from rolltune.tuners.scheduling.tuning import Tuning
+from rolltune.tuners.worker.tasks import Failure, Outcome, Task
 
 
 class Scheduler:
-    """Hands out the tasks of all of a job's methods, and records their outcomes.
+    """Hands out the tasks of the delivered models' tuning, and of each outer fold's.
 
-    Methods advance independently, so the others keep the workers busy while one awaits its round.
-    The ensemble's portfolio goes first, so that a time limit leaves strong members. The methods
-    that combine others start when those have ended.
-
-    `on_trials` is called with each pack's trials before any searcher sees them, so that they
-    and `scores` can be stored. An interrupted job resumes from its `recorded`
-    trials, its `scores`, and the `seconds_used` of its time limit. The executor lets each task run
-    for as long as `time_limit` allows.
+    `on_trials` is called with each pack's outer fold and trials before any searcher sees them, so
+    that they and `scores` can be stored. An interrupted job resumes from its `recorded` trials, by
+    outer fold, its `scores`, and the `seconds_used` of its time limit. The executor lets each task
+    run for as long as `time_limit` allows.
     """
 
     def __init__(
         self,
         problem: Problem,
-        on_trials: TrialListener = lambda _trials: None,
-        recorded: Sequence[Trial] = (),
+        on_trials: Callable[[int, list[Trial]], None] = lambda _fold, _trials: None,
+        recorded: Mapping[int, Sequence[Trial]] = MappingProxyType({}),
         seconds_used: float = 0,
         scores: ScoreStore | None = None,
     ) -> None:
         self.problem, self.scores = problem, scores or ScoreStore(problem)
-        self.searches = {
-            method: MethodSearch(problem, method, self.scores, on_trials, recorded)
-            for method in problem.spec.methods
-        }
         self.has_begun = False
         self.time_limit = TimeLimit(problem.spec, seconds_used)
-        # None stands for a member that is in training.
-        self.portfolio: dict[str, Fitted | Failure | None] = {}
-        self._unsent = list(PORTFOLIO) if ENSEMBLE in self.searches else []
-        self._packs_out = Counter[str]()
-        self._out_of_time: set[str] = set()
         self._started = time.monotonic() - seconds_used
+        self._tunings = {
+            number: Tuning(
+                problem.of_outer_fold(number),
+                self.time_limit,
+                partial(on_trials, number),
+                recorded.get(number, ()),
+                self.scores if number == DELIVERED else None,
+            )
+            for number in (DELIVERED, *problem.outer_folds)
+        }
+
+    @property
+    def delivered(self) -> Tuning:
+        return self._tunings[DELIVERED]
+
+    @property
+    def outer(self) -> dict[int, Tuning]:
+        """The outer folds' tunings, but for those that the time limit has cut off."""
+        return {number: tuning for number, tuning in self._tunings.items() if number != DELIVERED}
 
     @property
     def seconds_used(self) -> float:
@@ -69,82 +62,38 @@ class Scheduler:
 
     @property
     def finished(self) -> bool:
-        return all(search.ending for search in self.searches.values())
+        return all(tuning.finished for tuning in self._tunings.values())
 
     def next_task(self) -> Task | None:
         """A task to run, or None until one that is running has been recorded."""
-        if self.time_limit.has_passed:
-            for search in self.searches.values():
-                search.stop_searching()
-            if self.portfolio:
-                self._unsent.clear()
-        if self._unsent:
-            self.portfolio[name := self._unsent.pop(0)] = None
-            return Refit(name, PORTFOLIO[name][1])
-        searching = [search for search in self.searches.values() if not search.ending]
-        # The least advanced method goes first, so that all finish together and no worker idles.
-        searching.sort(key=lambda search: len(search.trials) / search.budget)
-        singles = [search for search in searching if search.method not in COMBINERS]
-        task = next(filter(None, map(self._task_of, singles)), None)
-        if not all(search.ending for search in singles) or None in self.portfolio.values():
-            return task
-        combiners = (search for search in searching if search.method in COMBINERS)
-        return next(filter(None, map(self._combiners_task, combiners)), None)
+        self._drop_needless_work()
+        ended = tuple(number for number, tuning in self._tunings.items() if tuning.finished)
+        for number in sorted(self._tunings.keys() - ended, key=self._turn):
+            if task := self._tunings[number].next_task():
+                return replace(task, outer_fold=number, ended_folds=ended)
+        return None
 
     def next_tasks(self, most: int) -> list[Task]:
         return list(islice(iter(self.next_task, None), most))
 
-    def best_trials(self) -> list[Trial]:
-        """The chosen trial of each method that has a model, but no combiner's. Best first."""
-        fitted = (
-            s
-            for m, s in self.searches.items()
-            if m not in COMBINERS and isinstance(s.ending, Fitted)
-        )
-        objective, bests = self.problem.spec.objective, filter(None, (s.best for s in fitted))
-        return sorted(bests, key=lambda trial: ranking(objective, trial.value, trial.auc))
-
     def record(self, task: Task, outcome: Outcome) -> None:
         self.has_begun = True
-        match task, outcome:
-            case Pack(), Scores() | Failure():
-                self._record_pack(task, outcome)
-            case Refit(), Fitted() | Failure() if task.method in PORTFOLIO:
-                self.portfolio[task.method] = outcome
-            case Refit(), Fitted() | Failure():
-                self.searches[task.method].ending = outcome
+        if tuning := self._tunings.get(task.outer_fold):
+            tuning.record(task, outcome)
 
-    def fitted(self) -> dict[str, Fitted]:
-        """The single methods' final models, best first, and then the portfolio's."""
-        endings = {trial.method: self.searches[trial.method].ending for trial in self.best_trials()}
-        return {n: e for n, e in (endings | self.portfolio).items() if isinstance(e, Fitted)}
+    def _turn(self, number: int) -> tuple[int, int]:
+        """Tunings go in order, so that a worker holds the folds of few at a time.
 
-    @cached_property
-    def members(self) -> dict[str, Members]:
-        """The members of each combiner that has any. Ask only when the other methods have ended."""
-        combiners = (name for name in COMBINERS if name in self.searches)
-        found = {name: Members.of(name, self.fitted(), self.problem) for name in combiners}
-        return {name: members for name, members in found.items() if members}
+        With a time limit, each first tries every method, and then they advance together.
+        """
+        tuning, is_limited = self._tunings[number], self.problem.spec.time_limit_s is not None
+        return (tuning.trials_done if is_limited and tuning.has_tried_every_method else -1), number
 
-    def _record_pack(self, pack: Pack, outcome: Scores | Failure) -> None:
-        search = self.searches[pack.method]
-        search.record_pack(replace(pack, is_late=self.time_limit.has_passed), outcome)
-        self._packs_out[pack.method] -= 1
-        if outcome == OUT_OF_TIME:
-            self._out_of_time.add(pack.method)
-        is_spent = pack.method in self._out_of_time and not self._packs_out[pack.method]
-        if is_spent and search.best is None:
-            search.ending = OUT_OF_TIME
-
-    def _task_of(self, search: MethodSearch) -> Task | None:
-        if search.method in self._out_of_time and search.best is None:
-            return None
-        task = search.next_task()
-        self._packs_out[search.method] += isinstance(task, Pack)
-        return task
-
-    def _combiners_task(self, search: MethodSearch) -> Task | None:
-        if (members := self.members.get(search.method)) is None:
-            search.ending = Failure("No other method has one to combine.")
-            return None
-        return (task := self._task_of(search)) and replace(task, member_scores=members.scores)
+    def _drop_needless_work(self) -> None:
+        for number, tuning in self.outer.items():
+            # The first fold always goes on, since the job needs some rows to judge on.
+            if self.time_limit.has_passed and number > 1 and not tuning.has_tried_every_method:
+                del self._tunings[number]
+            for method, search in self.delivered.searches.items():
+                if isinstance(search.ending, Failure):
+                    tuning.searches[method].ending = search.ending

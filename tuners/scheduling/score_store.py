@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 import numpy as np
 
-from rolltune.tuners.preparation.prepare import Problem
+from rolltune.tuners.preparation.problem import Problem
 from rolltune.tuners.results import Trial
 from rolltune.tuners.worker.best_trials import Measures, worth_keeping
 from rolltune.tuners.worker.folds import Folds

@@ -11,7 +11,7 @@ from rolltune.roll.training.batches import batch_limits
 from rolltune.roll.training.wide_cslr import WIDEST_HESSIAN
 from rolltune.tuners.methods import METHODS, Method
 from rolltune.tuners.methods.costs import Shape
-from rolltune.tuners.preparation.prepare import Problem
+from rolltune.tuners.preparation.problem import Problem
 from rolltune.tuners.space import Space
 from rolltune.tuners.spec import Spec
 

@@ -17,8 +17,8 @@ _REFIT_IN_FOLDS = 4
 class TimeLimit:
     """Gives each task the time that is left, and some overtime.
 
-    A method's packs share one allowance of overtime, which only running uses up: waiting for a
-    worker does not. Whoever starts the tasks uses this, in any process on the job's machine.
+    A method's packs in one outer fold share an allowance of overtime. Only running uses it up, not
+    waiting for a worker. Whoever starts the tasks uses this, in any process on the job's machine.
     """
 
     def __init__(self, spec: Spec, seconds_used: float) -> None:
@@ -26,7 +26,7 @@ class TimeLimit:
         self._ends_at = time.monotonic() + limit - seconds_used
         self._overtime = max(_LEAST_OVERTIME_S, limit * _OVERTIME_SHARE)
         self._folds = spec.split.folds
-        self._overtime_used = defaultdict[str, float](float)
+        self._overtime_used = defaultdict[tuple[int, str], float](float)
         self._stopped: set[str] = set()
         # No pack from before an interruption can have taken longer than the job has.
         self._longest_fold = defaultdict[str, float](partial(float, seconds_used))
@@ -41,7 +41,7 @@ class TimeLimit:
         if isinstance(task, Pack):
             # Otherwise a job of many slow methods would run on for as many allowances.
             parts = min(1 + len(self._stopped - {task.method}), _MOST_DIVIDED)
-            return left + self._overtime / parts - self._overtime_used[task.method]
+            return left + self._overtime / parts - self._overtime_used[task.outer_fold, task.method]
         # It may also train on every fold again, for a bag or for a combiner.
         folds = _REFIT_IN_FOLDS + 2 * (self._folds + 1)
         return left + self._overtime + folds * self._longest_fold[task.method]
@@ -50,7 +50,8 @@ class TimeLimit:
         """Note that the task has just ended, after `seconds`. With no outcome, it was lost."""
         if not isinstance(task, Pack):
             return
-        self._overtime_used[task.method] += min(seconds, max(time.monotonic() - self._ends_at, 0))
+        overtime = min(seconds, max(time.monotonic() - self._ends_at, 0))
+        self._overtime_used[task.outer_fold, task.method] += overtime
         if isinstance(outcome, Scores):
             longest = self._longest_fold[task.method]
             self._longest_fold[task.method] = max(longest, seconds / len(task.folds))

@@ -14,6 +14,7 @@ from pydantic import (
 )
 
 from rolltune.roll.errors import InputError, suggest
+from rolltune.roll.old_names import with_new_fields
 from rolltune.tuners.space.storable import check_storable
 
 # The validation context of what is already stored. It skips the checks against this version's
@@ -51,6 +52,9 @@ class StrictModel(BaseModel):
                 if key not in cls.model_fields:
                     raise ValueError(f"Unknown key {key!r}. {suggest(str(key), cls.model_fields)}")
         return given
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(with_new_fields(self, state))
 
     @classmethod
     def parse(cls, given: Any) -> Self:

@@ -20,7 +20,6 @@ from pydantic import (
 )
 
 from rolltune.roll.errors import suggest
-from rolltune.roll.old_names import with_new_fields
 from rolltune.roll.roc.metrics import METRICS
 from rolltune.roll.roc.target import Target
 from rolltune.tuners.methods import BLEND, COMBINERS, METHOD_SETS, METHODS
@@ -51,6 +50,10 @@ def _between_zero_and_one(value: float) -> float:
     if min(value, 1 - value) < _FINEST_RATE:
         raise ValueError(f"{value!r} is within {_FINEST_RATE:g} of 0 or 1, too fine to measure.")
     return value
+
+
+def _none_or_a_share(value: float) -> float:
+    return value and _between_zero_and_one(value)
 
 
 def _of_text(encoding: str) -> str:
@@ -91,6 +94,7 @@ SearcherName = Annotated[str, _one_of(SEARCHER_NAMES, "searcher")]
 Gpus = Annotated[float, Field(ge=0, le=1), AfterValidator(_none_or_enough)]
 ModelName = Annotated[Text, AfterValidator(_registrable)]
 Encoding = Annotated[Text, AfterValidator(_of_text)]
+ThresholdKind = Literal["guaranteed", "average"]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
 
@@ -109,16 +113,26 @@ class Reading(StrictModel):
 
         return ReadOptions(self.sheet, self.header, self.decimal, self.date_order, self.encoding)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(with_new_fields(self, state))
-
 
 class Split(StrictModel):
-    test_fraction: Share = 0.2
-    calibration_fraction: Share = 0.2
+    """How the rows are divided. The fractions and `outer_folds` follow the table if left out.
+
+    A job's own spec has them filled in. `gap` is in days if `time` holds dates.
+    """
+
+    test_fraction: Share | None = None
+    calibration_fraction: Annotated[float, AfterValidator(_none_or_a_share)] | None = None
     folds: int = Field(default=3, ge=2, le=20)
     group: Text | None = None
     time: Text | None = None
+    outer_folds: int | None = Field(default=None, ge=1, le=20)
+    gap: float = Field(default=0, ge=0)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.gap and self.time is None:
+            raise ValueError("gap is the time between training and the test, so it needs time.")
+        return self
 
 
 class Objective(StrictModel):
@@ -176,6 +190,18 @@ class Objective(StrictModel):
 class ThresholdRule(StrictModel):
     confidence: Share = 0.95
     require_guarantee: bool = False
+    kind: ThresholdKind = "guaranteed"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_its_kind(cls, given: Any) -> Any:
+        return {"kind": given} if isinstance(given, str) else given
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.require_guarantee and self.kind == "average":
+            raise ValueError("The kind average has no guarantee. Leave out require_guarantee.")
+        return self
 
 
 class LabelNoise(StrictModel):

@@ -5,7 +5,7 @@ that outscore that positive. So each draw finds its own threshold. A TPR target 
 target by swapping the classes and negating the scores.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +13,9 @@ from scipy import sparse
 
 from rolltune.roll.roc.groups import effective_count
 from rolltune.roll.roc.metrics import doubled_ranks
+
+# Outer folds share training rows, so a bootstrap of their pooled test rows is too narrow by this.
+OUTER_FOLD_WIDENING = 1.2
 
 _WEIGHTS_AT_ONCE = 1 << 20
 
@@ -53,6 +56,13 @@ class Draws:
 
     values: np.ndarray
     weight: np.ndarray
+
+
+def widened(value: float, bounds: Iterable[float], factor: float, least: float) -> list[float]:
+    """The bounds, made to include the value and stretched around it, but within `least` and 1."""
+    low, high = bounds
+    low, high = (end + (factor - 1) * (end - value) for end in (min(low, value), max(high, value)))
+    return [max(low, least), min(high, 1)]
 
 
 def draw_metric(

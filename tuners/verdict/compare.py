@@ -4,13 +4,14 @@ import math
 from collections.abc import Collection, Mapping
 
 import numpy as np
+from scipy.special import ndtri
 
 from rolltune.tuners.methods import BASELINE, METHODS
-from rolltune.tuners.results import CURRENT_MODEL, Comparison, Verdict
+from rolltune.tuners.results import CURRENT_MODEL, LEAST_DIFFERENCE, Comparison, Verdict
 from rolltune.tuners.spec import Objective
-from rolltune.tuners.verdict.bootstrap import Sample, draw_metric
+from rolltune.tuners.verdict.bootstrap import Sample, draw_metric, widened
 
-_LEVEL = 0.95
+_LEVEL, _POWER = 0.95, 0.8
 _DRAWS, _DRAWS_IN_A_TAIL = 4000, 10
 # Four pseudo-rows: caught by both, by either alone, and by neither. Without them, a few positives
 # that two methods happen to treat alike would give an interval of no width.
@@ -26,19 +27,28 @@ def compare_all(
     seed: int,
     groups: np.ndarray | None = None,
     can_compare: bool = True,
+    widening: float = 1,
+    positives: int | None = None,
 ) -> list[Comparison]:
-    """Compare each method with its baselines. Bonferroni's correction gives joint 95% intervals."""
+    """Compare each method with its baselines. Bonferroni's correction gives joint 95% intervals.
+
+    `positives` counts those of the table that the test rows were drawn from, if there is one.
+    """
     pairs, comparisons = _pairs(scores), []
     for method, baseline in pairs:
         sample = Sample(np.array([scores[method], scores[baseline]]), positive, groups)
         ours, theirs = (objective.measure(s[~positive], s[positive]) for s in sample.scores)
         tail = (1 - _LEVEL) / (2 * len(pairs))
         count = max(_DRAWS, math.ceil(_DRAWS_IN_A_TAIL / tail))
-        low, high = np.quantile(difference_draws(sample, objective, count, seed), [tail, 1 - tail])
-        low, high = min(low, ours - theirs), max(high, ours - theirs)
+        bounds = np.quantile(difference_draws(sample, objective, count, seed), [tail, 1 - tail])
+        low, high = widened(ours - theirs, bounds, widening, -1)
         verdict: Verdict = "no_detectable_difference"
         if can_compare and low * high > 0:
             verdict = "better" if objective.as_loss(low) < 0 else "worse"
+        more = None
+        if low * high <= 0:
+            growth = _growth_to_decide(ours - theirs, (high - low) / 2, tail)
+            more = int(float(f"{(positives or positive.sum()) * growth:.2g}")) or None
         comparisons.append(
             Comparison(
                 method=method,
@@ -47,6 +57,7 @@ def compare_all(
                 low=low,
                 high=high,
                 verdict=verdict,
+                more_positives=more,
             )
         )
     return comparisons
@@ -64,6 +75,13 @@ def difference_draws(sample: Sample, objective: Objective, count: int, seed: int
     pseudo = rng.standard_gamma(_PSEUDO_WEIGHT, (count, len(_PSEUDO_DIFFERENCES)))
     total = (draws.values[0] - draws.values[1]) * draws.weight + pseudo @ _PSEUDO_DIFFERENCES
     return total / (draws.weight + pseudo.sum(axis=1))
+
+
+def _growth_to_decide(difference: float, margin: float, tail: float) -> float:
+    """By what share the rows must grow, for such a difference to be found with `_POWER`."""
+    error = margin / -ndtri(tail)
+    errors_needed = ndtri(_POWER) - ndtri(tail)
+    return max((errors_needed * error / max(abs(difference), LEAST_DIFFERENCE)) ** 2 - 1, 0)
 
 
 def _pairs(scored: Collection[str]) -> list[tuple[str, str]]:

@@ -8,10 +8,10 @@ from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError
 from rolltune.roll.model import Model
 from rolltune.roll.roc.target import Target
-from rolltune.roll.roc.thresholds import calibrate, calibration_minimum
+from rolltune.roll.roc.thresholds import Threshold, calibrate, calibration_minimum, on_average
 from rolltune.tuners.preparation import cautions
 from rolltune.tuners.results import Evaluation
-from rolltune.tuners.spec import Objective, Reading, Share, Text
+from rolltune.tuners.spec import Objective, Reading, Share, Text, ThresholdKind
 from rolltune.tuners.verdict.figures import model_figures
 
 
@@ -21,11 +21,12 @@ class EvaluationSpec(Reading):
 
 
 class RecalibrationSpec(Reading):
-    """The target and confidence for a new threshold. Omitted fields keep the model's values."""
+    """A new threshold. An omitted target or confidence keeps the model's."""
 
     fpr: Share | None = None
     tpr: Share | None = None
     confidence: Share | None = None
+    threshold: ThresholdKind = "guaranteed"
 
     def target(self, model: Model) -> Target:
         given = self.model_dump(include={"fpr", "tpr"}, exclude_none=True)
@@ -70,9 +71,9 @@ def recalibrate_model(
     _require(limited, f"A threshold for {target}", rows, model, table)
     rows = rows.take(rows.positive == limited)
     scores = model.predictor.scores(rows.features)
-    threshold = calibrate(scores, target, confidence, rows.groups)
-
-    if not threshold.guaranteed:
+    if spec.threshold == "average":
+        threshold = Threshold(on_average(scores, target), guaranteed=False)
+    elif not (threshold := calibrate(scores, target, confidence, rows.groups)).guaranteed:
         warnings.append(
             f"To guarantee {target} with {confidence * 100:g}% confidence takes "
             f"{calibration_minimum(target.tail, confidence):,} {cautions.class_name(limited, rows)}"

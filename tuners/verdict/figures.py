@@ -11,16 +11,25 @@ from rolltune.roll.roc.groups import effective_count
 from rolltune.roll.roc.metrics import METRICS
 from rolltune.roll.roc.target import Target
 from rolltune.tuners.results import AtPrevalence, Figures, Interval, RankingFigures, Rate, Slice
-from rolltune.tuners.verdict.bootstrap import Sample, draw_auc, draw_metric
+from rolltune.tuners.verdict.bootstrap import Sample, draw_auc, draw_metric, widened
 
 _DRAWS = 2000
 _TAIL = 0.025
 
 
 def model_figures(
-    model: Model, scores: np.ndarray, rows: Rows, *, prevalence: float | None, seed: int
+    model: Model,
+    scores: np.ndarray,
+    rows: Rows,
+    *,
+    prevalence: float | None,
+    seed: int,
+    widening: float = 1,
 ) -> Figures:
-    ranking, flags = ranking_figures(scores, rows, model.target, seed), model.flags(scores)
+    ranking, flags = (
+        ranking_figures(scores, rows, model.target, seed, widening),
+        model.flags(scores),
+    )
     caught, false_alarms = (flagged_rate(flags, rows, c) for c in (rows.positive, ~rows.positive))
     rates = {"tpr": caught, "fpr": false_alarms}
     return Figures(
@@ -36,16 +45,18 @@ def model_figures(
     )
 
 
-def ranking_figures(scores: np.ndarray, rows: Rows, target: Target, seed: int) -> RankingFigures:
+def ranking_figures(
+    scores: np.ndarray, rows: Rows, target: Target, seed: int, widening: float = 1
+) -> RankingFigures:
     """The ranking metrics and their intervals. These do not depend on the model's threshold."""
     sample, rng = Sample(scores[None], rows.positive, rows.groups), np.random.default_rng(seed)
     values, intervals = {}, {}
     for name, metric in METRICS.items():
         if target.kind in metric.targets:
             value = metric.measure(scores[~rows.positive], scores[rows.positive], target.rate)
-            low, high = _bounds(sample, name, target.tail, rng)
+            low, high = widened(value, _bounds(sample, name, target.tail, rng), widening, 0)
             values[name] = value
-            intervals[name] = Interval(low=min(low, value), high=max(high, value))
+            intervals[name] = Interval(low=low, high=high)
     return RankingFigures(test=values, test_intervals=intervals)
 
 
@@ -65,6 +76,13 @@ def flagged_rate(flags: np.ndarray, rows: Rows, members: np.ndarray) -> Rate:
         low=betaincinv(flagged, passed + 1, _TAIL) if flagged else 0,
         high=betaincinv(flagged + 1, passed, 1 - _TAIL) if passed else 1,
     )
+
+
+def slice_of(value: str, flags: np.ndarray, rows: Rows, members: np.ndarray) -> Slice:
+    caught = flagged_rate(flags, rows, members & rows.positive)
+    alarms = flagged_rate(flags, rows, members & ~rows.positive)
+    tpr, fpr = (rate.flagged / rate.rows if rate.rows else None for rate in (caught, alarms))
+    return Slice(value=value, tpr=tpr, fpr=fpr, positives=caught, negatives=alarms)
 
 
 def _bounds(sample: Sample, metric: str, tail: float, rng: np.random.Generator) -> list[float]:
@@ -119,14 +137,8 @@ def _at_prevalence(caught: Rate, false_alarms: Rate, prevalence: float) -> AtPre
 def _slices(flags: np.ndarray, rows: Rows) -> list[Slice] | None:
     if rows.slices is None:
         return None
-    found = []
-    for value in sorted(rows.slices.unique(), key=_natural_order):
-        members = rows.slices == value
-        caught = flagged_rate(flags, rows, members & rows.positive)
-        alarms = flagged_rate(flags, rows, members & ~rows.positive)
-        tpr, fpr = (rate.flagged / rate.rows if rate.rows else None for rate in (caught, alarms))
-        found.append(Slice(value=value, tpr=tpr, fpr=fpr, positives=caught, negatives=alarms))
-    return found
+    values = sorted(rows.slices.unique(), key=_natural_order)
+    return [slice_of(value, flags, rows, rows.slices == value) for value in values]
 
 
 def _natural_order(text: str) -> str:

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pkgutil import resolve_name
-from statistics import fmean
 
 import numpy as np
 from scipy.sparse import issparse
@@ -17,29 +16,21 @@ from threadpoolctl import ThreadpoolController
 
 from rolltune.roll import fused
 from rolltune.roll.errors import InputError
-from rolltune.roll.model.bag import Bag
-from rolltune.roll.model.predictor import EncodedPredictor, Predictor
 from rolltune.roll.roc.metrics import auc, nearby_area
 from rolltune.roll.scorers import ScorerPack
-from rolltune.roll.scorers.trees import TreePack
 from rolltune.roll.training.deadline import DeadlinePassed, check_deadline, deadline
 from rolltune.roll.training.inputs import Context, TrainingRows
 from rolltune.roll.training.linear_start import narrowed
 from rolltune.roll.training.threads import torch_threads
 from rolltune.tuners.methods.portfolio import method_named
-from rolltune.tuners.preparation.prepare import Problem
+from rolltune.tuners.preparation.problem import Problem
 from rolltune.tuners.space import Params
 from rolltune.tuners.worker import tasks
 from rolltune.tuners.worker.best_trials import Measures, mean_measures, worth_keeping
 from rolltune.tuners.worker.folds import Fold, Folds, MemberFolds
+from rolltune.tuners.worker.refit import refit
 
 logger = logging.getLogger(__name__)
-
-_MOST_BAGGED, _CHECKED_ROWS = 5, 256
-
-
-class _Diverged(Exception):
-    pass
 
 
 def has_gpu() -> bool:
@@ -70,8 +61,8 @@ class Evaluator:
         self._node = node or socket.gethostname()
         self._threads = problem.spec.resources.cpus
         self._has_gpu = bool(problem.spec.resources.gpus) and has_gpu()
-        self._folds = Folds(problem)
-        self._member_folds: dict[str, MemberFolds] = {}
+        # By outer fold, and then by combiner. None is for the methods that train on the columns.
+        self._folds: dict[int, dict[str | None, Folds]] = {}
         self._blas = ThreadpoolController().select(user_api="blas")
 
     def run(self, task: tasks.Task, seconds: float = math.inf) -> tasks.Outcome:
@@ -89,8 +80,6 @@ class Evaluator:
                 return self._validate(task) if isinstance(task, tasks.Pack) else self._refit(task)
         except DeadlinePassed:
             return tasks.OUT_OF_TIME
-        except _Diverged:
-            return tasks.DIVERGED
         except Exception as error:
             logger.debug("A task of %s failed.", task.method, exc_info=True)
             return tasks.Failure(f"{type(error).__name__}: {error}", _is_out_of_memory(error))
@@ -101,11 +90,18 @@ class Evaluator:
         return Context(objective.target, objective.metric, seed, device, self._threads, own)
 
     def _folds_of(self, task: tasks.Task) -> Folds:
+        for ended in task.ended_folds:
+            self._folds.pop(ended, None)
+        if task.outer_fold not in self._folds:
+            self._folds[task.outer_fold] = {
+                None: Folds(self._problem.of_outer_fold(task.outer_fold))
+            }
+        folds = self._folds[task.outer_fold]
         if task.member_scores is None:
-            return self._folds.seen_by(method_named(task.method))
-        if task.method not in self._member_folds:
-            self._member_folds[task.method] = MemberFolds(self._problem, task.member_scores)
-        return self._member_folds[task.method]
+            return folds[None].seen_by(method_named(task.method))
+        if task.method not in folds:
+            folds[task.method] = MemberFolds(folds[None].problem, task.member_scores)
+        return folds[task.method]
 
     def _validate(self, pack: tasks.Pack) -> tasks.Scores:
         folds, numbers = self._folds_of(pack), list(pack.configurations)
@@ -138,38 +134,11 @@ class Evaluator:
         classes, objective = (scores[:negatives], scores[negatives:]), self._objective
         return objective.measure(*classes), auc(*classes), nearby_area(objective.target, *classes)
 
-    def _refit(self, refit: tasks.Refit) -> tasks.Fitted:
-        problem, folds, params = self._problem, self._folds_of(refit), refit.params
-        method, spec = method_named(refit.method), problem.spec
-        is_member = spec.combines and refit.member_scores is None
-        # With time, the folds' models know only early rows. A user's module is saved only once.
-        is_bagged = method.bagged and not spec.split.time and not problem.own_scorer
-        held_out = np.full(len(problem.rows), np.nan, np.float32)
-        models: list[EncodedPredictor] = []
+    def _refit(self, task: tasks.Refit) -> tasks.Outcome:
+        def train_one(rows: TrainingRows, params: Params) -> ScorerPack:
+            return train(task.method, rows, self._context(task), [params])
 
-        def fit(number: int | None) -> EncodedPredictor:
-            fold = folds.validation(number)
-            scorer = train(refit.method, fold.training, self._context(refit), [params])
-            if is_member and number is not None:
-                held_out[folds.rows_of(number)] = scorer.quick_scores(fold.features, self._threads)[
-                    0
-                ]
-            if not np.isfinite(scorer.quick_scores(fold.training.features[:_CHECKED_ROWS])).all():
-                raise _Diverged
-            return EncodedPredictor(fold.preprocessor, scorer)
-
-        if is_member or is_bagged or params.get("patience"):
-            models = [fit(number) for number in range(folds.count)]
-        if rounds := [m.scorer.rounds for m in models if isinstance(m.scorer, TreePack)]:
-            # The remaining models have no rows to stop by.
-            params = params | {"rounds": max(fmean(rounds), 1)}
-        if is_member:
-            models.append(fit(folds.count))
-        if is_member and not np.isfinite(held_out[problem.fold >= 0]).all():
-            raise _Diverged
-        whole = fit(None)
-        predictor: Predictor = Bag([whole, *models[:_MOST_BAGGED]]) if is_bagged else whole
-        return tasks.Fitted(predictor.parts(), held_out if is_member else None)
+        return refit(task, self._folds_of(task), train_one, self._threads)
 
     @contextmanager
     def _limited_threads(self) -> Iterator[None]:

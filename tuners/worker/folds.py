@@ -11,7 +11,7 @@ from rolltune.roll.data.encoding.encoder import Encoder, View
 from rolltune.roll.data.encoding.preprocessing import Preprocessor
 from rolltune.roll.training.inputs import TrainingRows
 from rolltune.tuners.methods import Method
-from rolltune.tuners.preparation.prepare import Problem
+from rolltune.tuners.preparation.problem import Problem
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Folds:
     """
 
     def __init__(self, problem: Problem) -> None:
-        self.count, self._problem = problem.spec.split.folds, problem
+        self.count, self.problem = problem.spec.split.folds, problem
         # None is the view of the user's own scorer.
         self._view: View | None = "additive"
         self._encoders: dict[int | None, Encoder] = {}
@@ -43,7 +43,7 @@ class Folds:
     def seen_by(self, method: Method) -> Self:
         """The same folds in the method's view. What one view has learnt, the others reuse."""
         folds = copy(self)
-        if self._problem.own_scorer and method.scorer == "network":
+        if self.problem.own_scorer and method.scorer == "network":
             folds._view = None
         elif method.generated:
             folds._view = "codes" if method.inputs == "categories" else "generated"
@@ -61,8 +61,14 @@ class Folds:
 
     def rows_of(self, number: int | None) -> np.ndarray:
         """The positions of a fold's validation rows, negatives first."""
-        rows = np.flatnonzero(self._problem.fold == number)
-        return rows[np.argsort(self._problem.rows.positive[rows], kind="stable")]
+        rows = np.flatnonzero(self.problem.fold == number)
+        return rows[np.argsort(self.problem.rows.positive[rows], kind="stable")]
+
+    def training_rows_of(self, number: int | None) -> np.ndarray:
+        # In a split by time, a fold's model trains only on earlier rows.
+        is_by_time = self.problem.spec.split.time is not None and number is not None
+        fold = self.problem.fold
+        return np.flatnonzero(fold < number if is_by_time else fold != number)
 
     def _additive(self, number: int | None) -> Fold:
         folds = copy(self)
@@ -70,10 +76,8 @@ class Folds:
         return folds.validation(number)
 
     def _encoded(self, number: int | None) -> Fold:
-        problem, fold = self._problem, self._problem.fold
-        # In a split by time, a fold's model trains only on earlier rows.
-        is_by_time = problem.spec.split.time is not None and number is not None
-        rows = problem.rows.take(np.flatnonzero(fold < number if is_by_time else fold != number))
+        problem = self.problem
+        rows = problem.rows.take(self.training_rows_of(number))
         if number not in self._encoders:
             self._encoders[number] = Encoder(rows)
         if self._view is None:
@@ -101,7 +105,7 @@ class MemberFolds(Folds):
 
     def _encoded(self, number: int | None) -> Fold:
         training = np.concatenate([self.rows_of(n) for n in range(self.count) if n != number])
-        scores, positive, held_out = self._scores, self._problem.rows.positive, self.rows_of(number)
+        scores, positive, held_out = self._scores, self.problem.rows.positive, self.rows_of(number)
         rows = TrainingRows(scores[training], positive[training])
         negatives = int(np.sum(~positive[held_out]))
         return Fold(rows, Preprocessor(columns=[]), scores[held_out], negatives)

@@ -5,15 +5,21 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from rolltune.roll.model.predictor import Parts
+from rolltune.tuners.preparation.problem import DELIVERED
 from rolltune.tuners.space import Params
 from rolltune.tuners.worker.best_trials import Measures
 
 
 @dataclass(frozen=True)
 class _OfMethod:
-    """A task of one method. A combiner's carry `member_scores`, (tuning rows, members)."""
+    """A task of one method. A combiner's carry `member_scores`, (tuning rows, members).
+
+    It belongs to one `outer_fold`. The `ended_folds` have no more tasks, and can be freed.
+    """
 
     method: str
+    outer_fold: int = field(default=DELIVERED, kw_only=True)
+    ended_folds: tuple[int, ...] = field(default=(), compare=False, repr=False, kw_only=True)
     member_scores: np.ndarray | None = field(default=None, compare=False, repr=False, kw_only=True)
 
 
@@ -57,13 +63,15 @@ class Scores(_Placed):
 
 @dataclass(frozen=True)
 class Fitted(_Placed):
-    """A refit's predictor and, if the job combines methods, each tuning row's out-of-fold score.
+    """A refit's predictor, and each tuning row's out-of-fold score if the job needs that.
 
-    A row that is in no fold has NaN.
+    `held_out` is for combiners, as the folds' models gave it. `unseen` is for the threshold, on the
+    predictor's own scale. A row that is in no fold has NaN.
     """
 
     parts: Parts
     held_out: np.ndarray | None = None
+    unseen: np.ndarray | None = None
 
 
 @dataclass(frozen=True)

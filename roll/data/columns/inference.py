@@ -107,6 +107,11 @@ def understand(table: Table, names: Iterable[str], kinds: Mapping[str, Kind]) ->
     return Understanding(schema, features, left_out, notices + strays.notices() + doubts)
 
 
+def holds_dates(table: Table, name: str) -> bool:
+    """Whether `read_figures` gives the column as dates, in seconds since 1970."""
+    return _Judge(table).holds_dates(name)
+
+
 def read_figures(table: Table, name: str) -> np.ndarray:
     """The numbers or dates of a column that is not a feature. NaN where a cell holds neither."""
     judge = _Judge(table)

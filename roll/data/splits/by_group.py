@@ -14,8 +14,7 @@ def split_groups(plan: SplitPlan, positive: np.ndarray, groups: np.ndarray, seed
     groups: (rows,), integer ids. A calibration group's rows of the non-limited class go unused,
     since they are too similar to its calibration rows.
     """
-    _, groups = np.unique(groups, return_inverse=True)
-    counts = np.array([np.bincount(groups, members) for members in (~positive, positive)])
+    groups, counts = _counted(positive, groups)
     shuffled = np.random.default_rng(seed).permutation(counts.shape[1])
     role = np.full(len(shuffled), _UNDECIDED)
     if plan.test_fraction:
@@ -36,6 +35,20 @@ def split_groups(plan: SplitPlan, positive: np.ndarray, groups: np.ndarray, seed
     tuning = np.flatnonzero(role >= 0)
     calibration = np.flatnonzero((role == _CALIBRATION) & (positive == limited))
     return Splits(tuning, role[tuning], calibration, np.flatnonzero(role == _TEST))
+
+
+def deal_groups(positive: np.ndarray, groups: np.ndarray, folds: int, seed: int) -> np.ndarray:
+    """Each row's fold, such that the folds hold whole groups, and about equal classes."""
+    groups, counts = _counted(positive, groups)
+    fold = np.empty(counts.shape[1], int)
+    _deal_into_folds(fold, np.random.default_rng(seed).permutation(len(fold)), counts, folds)
+    return fold[groups]
+
+
+def _counted(positive: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows' groups, numbered from 0, and each class's count in each group: (2, groups)."""
+    _, groups = np.unique(groups, return_inverse=True)
+    return groups, np.array([np.bincount(groups, members) for members in (~positive, positive)])
 
 
 def _deal_into_folds(role: np.ndarray, groups: np.ndarray, counts: np.ndarray, folds: int) -> None:

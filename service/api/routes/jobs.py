@@ -35,6 +35,7 @@ _EXAMPLE = {"dataset": "DATASET", "label": "fraud", "objective": {"fpr": 0.05}, 
 class Job(BaseModel):
     """A job's state and progress.
 
+    `trials_done` counts those of the delivered models. The outer folds repeat them, mostly later.
     `waiting` says why the job is making no progress, if it is not. `warnings` are those known
     before training; the result has them all. `mlflow_error` says why MLflow is behind with the job,
     if logging to it has failed. That is tried again until it succeeds.
@@ -47,6 +48,8 @@ class Job(BaseModel):
     priority: int
     trials_done: int
     trials_total: int
+    outer_trials_done: int
+    outer_trials_total: int
     best: BestSoFar | None
     error: str | None
     mlflow_error: str | None

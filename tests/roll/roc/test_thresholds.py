@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import binom, norm
 
 from rolltune.roll.roc.target import Target
-from rolltune.roll.roc.thresholds import calibrate, calibration_minimum, guaranteed_rank
+from rolltune.roll.roc.thresholds import calibrate, calibration_minimum, guaranteed_rank, on_average
 
 
 @pytest.mark.parametrize(("tail", "fewest"), [(0.05, 59), (0.01, 299), (0.001, 2995)])
@@ -32,3 +32,11 @@ def test_ties_fall_on_the_safe_side():
 def test_too_few_rows_give_a_plain_quantile_and_no_guarantee():
     threshold = calibrate(np.arange(200.0), Target("fpr", 0.01), 0.95)
     assert (threshold.value, threshold.guaranteed) == (197, False)
+
+
+@pytest.mark.parametrize("target", [Target("fpr", 0.01), Target("tpr", 0.99)], ids=str)
+def test_the_average_threshold_meets_its_target_on_average_and_is_safe_with_ties(target):
+    samples = np.random.default_rng(0).normal(size=(3000, 250))
+    flagged = norm.sf([on_average(sample, target) for sample in samples])
+    assert flagged.mean() == pytest.approx(target.rate, abs=0.0007)
+    assert (on_average(np.ones(500, np.float32), target) < 1) == (target.kind == "tpr")

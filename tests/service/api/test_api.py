@@ -11,8 +11,18 @@ from rolltune.roll import InputError, load_model
 from rolltune.service import Client
 from rolltune.tuners.methods import METHODS
 from support.files import workbook
-from support.product import HTTP, answers, comparable, detail, read_output, wait_for
-from support.tables import payments
+from support.jobs import finish
+from support.product import (
+    HTTP,
+    SMALL_JOB,
+    answers,
+    anywhere,
+    comparable,
+    detail,
+    read_output,
+    wait_for,
+)
+from support.tables import payments, prepared
 
 
 def test_the_server_becomes_ready(server):
@@ -65,6 +75,18 @@ def test_rest_gives_the_local_executors_trials_and_result(server, finished, loca
         flat = {k: ours[k] for k in ("method", "number", "value", "state")} | ours["params"]
         assert {k: str(v) for k, v in flat.items()} == {k: v for k, v in theirs.items() if v}
     assert comparable(server.get(finished, "/result")) == result
+
+
+def test_outer_folds_on_ray_give_the_local_result_and_list_only_the_delivered_trials(
+    server, small_job
+):
+    keys = {"methods": ["cslr", "cslr-ratio"], "trials": 3, "split": {"outer_folds": 3}}
+    job = server.finish(server.submit(small_job | keys))
+    assert (job["trials_done"], job["outer_trials_done"], job["outer_trials_total"]) == (6, 18, 18)
+    local, result = finish(prepared(**SMALL_JOB | keys)), server.get(job["id"], "/result")
+    assert anywhere(server.get(job["id"], "/trials")["items"]) == anywhere(local.trials)
+    for part in ("methods", "comparisons", "outer_folds"):
+        assert result[part] == local.model_dump(mode="json")[part]
 
 
 def test_a_downloaded_model_is_the_local_executors(server, finished, local_run):

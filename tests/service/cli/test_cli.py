@@ -11,9 +11,9 @@ from rolltune.roll import InputError
 from rolltune.service.cli.spec_file import build_spec
 from rolltune.service.settings import Settings
 from rolltune.service.store.stores import open_stores
-from support.jobs import undisturbed_trials
+from support.jobs import finish, undisturbed_trials
 from support.product import SMALL_JOB_FLAGS, Command, processes_of, read_output, run, wait_for
-from support.tables import payments, public_data
+from support.tables import payments, prepared, public_data
 
 
 def assert_predict_reproduces(out, data, home):
@@ -134,6 +134,28 @@ def test_ctrl_c_leaves_no_output_and_no_process_and_the_same_command_resumes(pay
     expected = undisturbed_trials({"methods": ["roll"], "trials": 32})
     values = [float(trial["value"]) for trial in read_output(home.parent / "out")[0]]
     assert values == [trial["value"] for trial in expected]
+
+
+@pytest.mark.system
+@pytest.mark.usefixtures("used_home")
+def test_a_job_killed_between_outer_folds_resumes_to_the_same_result(payments_csv, home):
+    flags = ["--label", "fraud", "--fpr", 0.05, "--methods", "roll-linear,cslr", "--trials", 4]
+    flags += ["--outer-folds", 4, "--executor", "local", "--out", "out"]
+    stores = open_stores(Settings(home=home))
+    with Command(home, "tune", payments_csv, *flags) as command:
+        job = wait_for(stores.mirroring.newest_linked)
+        wait_for(lambda: stores.jobs.get(job.id).outer_trials_done >= 2 * 4, pause=0.02)
+        command.process.kill()
+    killed = stores.jobs.get(job.id)
+    assert killed.outer_trials_done < killed.outer_trials_total == 4 * 2 * 4
+
+    done = run(home, "tune", payments_csv, *flags)
+    assert f"and {killed.outer_trials_done} in outer folds" in done.stderr
+    whole = finish(prepared(methods=["roll-linear", "cslr"], trials=4, split={"outer_folds": 4}))
+    expected, result = whole.model_dump(mode="json"), read_output(home.parent / "out")[1]
+    for part in ("methods", "comparisons", "outer_folds", "operating_points", "advice"):
+        assert result[part] == expected[part]
+    assert stores.jobs.outer_trials(job.id) == {}
 
 
 def test_jobs_lists_shows_fetches_cancels_and_deletes(server, small_job, finished, local_run, home):

@@ -14,7 +14,7 @@ def advanced(**options):
     now = [0]
     progress = Progress(100, clock=lambda: now[0], **options)
     for now[0], done in ((60, 10), (62, 15), (64, 20)):
-        progress.reach(done, BEST)
+        progress.reach(done, 0, BEST)
     return progress
 
 

@@ -119,8 +119,8 @@ def test_an_ended_jobs_rows_are_freed_and_a_stuck_task_is_overdue_but_not_silent
     queue.add(Stuck(stuck), stuck.time_limit)
     patience = time.monotonic() + 120
     run_queue(queue, Resources(**size))
-    assert isinstance(short.searches["cslr"].ending, Fitted)
-    assert stuck.searches["cslr"].ending == OUT_OF_TIME
+    assert isinstance(short.delivered.searches["cslr"].ending, Fitted)
+    assert stuck.delivered.searches["cslr"].ending == OUT_OF_TIME
     assert not any("is being replaced" in str(reason) for reason in waits)
 
 

@@ -52,6 +52,7 @@ def test_it_says_whether_the_rows_are_enough(fpr, expected):
         ({"split": {"time": "day"}}, False, False),
         ({"objective": {"tpr": 0.95}}, False, False),
         ({"objective": {"tpr": 0.95}}, True, True),
+        ({"threshold": "average"}, False, False),
         ({"objective": {"fpr": 0.01, "metric": "auc"}}, False, False),
         ({"threshold": {"confidence": 0.99999999}}, False, False),
         ({"label_noise": {"kind": "symmetric", "rate": 0.1}}, False, False),
@@ -65,9 +66,9 @@ def test_a_job_gives_what_was_promised_for_its_spec(spec, has_test_table, expect
     options = {"label": "fraud", "objective": {"fpr": 0.05}, "ignore": ["age"], "trials": 1}
     job_spec = Spec.parse(options | {"methods": "cslr"} | spec)
     found = inspect_table(table, job_spec, test, guesses_label=False)
-    result = finish(job := prepare_job(job_spec, table, test))
+    result = finish(prepare_job(job_spec, table, test))
     assert found.enough.to_guarantee == result.methods["cslr"].guaranteed == expected
-    assert found.enough.to_compare == job.can_compare
+    assert found.enough.to_compare != ("No winner is claimed" in " ".join(result.warnings))
     assert set(found.enough.shortfalls) <= set(result.warnings)
     used = [column.name for column in found.columns if column.kind != "ignored"]
     assert used == result.models["cslr"].inputs.names

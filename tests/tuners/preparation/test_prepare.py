@@ -8,7 +8,7 @@ def test_too_few_negatives_are_said_before_training_with_the_counts_needed():
     job = prepared(payments(540, 40), objective={"fpr": 0.001})
     assert "2,995 calibration negatives" in job.warnings[0] and "has 500" in job.warnings[0]
     assert "needs 3,688" in job.warnings[1]
-    assert not job.can_compare
+    assert "No winner is claimed" in job.warnings[1]
 
 
 def test_a_required_guarantee_that_cannot_be_had_is_refused():

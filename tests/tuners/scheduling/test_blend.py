@@ -6,7 +6,8 @@ import pytest
 
 from rolltune.roll.model.blend import on_common_scale, quantile_knots
 from rolltune.tuners.executors.local import run_locally
-from rolltune.tuners.scheduling.choice import choose_method
+from rolltune.tuners.preparation.problem import DELIVERED
+from rolltune.tuners.scheduling.choice import rank_methods
 from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.worker.evaluate import Evaluator
 from rolltune.tuners.worker.tasks import Refit
@@ -40,7 +41,7 @@ def test_no_trial_is_scored_on_the_rows_that_judge_the_blend():
     job, changed = prepared(**SMALL), payments()
     scheduler, untuned = Scheduler(job.problem), job.problem.fold == 3
     run_locally(scheduler)
-    for search in scheduler.searches.values():
+    for search in scheduler.delivered.searches.values():
         assert (np.isnan(scheduler.scores.of(search.best)) == untuned).all()
     changed.loc[job.problem.rows.numbers[untuned] - 1, ["amount", "distance"]] = 1
     before, after = finish(job), finish(prepared(changed, **SMALL))
@@ -62,16 +63,18 @@ def test_the_blend_loses_only_to_a_method_that_is_clearly_ahead(objective):
     run_locally(
         scheduler := Scheduler(prepared(objective=objective, **SMALL | {"trials": 2}).problem)
     )
-    weights = scheduler.searches["roll-blend"].ending.parts.weights
+    weights = scheduler.delivered.searches["roll-blend"].ending.parts.weights
     # The blend as a copy of its best member, and as that member's opposite.
     for sign, wins in ((1, True), (-1, False)):
         weights["linear"][:] = sign, 0
-        assert (choose_method(scheduler)[0] == "roll-blend") == wins
+        assert (rank_methods(scheduler.delivered)[0][0] == "roll-blend") == wins
 
 
 def test_a_resumed_job_ends_with_the_same_blend():
     whole = finish(prepared(**SMALL))
-    assert finish(prepared(**SMALL), recorded=whole.trials[:-3]).methods == whole.methods
+    assert (
+        finish(prepared(**SMALL), recorded={DELIVERED: whole.trials[:-3]}).methods == whole.methods
+    )
 
 
 def test_the_last_bit_of_a_tied_score_does_not_matter():

@@ -5,12 +5,13 @@ import pytest
 from rolltune.roll import RolltuneError
 from rolltune.tuners.executors.local import run_locally
 from rolltune.tuners.jobs.conclude import conclude
+from rolltune.tuners.preparation.problem import DELIVERED
 from rolltune.tuners.scheduling import sizing
 from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.searchers import SEARCHERS
 from rolltune.tuners.worker.evaluate import Evaluator
 from rolltune.tuners.worker.tasks import Failure, Pack
-from support.jobs import expected_choice, finish
+from support.jobs import collecting, expected_choice, finish
 from support.tables import payments, prepared
 
 QUICK = {"methods": ["cslr"], "trials": 18}
@@ -48,16 +49,16 @@ def test_the_order_in_which_packs_finish_changes_nothing(small_packs, schedule, 
 @pytest.mark.parametrize("packs_done", [1, 4, 9])
 def test_a_replay_runs_only_the_rest_and_ends_the_same(small_packs, schedule, searcher, packs_done):
     job, packs, rerun = prepared(searcher=searcher, **QUICK, **schedule), [], []
-    whole = finish(job, on_trials=packs.append)
+    whole = finish(job, on_trials=collecting(packs))
     recorded = [trial for pack in packs[:packs_done] for trial in pack]
-    resumed = finish(job, recorded=recorded, on_trials=rerun.append)
+    resumed = finish(job, recorded={DELIVERED: recorded}, on_trials=collecting(rerun))
     assert rerun == packs[packs_done:]
     assert (resumed.trials, resumed.model_dump()) == (whole.trials, whole.model_dump())
 
 
 def test_a_resumed_job_says_so_if_its_searcher_no_longer_proposes_the_recorded_trials():
     job, others = prepared(**QUICK), finish(prepared(seed=1, searcher="random", **QUICK)).trials
-    resumed = finish(job, recorded=others[:4])
+    resumed = finish(job, recorded={DELIVERED: others[:4]})
     assert resumed.trials == finish(job).trials
     assert any("4 earlier trial(s) of cslr could not be used" in w for w in resumed.warnings)
 

@@ -6,6 +6,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from rolltune.tuners.executors.local import run_locally
+from rolltune.tuners.preparation.problem import DELIVERED
 from rolltune.tuners.results import Trial
 from rolltune.tuners.scheduling import score_store, sizing
 from rolltune.tuners.scheduling.scheduler import Scheduler
@@ -26,7 +27,7 @@ def tuned(frame=None, **spec):
 
 
 def kept(scheduler, method="cslr"):
-    trials = scheduler.searches[method].trials.values()
+    trials = scheduler.delivered.searches[method].trials.values()
     return {t.number: s for t in trials if (s := scheduler.scores.of(t)) is not None}
 
 
@@ -46,7 +47,11 @@ def test_each_row_is_scored_by_the_model_that_did_not_train_on_it():
 def test_it_holds_the_best_trials_and_the_chosen_one_but_not_all(early_stopping, monkeypatch):
     monkeypatch.setattr(sizing, "_LARGEST_PACK", 3)
     scheduler = tuned(methods=["cslr"], trials=96, early_stopping=early_stopping)
-    search, problem, scores = scheduler.searches["cslr"], scheduler.problem, kept(scheduler)
+    search, problem, scores = (
+        scheduler.delivered.searches["cslr"],
+        scheduler.problem,
+        kept(scheduler),
+    )
     succeeded = [trial for trial in search.trials.values() if trial.state == "succeeded"]
     best = sorted(succeeded, key=lambda t: (-t.value, -t.auc, t.number))[:8]
     assert {t.number for t in [*best, search.best]} <= scores.keys() and len(scores) < 32
@@ -59,7 +64,11 @@ def test_it_holds_the_best_trials_and_the_chosen_one_but_not_all(early_stopping,
 def test_it_keeps_to_its_size_limit(monkeypatch):
     monkeypatch.setattr(score_store, "_MOST_BYTES", 30_000)
     scheduler = tuned(methods=["cslr", "cslr-ratio"], trials=12)
-    sizes = [s.nbytes for method in scheduler.searches for s in kept(scheduler, method).values()]
+    sizes = [
+        s.nbytes
+        for method in scheduler.delivered.searches
+        for s in kept(scheduler, method).values()
+    ]
     assert 20_000 < sum(sizes) <= 30_000
 
 
@@ -79,12 +88,15 @@ def test_a_resumed_job_ends_with_the_same_scores_and_computes_none_twice(tasks_d
     problem, recorded, saved, tasks = prepared(**BLENDED).problem, [], {}, []
 
     def run(count):
-        def record(trials):
+        def record(_outer_fold, trials):
             recorded.extend(trials)
             saved.update(store.take_changes())
 
         store = ScoreStore(problem, {key: s for key, s in saved.items() if s is not None})
-        scheduler, evaluator = Scheduler(problem, record, recorded, 0, store), Evaluator(problem)
+        scheduler, evaluator = (
+            Scheduler(problem, record, {DELIVERED: recorded}, 0, store),
+            Evaluator(problem),
+        )
         while len(tasks) < count and (task := scheduler.next_task()):
             tasks.append(task)
             scheduler.record(task, evaluator.run(task))
@@ -92,7 +104,7 @@ def test_a_resumed_job_ends_with_the_same_scores_and_computes_none_twice(tasks_d
 
     assert not run(tasks_done).finished
     resumed, whole = run(100), tuned(**BLENDED)
-    for method in whole.searches:
+    for method in whole.delivered.searches:
         np.testing.assert_equal(kept(resumed, method), kept(whole, method))
     np.testing.assert_equal(*(run.members["roll-blend"].scores for run in (resumed, whole)))
     assert sum(isinstance(task, Pack) for task in tasks) == 3 * 3

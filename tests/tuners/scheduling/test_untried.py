@@ -3,9 +3,10 @@
 import pytest
 
 from rolltune.tuners.preparation.earlier_job import read_result, starting_from
+from rolltune.tuners.preparation.problem import DELIVERED
 from rolltune.tuners.searchers import SEARCHERS
 from rolltune.tuners.spec import Spec
-from support.jobs import finish
+from support.jobs import collecting, finish
 from support.tables import payments, prepared
 
 ROWS = payments(400, 80)
@@ -38,8 +39,11 @@ def test_a_folder_tells_what_was_tried_and_the_job_replays_the_same(tmp_path):
     (first := finish(job_after(None, trials=12))).save(tmp_path)
     job, packs, rerun = job_after(read_result(tmp_path), trials=12), [], []
     assert job.spec == job_after(first, trials=12).spec
-    whole = finish(job, on_trials=packs.append)
-    assert finish(job, recorded=packs[0] + packs[1], on_trials=rerun.append).trials == whole.trials
+    whole = finish(job, on_trials=collecting(packs))
+    assert (
+        finish(job, recorded={DELIVERED: packs[0] + packs[1]}, on_trials=collecting(rerun)).trials
+        == whole.trials
+    )
     assert rerun == packs[2:]
     third = starting_from(whole.spec, whole)
     assert third.start == {"cslr": [whole.methods["cslr"].best_params]}

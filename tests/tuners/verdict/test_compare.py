@@ -107,3 +107,15 @@ def test_a_few_negatives_make_an_auc_as_unsure_as_a_few_positives():
     (few_positives,) = compare_all(scores, rare, objective, seed=0)
     (few_negatives,) = compare_all(mirrored, ~rare, objective, seed=0)
     assert (few_negatives.low, few_negatives.high) == (few_positives.low, few_positives.high)
+
+
+def test_as_many_more_positives_as_an_undecided_verdict_asks_for_would_mostly_decide_it():
+    separations, objective = {"roll": 1.3, "cslr": 1.1}, {"fpr": 0.1}
+    # Of these draws, the one whose difference is nearest to the truth, about 0.075.
+    draws = (compared(*scorers(separations, seed=seed), objective)[0] for seed in range(8))
+    found = min(draws, key=lambda comparison: abs(comparison.difference - 0.075))
+    assert found.verdict == "no_detectable_difference"
+    count = 100 + found.more_positives
+    larger = [compared(*scorers(separations, 5 * count, count, s), objective)[0] for s in range(10)]
+    decided = [comparison for comparison in larger if comparison.verdict == "better"]
+    assert len(decided) >= 6 and {comparison.more_positives for comparison in decided} == {None}

@@ -52,6 +52,12 @@ def test_drift_breaks_the_target_and_recalibrating_on_negatives_restores_it(mode
     assert evaluated(mended, later[:60]).keeps_target == "unclear"
 
 
+def test_an_average_threshold_spends_the_budget_and_claims_no_guarantee(model):
+    found, warnings = recalibrated(model, NEW, threshold="average")
+    assert not found.guaranteed and not warnings
+    assert evaluated(found, NEW).test["fpr"] == pytest.approx(0.05, abs=0.001)
+
+
 def test_a_threshold_can_change_to_a_tpr(model):
     assert evaluated(recalibrated(model, NEW, tpr=0.9)[0], NEW).test["tpr"] > 0.92
 
@@ -92,10 +98,10 @@ def test_the_count_of_training_rows_is_right_and_coincidences_are_not_counted():
         return Features(pd.DataFrame(drawn.astype(float)))
 
     training = rows(20_000, 0, 10**6)
-    seen = SeenRows.of(training, [rows(5000, 1, 10**6)])
+    seen = SeenRows.of(training)
     assert seen.count_in(training.take(np.arange(9000))) == pytest.approx(9000, rel=0.1)
     for values in (5, 30, 100):
-        seen = SeenRows.of(rows(20_000, 0, values), [rows(5000, 1, values)])
+        seen = SeenRows.of(rows(20_000, 0, values))
         assert not any(seen.count_in(rows(n, n, values)) for n in (30, 1000, 9000, 100_000))
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from rolltune.tuners.logs import Entry
-from rolltune.tuners.preparation.prepare import Problem
+from rolltune.tuners.preparation.problem import Problem
 from rolltune.tuners.scheduling.time_limit import TimeLimit
 from rolltune.tuners.worker.tasks import Outcome, Task
 

@@ -1,12 +1,13 @@
-"""Storing a job's `ScoreStore`, so that it survives a resume."""
+"""What is stored only so that a job can resume: its `ScoreStore`, and its outer folds' trials."""
 
 from collections.abc import Mapping
 
 from sqlalchemy import delete, exists, select, tuple_
 from sqlalchemy.orm import Session
 
-from rolltune.service.store.schema import UNFINISHED, JobRow, JobState, Origin
+from rolltune.service.store.schema import UNFINISHED, JobRow, JobState, Origin, OuterTrialRow
 from rolltune.service.store.schema import HeldOutScoresRow as Row
+from rolltune.tuners.results import Trial
 from rolltune.tuners.scheduling.score_store import Key
 
 
@@ -26,8 +27,16 @@ def change_scores(session: Session, job_id: str, changes: Mapping[Key, bytes | N
     )
 
 
-def drop_unneeded_scores(session: Session) -> None:
-    """Delete those of the jobs that cannot resume. A command's job can, even if it has failed."""
+def read_outer_trials(session: Session, job_id: str) -> dict[int, list[Trial]]:
+    found: dict[int, list[Trial]] = {}
+    for row in session.scalars(select(OuterTrialRow).where(OuterTrialRow.job_id == job_id)):
+        found.setdefault(row.fold, []).append(Trial.model_validate(row.record))
+    return found
+
+
+def drop_unneeded_state(session: Session) -> None:
+    """Delete that of the jobs that cannot resume. A command's job can, even if it has failed."""
     has_ended = (JobRow.origin == Origin.SERVER) & JobRow.state.not_in(UNFINISHED)
     is_over = has_ended | (JobRow.state == JobState.SUCCEEDED)
-    session.execute(delete(Row).where(exists().where(JobRow.id == Row.job_id, is_over)))
+    for table in (Row, OuterTrialRow):
+        session.execute(delete(table).where(exists().where(JobRow.id == table.job_id, is_over)))

@@ -1,0 +1,60 @@
+"""What the workers of a job are given."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from rolltune.roll.data.columns.rows import Rows
+from rolltune.roll.data.encoding.preprocessing import Preprocessor
+from rolltune.roll.data.splits.plan import Splits
+from rolltune.tuners.spec import Spec
+
+if TYPE_CHECKING:
+    from rolltune.roll.scorers.own_scorer import OwnScorer
+
+# Outer folds are numbered from 1. This number stands for the tuning of the delivered models.
+DELIVERED = 0
+
+
+@dataclass(frozen=True)
+class OuterFolds:
+    """All the rows, with the labels that training sees, and each outer fold's split of them."""
+
+    rows: Rows
+    splits: dict[int, Splits]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """The spec, the tuning rows, and each one's fold.
+
+    `preprocessor` is fitted on the delivered models' tuning rows. Its width is used to size the
+    packs. Unless the problem `has_calibration_rows`, thresholds come from out-of-fold scores.
+    """
+
+    spec: Spec
+    rows: Rows
+    fold: np.ndarray
+    preprocessor: Preprocessor
+    own_scorer: "OwnScorer | None" = None
+    has_calibration_rows: bool = True
+    outer: OuterFolds | None = None
+
+    @property
+    def outer_folds(self) -> list[int]:
+        return list(self.outer.splits) if self.outer else []
+
+    def of_outer_fold(self, number: int) -> Self:
+        """The same problem on an outer fold's tuning rows. It holds none of that fold's test."""
+        if number == DELIVERED:
+            return self
+        assert self.outer is not None
+        splits = self.outer.splits[number]
+        return replace(
+            self,
+            rows=self.outer.rows.take(splits.tuning),
+            fold=splits.fold,
+            has_calibration_rows=bool(len(splits.calibration)),
+            outer=None,
+        )
