@@ -22,6 +22,7 @@ GROUPS = {
     ),
     "search": ("profiles", "batches", "tuning", "slides"),
     "learning": ("quality", "small_tables", "long_table"),
+    "judging": ("verdicts", "procedure"),
     "soundness": ("noise", "promises"),
     "service": ("faults", "load", "heavy", "scale"),
 }

@@ -12,7 +12,7 @@ import httpx
 
 from benchmarks.deployment import Deployment, kill_all
 from benchmarks.record import AtLeast, AtMost, Figure, Record
-from benchmarks.tables import write_made_up_table
+from benchmarks.tables import ONE_SPLIT, write_made_up_table
 from rolltune.service import Client
 
 VICTIMS = ("worker", "worker node", "job", "driver", "api", "head", "mlflow", "postgresql", "all")
@@ -60,7 +60,12 @@ def ordeal(
     with ExitStack() as stack:
         apis = [stack.enter_context(Client(url, token=site.token)) for url in urls]
         write_made_up_table(4000, table := site.folder / "table.csv")
-        common = {"dataset": apis[0].upload(table)["id"], "label": "label", "seed": seed}
+        common = {
+            "dataset": apis[0].upload(table)["id"],
+            "label": "label",
+            "seed": seed,
+            "split": ONE_SPLIT,
+        }
         stream = _Stream(apis, [spec | common for spec in specs])
         undisturbed = [_outcome(apis[0], job) for job in stream.submit_one_of_each()]
         for number, victim in enumerate(victims, start=1):

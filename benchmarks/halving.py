@@ -8,6 +8,7 @@ from statistics import fmean
 import pandas as pd
 
 from benchmarks.record import Figure, Record
+from benchmarks.tables import ONE_SPLIT
 from rolltune.tuners import tune
 
 _TRIALS, _SEEDS = 256, range(3)
@@ -37,12 +38,18 @@ def _with_and_without(table: Path, seed: int) -> list[dict[str, float]]:
     features = pd.read_csv(table)
     labels = features.pop("label")
     # The first job of a process would also pay for the imports.
-    tune(features, labels, executor="local", trials=1)
+    tune(features, labels, executor="local", trials=1, split=ONE_SPLIT)
     jobs = []
     for halving in (False, True):
         started = time.perf_counter()
         methods = tune(
-            features, labels, executor="local", trials=_TRIALS, seed=seed, early_stopping=halving
+            features,
+            labels,
+            executor="local",
+            trials=_TRIALS,
+            seed=seed,
+            early_stopping=halving,
+            split=ONE_SPLIT,
         ).methods.values()
         jobs.append(
             {

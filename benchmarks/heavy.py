@@ -17,7 +17,7 @@ import psutil
 
 from benchmarks.product import Server, warm_server
 from benchmarks.record import AtMost, Figure, Record
-from benchmarks.tables import write_made_up_table
+from benchmarks.tables import ONE_SPLIT, write_made_up_table
 from rolltune.roll import InputError
 from rolltune.service import Client
 
@@ -154,7 +154,7 @@ def _start_points(_server: Server, api: Client, _folder: Path) -> Iterator[Calla
 
 @contextmanager
 def _job(api: Client, table: Path, **spec: Any) -> Iterator[str]:
-    job = api.submit(spec, dataset=api.upload(table)["id"], label="label")["id"]
+    job = api.submit(spec, dataset=api.upload(table)["id"], label="label", split=ONE_SPLIT)["id"]
     try:
         while api.job(job)["state"] == "queued":
             time.sleep(0.1)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import sem, t
 
+from benchmarks.tables import ONE_SPLIT
 from rolltune.roll.data.tables.frames import table_from_data
 from rolltune.tuners.executors.local import run_locally
 from rolltune.tuners.jobs.conclude import conclude
@@ -24,6 +25,7 @@ def job_of(table: Path, seed: int, fpr: float, **spec: Any) -> PreparedJob:
     rows = pd.read_csv(table)
     rows = rows.sample(min(len(rows), _MOST_ROWS), random_state=seed)
     spec |= {"label": "label", "positive": 1, "objective": {"fpr": fpr}, "seed": seed}
+    spec["split"] = ONE_SPLIT
     return prepare_job(Spec.parse(spec), table_from_data(rows, table.name))
 
 

@@ -42,5 +42,5 @@ def _default_job(table: Path) -> dict[str, float]:
 
 
 def _default_command(table: Path, executor: str) -> float:
-    flags = "--label", "label", "--executor", executor
+    flags = "--label", "label", "--outer-folds", "1", "--executor", executor
     return median(timed_command("tune", table, *flags)[0] for _ in range(3))

@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmarks.product import Server, cpu_seconds, warm_server
 from benchmarks.record import AtLeast, AtMost, Figure, Record
-from benchmarks.tables import write_made_up_table
+from benchmarks.tables import ONE_SPLIT, write_made_up_table
 from rolltune.service import Client
 
 _LONG = {"methods": ["roll"], "trials": 50_000}
@@ -47,7 +47,11 @@ def _server_with_table(rows: int) -> Iterator[tuple[Server, Client, dict[str, st
     with tempfile.TemporaryDirectory() as folder, warm_server() as server:
         write_made_up_table(rows, table := Path(folder, "table.csv"))
         with Client(server.url) as api:
-            yield server, api, {"dataset": api.upload(table)["id"], "label": "label"}
+            yield (
+                server,
+                api,
+                {"dataset": api.upload(table)["id"], "label": "label", "split": ONE_SPLIT},
+            )
 
 
 def _wait(condition: Callable[[], Any]) -> None:

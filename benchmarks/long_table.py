@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.record import AtMost, Figure, Record
+from benchmarks.tables import ONE_SPLIT
 from rolltune.tuners import tune
 
 
@@ -23,6 +24,8 @@ def run(record: Record) -> Iterator[Figure]:
 
 def cost(table: Path, share: float) -> dict[str, float]:
     rows, began = pd.read_csv(table).sample(frac=share, random_state=0), time.process_time()
-    tune(rows.drop(columns="label"), rows["label"], methods="best", executor="local")
+    tune(
+        rows.drop(columns="label"), rows["label"], methods="best", executor="local", split=ONE_SPLIT
+    )
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
     return {"seconds": time.process_time() - began, "bytes": peak}

@@ -16,6 +16,8 @@ from typing import Any
 import httpx
 import psutil
 
+from benchmarks.tables import ONE_SPLIT
+
 ROLLTUNE = str(Path(sys.executable).with_name("rolltune"))
 
 _POLL_S = 0.1
@@ -69,7 +71,7 @@ class Server:
             )
 
     def submit(self, spec: dict[str, Any]) -> str:
-        answer = self._api.post("/v1/jobs", json={"label": "label"} | spec)
+        answer = self._api.post("/v1/jobs", json={"label": "label", "split": ONE_SPLIT} | spec)
         return answer.raise_for_status().json()["id"]
 
     def run(

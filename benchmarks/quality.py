@@ -23,7 +23,7 @@ from rolltune.tuners.worker.evaluate import Evaluator
 Results = dict[str, dict[str, np.ndarray]]
 
 _SPLITS = 3
-_PEER_SPLITS = {"catboost": _SPLITS, "medium_quality": _SPLITS, "best_quality": 1}
+_PEER_SPLITS = {"catboost": _SPLITS, "medium_quality": 1, "best_quality": 1}
 _HALVES = {"chosen on": slice(len(CHOSEN_ON)), "held apart": slice(len(CHOSEN_ON), None)}
 # A model, its rival, and the leads to reach at the two rates.
 _LEADS = [
@@ -110,9 +110,21 @@ def the_default_job(table: Path, seed: int) -> dict[str, dict[str, float]]:
         job = _prepared(split(table, seed), table, seed, rate, {"methods": ["bce", "bce-linear"]})
         twins = _finished(job, evaluator)
         for model, own in (twins | found | {"default": found["winner"]}).items():
-            figures.setdefault(model, {})[str(rate)] = own[str(rate)]
+            if model != "delivered":
+                figures.setdefault(model, {})[str(rate)] = own[str(rate)]
         figures["default"].setdefault("seconds", found["winner"]["seconds"])
+        figures.setdefault("delivered", found["delivered"])
     return figures
+
+
+def delivered_rates(table: Path, seed: int, rows: tuple, **spec: Any) -> dict[str, float]:
+    """What the default job's threshold for the first rate does on the test rows."""
+    job = _prepared(rows, table, seed, RATES[0], spec)
+    return _finished(job, Evaluator(job.problem))["delivered"]
+
+
+def flagged_percents(flags: np.ndarray, positive: np.ndarray) -> dict[str, float]:
+    return {"tpr": 100 * flags[positive].mean(), "fpr": 100 * flags[~positive].mean()}
 
 
 def _timed_job(
@@ -137,4 +149,6 @@ def _finished(job: PreparedJob, evaluator: Evaluator) -> dict[str, dict[str, flo
         scheduler.record(task, evaluator.run(task))
     output = conclude(job, scheduler)
     found = {m: points(s, job.test.positive) for m, s in output.test_scores.scores.items()}
-    return found | {"winner": found[output.best_method]}
+    best = output.best_method
+    flags = output.models[best].flags(output.test_scores.scores[best]) == 1
+    return found | {"winner": found[best], "delivered": flagged_percents(flags, job.test.positive)}

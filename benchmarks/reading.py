@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.record import AtMost, Figure, Record
-from benchmarks.tables import made_up_rows
+from benchmarks.tables import ONE_SPLIT, made_up_rows
 from rolltune.roll.data.columns.inference import understand
 from rolltune.roll.data.readers import read_batches, read_table
 from rolltune.tuners import tune
@@ -72,7 +72,14 @@ def _pandas(path: Path, kind: str) -> Callable[[], object]:
 
 def _predict(path: Path, kind: str) -> Callable[[], object]:
     frame = _frame(kind, 5000)
-    tuned = tune(frame.iloc[:, :-1], frame["label"], methods="cslr", trials=1, executor="local")
+    tuned = tune(
+        frame.iloc[:, :-1],
+        frame["label"],
+        methods="cslr",
+        trials=1,
+        executor="local",
+        split=ONE_SPLIT,
+    )
     return lambda: sum(1 for _ in tuned.models["cslr"].scored(read_batches(path), []))
 
 

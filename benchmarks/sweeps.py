@@ -15,13 +15,15 @@ from typing import Any
 from benchmarks.by_hand_objective import HandFold, Search
 from benchmarks.product import environment, timed_command, warm_server
 from benchmarks.record import AtLeast, Figure, Record
+from benchmarks.tables import ONE_SPLIT
 from rolltune.roll.data.readers import read_table
 from rolltune.roll.training.inputs import Context
 from rolltune.roll.training.linear_start import linear_start
 from rolltune.roll.training.taught_starts import taught_linear_start, taught_network_start
 from rolltune.roll.training.teacher import taught_batches
 from rolltune.tuners.methods import METHODS
-from rolltune.tuners.preparation.prepare import Problem, prepare_job
+from rolltune.tuners.preparation.prepare import prepare_job
+from rolltune.tuners.preparation.problem import Problem
 from rolltune.tuners.space import Range
 from rolltune.tuners.spec import Spec
 from rolltune.tuners.worker.folds import Folds
@@ -73,7 +75,7 @@ def _on_a_warm_server(table: Path, method: str) -> dict[str, float]:
 
 
 def _from_a_cold_start(table: Path, method: str) -> float:
-    flags = "--label", "label", "--methods", method, "--trials", str(TRIALS)
+    flags = "--label", "label", "--outer-folds", "1", "--methods", method, "--trials", str(TRIALS)
     runs = [timed_command("tune", table, *flags) for _ in range(_REPEATS)]
     if behind := [notices for _, notices in runs if "MLflow does not hold" in notices]:
         raise RuntimeError(behind[0])
@@ -82,7 +84,7 @@ def _from_a_cold_start(table: Path, method: str) -> float:
 
 def _by_hand(table: Path, method: str, way: str, trials: int) -> dict[str, Any]:
     """`start_s` is the time to the first trial's end, and `sweep_s` that of 1,024 from there on."""
-    problem = prepare_job(Spec(label="label"), read_table(table)).problem
+    problem = prepare_job(Spec(label="label", split=ONE_SPLIT), read_table(table)).problem
     with tempfile.TemporaryDirectory() as folder:
         search = Path(folder, "search.pickle")
         search.write_bytes(pickle.dumps(same_search(problem, method, trials)))

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 FEATURES = 30
+# What is timed or compared is one search. Outer folds would only repeat it.
+ONE_SPLIT = {"outer_folds": 1}
 
 
 def made_up_rows(rows: int) -> tuple[np.ndarray, np.ndarray]:

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.stats import rankdata, t
 
 from benchmarks.record import AtMost, Figure, Record
+from benchmarks.tables import ONE_SPLIT
 from rolltune.tuners import tune
 from rolltune.tuners.searchers import SEARCHERS
 
@@ -45,7 +46,15 @@ def job_scores(table: Path, seed: int, trials: int, searcher: str) -> list[list[
     """Each default method's best validation TPR at an FPR of 1%, and its test TPR."""
     features = pd.read_csv(table)
     labels = features.pop("label")
-    output = tune(features, labels, executor="local", trials=trials, seed=seed, searcher=searcher)
+    output = tune(
+        features,
+        labels,
+        executor="local",
+        trials=trials,
+        seed=seed,
+        searcher=searcher,
+        split=ONE_SPLIT,
+    )
     return [
         [max(t.value or 0 for t in output.trials if t.method == name), found.test["tpr_at_fpr"]]
         for name, found in output.methods.items()

@@ -11,6 +11,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from benchmarks.record import AtMost, Figure, Record
+from benchmarks.tables import ONE_SPLIT
 from rolltune.roll.data.readers import read_table
 from rolltune.tuners import tune
 from rolltune.tuners.preparation.inspection import inspect_table
@@ -42,7 +43,7 @@ def _tune(width: int) -> float:
     table = _table(width)
     with threadpool_limits(1):
         started = time.process_time()
-        tune(*table, executor="local")
+        tune(*table, executor="local", split=ONE_SPLIT)
         return time.process_time() - started
 
 
