@@ -44,7 +44,8 @@ def respelt(
         if len(matches) == 1:
             spellings[level] = matches[0]
         elif matches:
-            notices.append(_doubt(name, level, f"may be any of training's {quoted(matches)}"))
+            choices = quoted(sorted(matches))
+            notices.append(_doubt(name, level, f"may be any of training's {choices}"))
         elif was_numbers and level and abs(float(level)) >= LARGEST_EXACT:
             notices.append(_doubt(name, level, "is too long for a float to keep its digits"))
         elif level in _LOST_BY_PANDAS and "" in known:
