@@ -41,6 +41,7 @@ def succeed(settings, store, small_output):
         stores = open_stores(settings)
         result = Result.model_validate_json((small_output / "result.json").read_text())
         only = {"methods": {"cslr": result.methods["cslr"]}, "best_method": "cslr"}
+        only["advice"] = result.advice.model_copy(update={"method": "cslr"})
         with stores.files.stage() as folder:
             shutil.copytree(small_output, folder)
             result = result.model_copy(update=only | {"comparisons": []})
