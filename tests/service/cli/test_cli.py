@@ -51,6 +51,8 @@ def test_predict_reproduces_the_results_figures(local_run, payments_csv, home):
 @pytest.mark.usefixtures("used_home")
 def test_public_tables_tune_and_predict(home, name, summary):
     flags = ["--label", "label", "--methods", "roll,cslr", "--trials", 6, "--executor", "local"]
+    # Only a single split's test scores come from the delivered models.
+    flags += ["--outer-folds", 1]
     done = run(home, "tune", public_data(name), *flags, "--out", "out", "--json")
     result = json.loads(done.stdout)
     assert tuple(result["data"][key] for key in ("rows", "features", "positives")) == summary
