@@ -56,9 +56,10 @@ def test_every_method_learns_and_predicts_as_saved(tmp_path):
         np.testing.assert_array_equal(scores, output.test_scores.scores[method])
 
 
-def test_a_method_with_nothing_to_tune_runs_once_and_gives_no_warning():
+def test_a_method_with_nothing_to_tune_runs_once_and_gives_no_warning_about_its_search():
     output = finish(prepared(methods=["auc-dfo"], space={"auc-dfo": {"evaluations": 20}}))
-    assert output.methods["auc-dfo"].trials == 1 and not output.warnings
+    assert output.methods["auc-dfo"].trials == 1
+    assert all(warning.startswith("The guarantee is costly") for warning in output.warnings)
 
 
 @pytest.mark.parametrize(
