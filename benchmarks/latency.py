@@ -37,10 +37,10 @@ def _commands() -> dict[str, float]:
 
 def _default_job(table: Path) -> dict[str, float]:
     with warm_server() as server:
-        jobs = [server.run({"dataset": server.upload(table)}) for _ in range(3)]
+        jobs = [server.run({"dataset": server.upload(table), "split": {}}) for _ in range(3)]
     return {key: median(getattr(job, key) for job in jobs) for key in ("first_trial_s", "seconds")}
 
 
 def _default_command(table: Path, executor: str) -> float:
-    flags = "--label", "label", "--outer-folds", "1", "--executor", executor
+    flags = "--label", "label", "--executor", executor
     return median(timed_command("tune", table, *flags)[0] for _ in range(3))
