@@ -31,6 +31,7 @@ _LEADS = [
     ("best", "medium_quality", (1.5, 1.5)),
     ("best", "best_quality", (0, 0)),
     ("default", "catboost", (0, 0)),
+    ("best on all rows", "best", (None, None)),
     ("roll-linear", "cslr", (1, 1.5)),
     ("roll", "bce", (0, 0)),
     ("roll-linear", "bce-linear", (None, None)),
@@ -74,7 +75,8 @@ def run(record: Record) -> Iterator[Figure]:
 
 
 def _lead(title: str, ours: np.ndarray, theirs: np.ndarray, target: float | None) -> Figure:
-    ours = ours[:, : theirs.shape[1]]
+    splits = min(ours.shape[1], theirs.shape[1])
+    ours, theirs = ours[:, :splits], theirs[:, :splits]
     gains = ours - theirs
     parts = {"all": gains} | {name: gains[tables] for name, tables in _HALVES.items()}
     spans = ("{} {:+.1f} ± {:.1f}".format(name, *mean_and_margin(g)) for name, g in parts.items())
@@ -88,6 +90,7 @@ def _results(record: Record) -> Results:
     best, default = record.each(the_best_set, cases), record.each(the_default_job, cases)
     runs = [best[case] | default[case] for case in cases]
     by_model = {model: [run[model] for run in runs] for model in runs[0]}
+    by_model["best on all rows"] = [*record.each(on_all_rows, product(tables, [0])).values()]
     for peer, splits in _PEER_SPLITS.items():
         by_model[peer] = [peer_figures(peer, *case) for case in product(tables, range(splits))]
     return {
@@ -100,6 +103,11 @@ def the_best_set(table: Path, seed: int) -> dict[str, dict[str, float]]:
     """Like the peers, it is trained once, for the first rate, and read at both."""
     found = _timed_job(table, seed, RATES[0], methods="best")[0]
     return {"best": found["winner"]} | {m: found[m] for m in ("trees", "roll-trees", "ensemble")}
+
+
+def on_all_rows(table: Path, seed: int) -> dict[str, float]:
+    """`best` with no rows set aside for a guarantee, which is how the peers train."""
+    return _timed_job(table, seed, RATES[0], methods="best", threshold="average")[0]["winner"]
 
 
 def the_default_job(table: Path, seed: int) -> dict[str, dict[str, float]]:
