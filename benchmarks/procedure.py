@@ -22,7 +22,7 @@ from rolltune.tuners.verdict.bootstrap import OUTER_FOLD_WIDENING
 from rolltune.tuners.verdict.compare import compare_all
 
 _KINDS = "plain", "groups", "ties"
-_BATCHES, _JOBS_IN_A_BATCH = 10, 20
+_BATCHES, _JOBS_IN_A_BATCH = 5, 20
 _ROWS, _FRESH_ROWS, _PREVALENCE, _GROUP_SIZE = 1600, 100_000, 0.1, 3
 _FPR, _SHIFT = 0.05, 0.8
 # Two sets of columns that are equally telling.
