@@ -38,7 +38,7 @@ def test_a_workbook_is_inspected_tuned_by_time_and_a_german_csv_is_scored(home):
     )
     assert json.loads(done.stdout)["spec"]["split"]["time"] == "day"
     tested = pd.read_csv(home.parent / "out" / "test_scores.csv")
-    assert list(tested["row"]) == list(range(1601, 2001))
+    assert list(tested["row"]) == list(range(1001, 2001))
 
     frame.rename(columns=str.upper).to_csv(
         home.parent / "new.csv", sep=";", decimal=",", encoding="utf-16"

@@ -39,6 +39,8 @@ def test_a_database_of_the_first_revision_keeps_its_rows(home):
             "DROP TABLE held_out_scores; DROP TABLE study_asks;"
             "DROP TABLE study_trials; DROP TABLE studies; ALTER TABLE jobs DROP COLUMN best;"
             "ALTER TABLE datasets DROP COLUMN column_count;"
+            "DROP TABLE outer_trials; ALTER TABLE jobs DROP COLUMN outer_trials_done;"
+            "ALTER TABLE jobs DROP COLUMN outer_trials_total;"
             "UPDATE alembic_version SET version_num = '1';"
         )
         connection.executemany(

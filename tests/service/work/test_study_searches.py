@@ -72,6 +72,8 @@ def test_a_study_of_revision_4_goes_on_even_if_it_is_past_todays_limits(home, st
             connection.execute(f"ALTER TABLE studies DROP COLUMN {column}")
         connection.executescript(
             "ALTER TABLE datasets DROP COLUMN column_count;"
+            "DROP TABLE outer_trials; ALTER TABLE jobs DROP COLUMN outer_trials_done;"
+            "ALTER TABLE jobs DROP COLUMN outer_trials_total;"
             "DROP TABLE study_asks; UPDATE alembic_version SET version_num = 4"
         )
         row = json.dumps(spec), "2026-01-01 00:00:00"

@@ -15,6 +15,7 @@ from rolltune.roll.scorers import ScorerPack
 from rolltune.roll.training.inputs import Context, TrainingRows
 from rolltune.tuners import tune
 from rolltune.tuners.methods import METHODS, Method, costs, parameters
+from rolltune.tuners.preparation.problem import DELIVERED
 from rolltune.tuners.worker import evaluate
 from rolltune.tuners.worker.evaluate import Evaluator, train
 from rolltune.tuners.worker.tasks import Pack
@@ -109,7 +110,7 @@ def test_row_weights_are_heeded_or_refused():
 def test_a_jobs_rows_are_freed_without_the_garbage_collector():
     evaluator = Evaluator(prepared().problem)
     evaluator.run(Pack("coteaching", {0: configured("coteaching")}, range(1)))
-    features = weakref.ref(evaluator._folds.validation(0).training.features)
+    features = weakref.ref(evaluator._folds[DELIVERED][None].validation(0).training.features)
     gc.disable()
     try:
         del evaluator

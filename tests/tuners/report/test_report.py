@@ -47,7 +47,7 @@ def test_it_opens_with_the_verdict_and_counts_that_the_scores_bear_out(output):
     caught, alarms = flagged[test.positive], flagged[~test.positive]
     opening = text_of(output).partition("Differences")[0]
     assert f"catches {caught.sum()} of {len(caught)} positives, with {alarms.sum()} " in opening
-    assert f"in {len(alarms)}." in opening and "cost-sensitive logistic regression" in opening
+    assert f"in {len(alarms):,}." in opening and "cost-sensitive logistic regression" in opening
 
 
 def test_the_headline_goes_by_validation_and_not_by_the_better_verdict(output):

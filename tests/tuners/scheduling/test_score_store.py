@@ -106,5 +106,7 @@ def test_a_resumed_job_ends_with_the_same_scores_and_computes_none_twice(tasks_d
     resumed, whole = run(100), tuned(**BLENDED)
     for method in whole.delivered.searches:
         np.testing.assert_equal(kept(resumed, method), kept(whole, method))
-    np.testing.assert_equal(*(run.members["roll-blend"].scores for run in (resumed, whole)))
+    np.testing.assert_equal(
+        *(run.delivered.members["roll-blend"].scores for run in (resumed, whole))
+    )
     assert sum(isinstance(task, Pack) for task in tasks) == 3 * 3
