@@ -78,7 +78,7 @@ def test_on_the_callers_ray_both_workers_last_to_the_final_round(callers_ray, mo
 
     monkeypatch.setattr(Feed, "on_trial_complete", note_the_worker)
     monkeypatch.setattr(sizing, "_WORTH_SHARING_SECONDS", 0)
-    tuned_unnoticed(capfd, methods=["roll"], trials=24)
+    tuned_unnoticed(capfd, methods=["roll"], trials=24, split={"outer_folds": 1})
     assert ray.is_initialized()
     with pytest.raises(InputError, match="no Ray node has more than"):
         tuned(resources={"cpus": 1000})

@@ -45,9 +45,10 @@ def test_a_wide_sparse_table_is_tuned_and_scored_without_being_made_dense(tmp_pa
     X, y = documents(2000, 50_000)
     methods = ["cslr", "roll", "trees", "roll-blend"]
     few = {"trees": {"rounds": 10}, "roll": {"lr": 1e-4}}
-    tune(X[:400, :50], y[:400], methods=methods, space=few, trials=1, executor="local")  # Imports.
+    options = {"methods": methods, "space": few, "trials": 1, "split": {"outer_folds": 1}}
+    tune(X[:400, :50], y[:400], executor="local", **options)  # Imports.
     tracemalloc.start()
-    result = tune(X, y, fpr=0.05, methods=methods, space=few, trials=1, executor="local")
+    result = tune(X, y, fpr=0.05, executor="local", **options)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < X.shape[0] * X.shape[1] * 4 / 4
