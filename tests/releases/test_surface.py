@@ -15,6 +15,12 @@ from rolltune.tuners import tune
 from rolltune.tuners.jobs.output import JobOutput
 from support.tables import payments
 
+# These keys are still taken. Left out, they now follow the table, and the job's spec records them.
+CHANGED_DEFAULTS = {
+    "POST /v1/jobs body.split.calibration_fraction: defaults to 0.2",
+    "POST /v1/jobs body.split.test_fraction: defaults to 0.2",
+}
+
 
 @pytest.fixture(scope="module")
 def today():
@@ -26,7 +32,8 @@ def today():
 
 
 def test_nothing_that_a_release_offered_is_gone_and_nothing_more_is_required(release, today):
-    assert breaks(set((release / "surface.txt").read_text().splitlines()), today) == []
+    offered = set((release / "surface.txt").read_text().splitlines())
+    assert breaks(offered - CHANGED_DEFAULTS, today) == []
 
 
 @pytest.mark.parametrize(
