@@ -33,12 +33,11 @@ def test_a_workbook_is_inspected_tuned_by_time_and_a_german_csv_is_scored(home):
     ]
     assert [c["kind"] for c in seen["columns"][-3:]] == ["categorical", "datetime", "ignored"]
 
-    done = run(
-        home, "tune", "book.xlsx", "--label", "fraud", "--sheet", "All", "--time", "day", *QUICK
-    )
+    flags = "--label", "fraud", "--sheet", "All", "--time", "day", "--outer-folds", 1
+    done = run(home, "tune", "book.xlsx", *flags, *QUICK)
     assert json.loads(done.stdout)["spec"]["split"]["time"] == "day"
     tested = pd.read_csv(home.parent / "out" / "test_scores.csv")
-    assert list(tested["row"]) == list(range(1001, 2001))
+    assert list(tested["row"]) == list(range(1601, 2001))
 
     frame.rename(columns=str.upper).to_csv(
         home.parent / "new.csv", sep=";", decimal=",", encoding="utf-16"
