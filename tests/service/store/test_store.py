@@ -9,6 +9,7 @@ from rolltune.roll import RolltuneError
 from rolltune.service.settings import Settings
 from rolltune.service.store.database import open_database
 from rolltune.service.store.schema import Base, DatasetRow, StudyRow
+from support.databases import create_at_revision
 
 
 def test_the_migrations_build_the_tables_that_the_code_uses(home):
@@ -33,16 +34,8 @@ def test_no_mlflow_password_is_stored():
 
 def test_a_database_of_the_first_revision_keeps_its_rows(home):
     names = [f"{n:>100}" for n in range(1500)]
-    open_database(Settings(home=home))
+    create_at_revision(home, "1")
     with sqlite3.connect(home / "jobs.db") as connection:
-        connection.executescript(
-            "DROP TABLE held_out_scores; DROP TABLE study_asks;"
-            "DROP TABLE study_trials; DROP TABLE studies; ALTER TABLE jobs DROP COLUMN best;"
-            "ALTER TABLE datasets DROP COLUMN column_count;"
-            "DROP TABLE outer_trials; ALTER TABLE jobs DROP COLUMN outer_trials_done;"
-            "ALTER TABLE jobs DROP COLUMN outer_trials_total;"
-            "UPDATE alembic_version SET version_num = '1';"
-        )
         connection.executemany(
             "INSERT INTO datasets VALUES (?, ?, 'a.csv', 3, ?, '2026-01-01 00:00:00')",
             [(1, "narrow", '["x", "y"]'), (2, "wide", json.dumps(names))],

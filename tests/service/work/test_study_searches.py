@@ -10,6 +10,7 @@ from rolltune.service.work import studies
 from rolltune.service.work.studies import StudySearch, StudySearches
 from rolltune.tuners.searchers.distinct import DistinctSearcher
 from rolltune.tuners.spec.study import StudySpec
+from support.databases import create_at_revision
 
 THREE = {"space": {"n": {"low": 1, "high": 3, "step": 1}}}
 
@@ -64,18 +65,11 @@ def test_an_ask_that_runs_out_of_time_gets_fewer_trials_and_loses_no_budget(stor
     assert [len(searches.ask(study, 3)) for _ in range(4)] == [1, 1, 1, 0]
 
 
-def test_a_study_of_revision_4_goes_on_even_if_it_is_past_todays_limits(home, store):
+def test_a_study_of_revision_4_goes_on_even_if_it_is_past_todays_limits(home):
     spec = StudySpec.parse(THREE | {"direction": "maximize", "trials": 9}).model_dump(mode="json")
     spec["space"] |= {"huge": 10**400, "kind": {"choices": ["a", "b"]}}
+    create_at_revision(home, "4")
     with sqlite3.connect(home / "jobs.db") as connection:
-        for column in ("direction", "trials_wanted", "space_size"):
-            connection.execute(f"ALTER TABLE studies DROP COLUMN {column}")
-        connection.executescript(
-            "ALTER TABLE datasets DROP COLUMN column_count;"
-            "DROP TABLE outer_trials; ALTER TABLE jobs DROP COLUMN outer_trials_done;"
-            "ALTER TABLE jobs DROP COLUMN outer_trials_total;"
-            "DROP TABLE study_asks; UPDATE alembic_version SET version_num = 4"
-        )
         row = json.dumps(spec), "2026-01-01 00:00:00"
         connection.execute("INSERT INTO studies VALUES (1, 'old', ?, 0, ?)", row)
     upgraded = StudyStore(open_database(Settings(home=home)))
