@@ -7,6 +7,7 @@ from sklearn.metrics import roc_auc_score
 from rolltune.roll import InputError, load_model
 from rolltune.tuners import tune
 from support.jobs import finish
+from support.product import ONE_SPLIT
 from support.tables import payments, prepared
 
 
@@ -19,7 +20,7 @@ def tune_payments(frame=None, **options):
 def test_a_trials_value_is_its_mean_over_folds_that_fit_their_own_scaling():
     frame = payments()[["amount", "distance", "fraud"]]
     spec = {"methods": ["cslr"], "space": {"cslr": {"c_pos": 4, "l2": 0.5}}}
-    output = tune_payments(frame, fpr=0.05, metric="auc", split={"outer_folds": 1}, **spec)
+    output = tune_payments(frame, fpr=0.05, metric="auc", **ONE_SPLIT, **spec)
     problem = prepared(frame, **spec).problem
     x, y, areas = problem.rows.features.frame.to_numpy(), problem.rows.positive, []
     for fold in range(3):
@@ -63,9 +64,7 @@ def test_labels_unrelated_to_the_features_give_chance_and_no_winner():
 def test_arrays_work_and_the_saved_model_predicts_the_same(tmp_path):
     frame = payments()
     x, y = frame[["amount", "age"]].to_numpy(), (frame["fraud"] == "yes").to_numpy()
-    output = tune(
-        x, y, fpr=0.05, methods=["cslr"], trials=3, executor="local", split={"outer_folds": 1}
-    )
+    output = tune(x, y, fpr=0.05, methods=["cslr"], trials=3, executor="local", **ONE_SPLIT)
     output.save(tmp_path)
     scores = load_model(tmp_path / "models" / "cslr").decision_function(x)
     np.testing.assert_array_equal(

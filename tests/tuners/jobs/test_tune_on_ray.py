@@ -22,7 +22,7 @@ from rolltune.tuners.scheduling import sizing
 from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.spec import Resources
 from rolltune.tuners.worker.tasks import OUT_OF_TIME, Fitted
-from support.product import wait_for
+from support.product import ONE_SPLIT, wait_for
 from support.tables import payments, prepared
 
 pytestmark = pytest.mark.system
@@ -78,7 +78,7 @@ def test_on_the_callers_ray_both_workers_last_to_the_final_round(callers_ray, mo
 
     monkeypatch.setattr(Feed, "on_trial_complete", note_the_worker)
     monkeypatch.setattr(sizing, "_WORTH_SHARING_SECONDS", 0)
-    tuned_unnoticed(capfd, methods=["roll"], trials=24, split={"outer_folds": 1})
+    tuned_unnoticed(capfd, methods=["roll"], trials=24, **ONE_SPLIT)
     assert ray.is_initialized()
     with pytest.raises(InputError, match="no Ray node has more than"):
         tuned(resources={"cpus": 1000})

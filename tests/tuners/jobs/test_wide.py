@@ -12,6 +12,7 @@ from rolltune.roll import load_model
 from rolltune.roll.training.cslr import fit_cslr
 from rolltune.tuners import tune
 from support.folds import fold_of
+from support.product import ONE_SPLIT
 
 
 def documents(rows, width):
@@ -45,7 +46,7 @@ def test_a_wide_sparse_table_is_tuned_and_scored_without_being_made_dense(tmp_pa
     X, y = documents(2000, 50_000)
     methods = ["cslr", "roll", "trees", "roll-blend"]
     few = {"trees": {"rounds": 10}, "roll": {"lr": 1e-4}}
-    options = {"methods": methods, "space": few, "trials": 1, "split": {"outer_folds": 1}}
+    options = {"methods": methods, "space": few, "trials": 1} | ONE_SPLIT
     tune(X[:400, :50], y[:400], executor="local", **options)  # Imports.
     tracemalloc.start()
     result = tune(X, y, fpr=0.05, executor="local", **options)
