@@ -46,6 +46,11 @@ class Problem:
     own_loss: "OwnLoss | None" = None
 
     @property
+    def has_gpu(self) -> bool:
+        """Whether its tasks may get a GPU: all of them, or those that gain from one."""
+        return bool(self.spec.resources.gpu_share)
+
+    @property
     def outer_folds(self) -> list[int]:
         return list(self.outer.splits) if self.outer else []
 

@@ -231,10 +231,24 @@ class LabelNoise(StrictModel):
 
 
 class Resources(StrictModel):
-    """The CPUs and GPU share for each pack: a set of configurations that train together."""
+    """The CPUs and GPU share for each pack: a set of configurations that train together.
+
+    `gpus` is for every pack. While that is 0, `gpus_by_need` is for those that gain from a GPU. If
+    both are left out, a job's own spec has `gpus_by_need` filled in, by what the cluster has.
+    """
 
     cpus: int = Field(default=1, ge=1, le=1024)
     gpus: Gpus = 0
+    gpus_by_need: Gpus = 0
+
+    @property
+    def gpu_share(self) -> float:
+        """The share of a GPU that a task has, if it has any."""
+        return self.gpus or self.gpus_by_need
+
+    @property
+    def leaves_gpus_open(self) -> bool:
+        return not self.model_fields_set & {"gpus", "gpus_by_need"}
 
 
 class Extends(StrictModel):
