@@ -45,6 +45,10 @@ class Model:
         predictor: The encoding and the trained scorer.
         recalibrated_on: A hash of the table that it was recalibrated on, if any.
         seen_rows: Hashes of some training rows. A model in format 1 has none.
+        weight: The column of row weights that it was tuned with, if any. It is not needed to
+            predict.
+        value: The column that says what catching each row is worth, if any. The scores then rank
+            by likelihood and value together.
     """
 
     method: str
@@ -63,6 +67,8 @@ class Model:
     predictor: Predictor
     recalibrated_on: str | None = None
     seen_rows: SeenRows | None = None
+    weight: str | None = None
+    value: str | None = None
 
     def decision_function(self, rows: Any) -> np.ndarray:
         """A score for each row, (rows,). Higher means positive; it is not a probability.

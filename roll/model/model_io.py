@@ -13,9 +13,10 @@ from rolltune.roll.data.columns.schema import Schema
 from rolltune.roll.data.encoding.preprocessing import Preprocessor
 from rolltune.roll.errors import InputError
 from rolltune.roll.model import Model
-from rolltune.roll.model.predictor import Parts, Predictor
+from rolltune.roll.model.predictor import Parts, Predictor, Valuation
 from rolltune.roll.model.restore import restore
 from rolltune.roll.model.seen_rows import SeenRows
+from rolltune.roll.model.valued import unvalued
 from rolltune.roll.roc.target import Target
 from rolltune.roll.scorers import OWN_SCORER
 
@@ -47,6 +48,9 @@ class _Description(BaseModel):
     member_preprocessors: dict[str, int] = {}
     other_preprocessors: list[Preprocessor] = []
     seen_rows: SeenRows | None = None
+    weight: str | None = None
+    value: str | None = None
+    valuation: Valuation | None = None
     # For a user's own scorer: its seed, and its scores of fixed rows, which identify its code.
     scorer_seed: int = 0
     probe_scores: list[float] = []
@@ -106,7 +110,7 @@ def _load(folder: Path, own_scorer: Any) -> Model:
     saved = _Description.model_validate(stored)
     weights = safetensors.numpy.load_file(folder / _WEIGHTS)
     of_members = {n: saved.other_preprocessors[i] for n, i in saved.member_preprocessors.items()}
-    parts = Parts(saved.scorer, weights, saved.preprocessor, of_members)
+    parts = Parts(saved.scorer, weights, saved.preprocessor, of_members, saved.valuation)
     is_own = parts.kind == OWN_SCORER
     predictor = _with_code(parts, own_scorer, saved, folder) if is_own else restore(parts)
     return Model(predictor=predictor, **{n: v for n, v in saved if n in Model.__dataclass_fields__})
@@ -133,5 +137,6 @@ def _with_code(parts: Parts, given: Any, saved: _Description, folder: Path) -> P
 
 def _probe(predictor: Any) -> tuple[int, list[float]]:
     """The seed of a predictor's user-given module, and its scores of eight fixed rows."""
+    predictor = unvalued(predictor)
     rows = np.sin(np.arange(8.0 * predictor.preprocessor.width)).reshape(8, -1)
     return predictor.scorer.own.seed, np.nan_to_num(predictor.scorer.scores(rows)[0]).tolist()

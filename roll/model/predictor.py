@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol, Self
 
 import numpy as np
+from pydantic import BaseModel
 
 from rolltune.roll.data.columns.features import Features
 from rolltune.roll.data.encoding.preprocessing import Preprocessor
@@ -14,18 +15,36 @@ from rolltune.roll.scorers import ScorerPack
 _CELLS_AT_ONCE = 1 << 24
 
 
+class Valuation(BaseModel):
+    """How a `Valued` predictor joins its member's score with the value in the numeric `column`.
+
+    `knots`, (2, knots), map the score to log-odds, as those of a blend do. `term` is added to that.
+    """
+
+    column: str
+    knots: list[list[float]]
+    multiple: float
+    floor: float
+    fill: float
+
+    def term(self, values: np.ndarray) -> np.ndarray:
+        known = np.where(np.isnan(values), self.fill, values)
+        return self.multiple * np.log(np.maximum(known, 0) + self.floor)
+
+
 @dataclass(frozen=True)
 class Parts:
     """A predictor as plain data, to be saved or sent to another process.
 
     A member's weights are named `NUMBER.KIND.NAME`. A member uses `preprocessor` too, unless
-    `member_preprocessors` has one under its `NUMBER.KIND`.
+    `member_preprocessors` has one under its `NUMBER.KIND`. Any `valuation` applies last.
     """
 
     kind: str
     weights: dict[str, np.ndarray]
     preprocessor: Preprocessor
     member_preprocessors: dict[str, Preprocessor] = field(default_factory=dict)
+    valuation: Valuation | None = None
 
     @classmethod
     def of_members(

@@ -1,5 +1,6 @@
 """Building a predictor from its parts. A new kind of scorer is listed here."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from rolltune.roll.model.bag import BAG, Bag
 from rolltune.roll.model.blend import BLEND, Blend
 from rolltune.roll.model.predictor import EncodedPredictor, Parts, Predictor
+from rolltune.roll.model.valued import Valued
 from rolltune.roll.scorers import OWN_SCORER, ScorerPack
 from rolltune.roll.scorers.embedding import EMBEDDED, EmbeddedPack
 from rolltune.roll.scorers.narrowing import NARROWED, Narrowing
@@ -20,6 +22,8 @@ _PACKS = {TREES: TreePack, EMBEDDED: EmbeddedPack}
 
 def restore(parts: Parts, own: "OwnScorer | None" = None) -> Predictor:
     """Build a predictor from its parts. `own` is the user's scorer, if the model uses one."""
+    if parts.valuation:
+        return Valued(restore(replace(parts, valuation=None), own), parts.valuation)
     if parts.kind == BAG:
         count = len({name.partition(".")[0] for name in parts.weights})
         return Bag([restore(_member(parts, number), own) for number in range(count)])

@@ -290,6 +290,8 @@ class Spec(Reading):
     extends: Extends | None = None
     threshold: ThresholdRule = ThresholdRule()
     baseline_score: Text | None = None
+    weight: Text | None = None
+    value: Text | None = None
     prevalence: Share | None = None
     by: Text | None = None
     label_noise: LabelNoise | None = None

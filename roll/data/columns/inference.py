@@ -120,6 +120,12 @@ def read_figures(table: Table, name: str) -> np.ndarray:
     return values.values
 
 
+def read_as_numbers(table: Table, name: str) -> Values:
+    _, values = _Judge(table).read(name, "numeric")
+    assert values is not None
+    return values
+
+
 class _Judge:
     """Infers each column's kind and format. `doubts` collects a notice for each close call."""
 

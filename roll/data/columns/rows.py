@@ -1,4 +1,4 @@
-"""A table's labelled rows, with their features and their group, slice and time columns."""
+"""A table's labelled rows, with their features and their other columns that a job names."""
 
 from dataclasses import dataclass
 
@@ -21,7 +21,7 @@ class Rows:
     """Labelled rows, with one entry for each row in every field.
 
     `numbers` are their row numbers in the table, from 1. `groups` are integer ids. `slices` are the
-    values of the `by` column.
+    values of the `by` column. `weights` are above 0. `values` are 0 for a gap.
     """
 
     features: Features
@@ -30,6 +30,8 @@ class Rows:
     groups: np.ndarray | None = None
     slices: pd.Categorical | None = None
     times: np.ndarray | None = None
+    weights: np.ndarray | None = None
+    values: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.positive)
@@ -42,6 +44,8 @@ class Rows:
             None if self.groups is None else self.groups[selection],
             None if self.slices is None else self.slices[selection],
             None if self.times is None else self.times[selection],
+            None if self.weights is None else self.weights[selection],
+            None if self.values is None else self.values[selection],
         )
 
     def units(self, positive: bool) -> int:
