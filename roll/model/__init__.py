@@ -118,11 +118,7 @@ class Model:
     def reader(self) -> FeatureReader:
         """A new reader of a table's features."""
         columns = self.predictor.preprocessor.columns
-        levels = {
-            c.name: c.leanings or set(c.levels)
-            for c in columns
-            if isinstance(c, CategoricalEncoding)
-        }
+        levels = {c.name: c.known for c in columns if isinstance(c, CategoricalEncoding)}
         return FeatureReader(self.inputs, levels)
 
     def surprises(self) -> Surprises:

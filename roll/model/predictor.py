@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from rolltune.roll.data.columns.features import Features
 from rolltune.roll.data.encoding.preprocessing import Preprocessor
+from rolltune.roll.data.tables.cells import FEW_CELLS
 from rolltune.roll.scorers import ScorerPack
 
 # One-hot encoding makes a row much wider than it is in its file, so rows are scored in chunks.
@@ -79,6 +80,10 @@ class EncodedPredictor:
     scorer: ScorerPack
 
     def scores(self, features: Features) -> np.ndarray:
+        if len(features) <= FEW_CELLS:
+            # Many of an ensemble's members have the same encoding.
+            matrix = features.cached(self.preprocessor, self.preprocessor.transform)
+            return self.scorer.scores(matrix)[0].astype(np.float64)
         count = -(-len(features) * self.preprocessor.dense_width // _CELLS_AT_ONCE)
         chunks = (
             map(features.take, np.array_split(np.arange(len(features)), count))

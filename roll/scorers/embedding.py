@@ -11,6 +11,7 @@ from typing import Self
 
 import numpy as np
 
+from rolltune.roll.caching import cached_apart
 from rolltune.roll.scorers import ScorerPack
 
 EMBEDDED = "embedded-network"
@@ -77,14 +78,15 @@ class EmbeddedPack(ScorerPack):
     """Networks that share one embedding, whose weights have a leading dimension of one."""
 
     def scores(self, features: np.ndarray) -> np.ndarray:
-        embedding, network = self._parts()
+        embedding, network = self.parts
         return network.scores(embedding.widen(features))
 
     def quick_scores(self, features: np.ndarray, threads: int = 1) -> np.ndarray:
-        embedding, network = self._parts()
+        embedding, network = self.parts
         return network.quick_scores(embedding.widen(features), threads)
 
-    def _parts(self) -> tuple[Embedding, ScorerPack]:
+    @cached_apart
+    def parts(self) -> tuple[Embedding, ScorerPack]:
         weights = dict(self.weights)
         embedding = Embedding(*(weights.pop(field.name)[0] for field in fields(Embedding)))
         return embedding, ScorerPack("network", weights)

@@ -5,21 +5,20 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rolltune.roll.data.columns.dates import parse_date, zones_shown
-from rolltune.roll.data.columns.features import Features
-from rolltune.roll.data.columns.levels import respelt
+from rolltune.roll.data.columns.features import Categories, Features, PlainColumns
+from rolltune.roll.data.columns.levels import KnownLevels, respelt
 from rolltune.roll.data.columns.notation import Notation, commonest
 from rolltune.roll.data.columns.schema import (
     ColumnFormat,
     Schema,
-    as_features,
     has_percent,
     read_sparse,
     typical_size,
 )
 from rolltune.roll.data.columns.strays import Doubt, Strays, cell_shown, other_strays
+from rolltune.roll.data.columns.texts import Corpus
 from rolltune.roll.data.tables.cells import is_text, read_levels
 from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError, quoted
@@ -36,7 +35,11 @@ class FeatureReader:
 
     def __init__(self, schema: Schema, levels: Mapping[str, Collection[str]] | None = None) -> None:
         self._formats = {column.name: column for column in schema.columns}
-        self._sparse, self._levels = schema.sparse, levels or {}
+        self._sparse = schema.sparse
+        self._levels = {
+            name: known if isinstance(known, KnownLevels) else KnownLevels(known)
+            for name, known in (levels or {}).items()
+        }
         self._factors: dict[str, float] = {}
         self._relied_on: set[str] = set()
         self._strays = Strays()
@@ -58,17 +61,18 @@ class FeatureReader:
             for n in self._formats
         }
         matrix = read_sparse(table, [found[name] for name in self._sparse], self._strays)
-        return as_features(self._formats.values(), columns, matrix, len(table))
+        texts = {n: Corpus(columns[n].levels) for n, f in self._formats.items() if f.kind == "text"}
+        return Features(PlainColumns(columns, len(table)), matrix, texts)
 
     def notices(self) -> list[str]:
         return [*self._notices.values(), *self._strays.notices()]
 
-    def _blank(self, table: Table, name: str) -> pd.Categorical:
+    def _blank(self, table: Table, name: str) -> Categories:
         self._notices[name, "absent"] = (
             f"{table.name} lacks the column {name!r}, so it counts as empty. The scores are worse "
             "for it, and the threshold may miss its target. Add it, or tune with --ignore for it."
         )
-        return pd.Categorical.from_codes(np.zeros(len(table), int), [""])
+        return Categories(np.zeros(len(table), int), [""])
 
     def _follow_notation(self, table: Table, notation: Notation, found: Mapping[str, str]) -> None:
         new_mark = commonest(
@@ -105,7 +109,7 @@ class FeatureReader:
         if known.kind == "categorical":
             return self._categories(table, known, column)
         if known.kind == "text":
-            return known.categories(table, column)
+            return known.read_categories(table, column)
         values, strays = known.read(table, column)
         if strays.any():
             _refuse_if_mostly_strays(table, known, column, values, strays)
@@ -121,11 +125,11 @@ class FeatureReader:
             )
         return known.for_frame(values * self._factors[name] if name in self._factors else values)
 
-    def _categories(self, table: Table, known: ColumnFormat, column: str) -> pd.Categorical:
+    def _categories(self, table: Table, known: ColumnFormat, column: str) -> Categories:
         categories, notices = respelt(
             column,
-            known.categories(table, column),
-            self._levels.get(known.name, ()),
+            known.read_categories(table, column),
+            self._levels.get(known.name, KnownLevels()),
             was_numbers=not is_text(table.cells(column)),
         )
         for notice in notices:

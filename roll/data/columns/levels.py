@@ -6,13 +6,14 @@ date gains a time of day.
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Hashable
+from collections.abc import Hashable
+from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from rolltune.roll.data.columns.dates import parse_date
 from rolltune.roll.data.columns.durations import parse_duration
+from rolltune.roll.data.columns.features import Categories
 from rolltune.roll.data.columns.numbers import parse_number
 from rolltune.roll.data.columns.strays import Doubt
 from rolltune.roll.data.tables.cells import LARGEST_EXACT
@@ -24,21 +25,31 @@ _FIGURE = re.compile(r"[0-9]|^(true|false)$")
 _LOST_BY_PANDAS = "NA", "None"
 
 
+class KnownLevels(frozenset[str]):
+    """A column's levels in training."""
+
+    @cached_property
+    def by_value(self) -> dict[Hashable, list[str]]:
+        """The levels that may stand for each number, date or duration."""
+        found = defaultdict(list)
+        for level in self:
+            for value in _values(level):
+                found[value].append(level)
+        return dict(found)
+
+
 def respelt(
-    name: str, column: pd.Categorical, known: Collection[str], *, was_numbers: bool
-) -> tuple[pd.Categorical, list[str]]:
+    name: str, column: Categories, known: KnownLevels, *, was_numbers: bool
+) -> tuple[Categories, list[str]]:
     """The column with each level as `known` spells it, and any notices.
 
     If the column `was_numbers`, its spellings prove nothing: 1 may have been the code 01.
     """
-    levels = column.categories.tolist()
+    levels = column.levels
     spellings = {level: level for level in levels}
     notices: list[str] = []
     suspects = {v: _values(v) for v in levels if was_numbers or v not in known}
-    by_value = defaultdict(list)
-    for level in known if any(suspects.values()) else ():
-        for value in _values(level):
-            by_value[value].append(level)
+    by_value = known.by_value if any(suspects.values()) else {}
     for level, values in suspects.items():
         matches = next((by_value[value] for value in values if value in by_value), [])
         if len(matches) == 1:
@@ -56,8 +67,9 @@ def respelt(
             f"Column {name!r} has gaps, and in training it had none, but had {quoted(lost)}. "
             "pandas reads that as a gap, unless given keep_default_na=False."
         )
-    codes, merged = pd.factorize(np.array([*spellings.values()], object))
-    return pd.Categorical.from_codes(codes[column.codes], merged.tolist()), notices[:1]
+    merged = {level: code for code, level in enumerate(dict.fromkeys(spellings.values()))}
+    codes = np.array([merged[level] for level in spellings.values()])
+    return Categories(codes[column.codes], list(merged)), notices[:1]
 
 
 def _doubt(name: str, level: str, cause: str) -> Doubt:

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from rolltune.roll.data.columns.dates import Zone, read_dates
 from rolltune.roll.data.columns.durations import read_durations
-from rolltune.roll.data.columns.features import Features
+from rolltune.roll.data.columns.features import Categories, Features
 from rolltune.roll.data.columns.notation import Notation
 from rolltune.roll.data.columns.numbers import Values, read_numbers
 from rolltune.roll.data.columns.strays import Strays
@@ -72,7 +72,10 @@ class ColumnFormat(BaseModel):
         return Values(np.where(strays, spans, values), strays & np.isnan(spans))
 
     def categories(self, table: Table, column: str) -> pd.Categorical:
-        return pd.Categorical.from_codes(*read_levels(table.cells(column), keeps_na=self.keeps_na))
+        return self.read_categories(table, column).for_frame()
+
+    def read_categories(self, table: Table, column: str) -> Categories:
+        return Categories(*read_levels(table.cells(column), keeps_na=self.keeps_na))
 
     def for_frame(self, values: np.ndarray) -> np.ndarray:
         return (

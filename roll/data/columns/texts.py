@@ -30,7 +30,7 @@ def words_per_text(texts: pd.Index) -> float:
 class Corpus:
     """A text column's distinct values. All folds share it, so each text is hashed only once."""
 
-    def __init__(self, texts: pd.Index) -> None:
+    def __init__(self, texts: pd.Index | list[str]) -> None:
         self._texts = texts
 
     def __reduce__(self) -> tuple[Any, ...]:

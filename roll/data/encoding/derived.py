@@ -5,22 +5,26 @@ A model must not overrate what was learnt from a row itself, so training rows ge
 
 import base64
 from abc import abstractmethod
-from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
+from rolltune.roll.caching import cached_apart
 from rolltune.roll.data.columns.features import Features, Matrix
 from rolltune.roll.data.columns.rows import Rows
 
 # For each part of the training rows: the rows to learn from, and the rows that get the values.
 InnerParts = list[tuple[np.ndarray, np.ndarray]]
 
-_PARTS = 5
 # An odd multiplier, which spreads a hash over all 32 bits.
-_MIX = np.uint32(2654435761)
+MIX = np.uint32(2654435761)
+# A standardised value this small is 0. Trees split at 0, and there the last bit of a logarithm,
+# which differs between machines, must not decide.
+NEGLIGIBLE = 1e-9
+
+_PARTS = 5
 
 
 def inner_parts(rows: Rows) -> InnerParts:
@@ -38,6 +42,8 @@ def inner_parts(rows: Rows) -> InnerParts:
 class Lookup(BaseModel):
     """A number for each hash: sorted little-endian uint32 `keys` and float32 `values` in base64."""
 
+    model_config = ConfigDict(ignored_types=(cached_apart,))
+
     keys: str = ""
     values: str = ""
 
@@ -48,25 +54,22 @@ class Lookup(BaseModel):
         first, second = (base64.b64encode(part.tobytes()).decode() for part in parts)
         return cls(keys=first, values=second)
 
-    @property
+    @cached_apart
     def arrays(self) -> tuple[np.ndarray, np.ndarray]:
-        keys, values = self._decoded
+        keys, values = base64.b64decode(self.keys), base64.b64decode(self.values)
         return np.frombuffer(keys, "<u4"), np.frombuffer(values, "<f4")
 
     def get(self, wanted: np.ndarray, default: float) -> np.ndarray:
         keys, values = self.arrays
-        found = np.searchsorted(keys, wanted)
-        found[np.append(keys, 0)[found] != wanted] = len(keys)
-        return np.append(values.astype(np.float64), default)[found]
-
-    @cached_property
-    def _decoded(self) -> tuple[bytes, bytes]:
-        return base64.b64decode(self.keys), base64.b64decode(self.values)
+        if not len(keys):
+            return np.full(wanted.shape, default, float)
+        found = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
+        return np.where(keys[found] == wanted, values[found].astype(np.float64), default)
 
 
 def crossed(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """A hash of two hashes."""
-    return first * _MIX + second
+    return first * MIX + second
 
 
 class Derived(BaseModel):
@@ -115,7 +118,8 @@ class Derived(BaseModel):
         return values.mean(), values.std() if np.ptp(values) else 1
 
     def standardised(self, values: np.ndarray) -> np.ndarray:
-        return np.where(np.isfinite(values), (values - self.centre) / self.scale, 0)
+        standard = (values - self.centre) / self.scale
+        return np.where(np.isfinite(values) & (np.abs(standard) > NEGLIGIBLE), standard, 0)
 
 
 class Frequency(Derived):
@@ -159,7 +163,7 @@ class TextLength(Derived):
 
     def inputs(self, features: Features) -> np.ndarray:
         (name,) = self.columns
-        return features.texts[name].lengths[features.frame[name].cat.codes.to_numpy()]
+        return features.texts[name].lengths[features.codes(name)]
 
     def values(self, inputs: np.ndarray) -> np.ndarray:
         return np.log1p(inputs)

@@ -1,12 +1,16 @@
 """How one column becomes features."""
 
 from collections import Counter
-from functools import cached_property
+from collections.abc import Callable, Sequence
 from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
+
+from rolltune.roll.caching import cached_apart
+from rolltune.roll.data.columns.features import Categories
+from rolltune.roll.data.columns.levels import KnownLevels
 
 # A column with more levels than the first number gets only as many indicators as the second.
 FEW_INDICATORS = 32, 10
@@ -14,10 +18,11 @@ FEW_INDICATORS = 32, 10
 INDICATORS_FOR_OWN_SCORER = 100, 100
 # Standardised values are clipped to this: beyond any training row, but no score can overflow.
 MAX_DEVIATIONS = 1e6
+DAYS_IN_A_YEAR = 365.2425
 
 # Target encoding smooths a level's positive rate toward the overall rate, with this many rows.
 _PRIOR_ROWS = 10
-_DAYS_IN_A_YEAR = 365.2425
+_CELLS_AT_ONCE = 1 << 15
 
 
 class NumericEncoding(BaseModel):
@@ -52,13 +57,27 @@ class NumericEncoding(BaseModel):
     def width(self) -> int:
         return 1 + self.flags_missing
 
-    def encode(self, column: pd.Series, out: np.ndarray) -> None:
-        values = column.to_numpy()
-        missing = np.isnan(values)
-        standard = (np.where(missing, self.fill, values) - self.centre) / self.scale
-        out[:, 0] = standard.clip(-MAX_DEVIATIONS, MAX_DEVIATIONS)
-        if self.flags_missing:
-            out[:, 1] = missing
+
+class NumericBlock:
+    """Many numeric encodings, applied together. `starts` are their positions among the features."""
+
+    def __init__(self, encodings: Sequence[NumericEncoding], starts: Sequence[int]) -> None:
+        self.names, self.starts = [one.name for one in encodings], np.array(starts, int)
+        figures = [(one.fill, one.centre, one.scale) for one in encodings]
+        # Each is (encodings, 1).
+        self.fill, self.centre, self.scale = np.reshape(figures, (-1, 3)).T[..., None]
+        self.flagged = np.array([one.flags_missing for one in encodings], bool)
+
+    def encode(self, column_named: Callable[[str], np.ndarray], out: np.ndarray) -> None:
+        at_once = max(1, _CELLS_AT_ONCE // max(len(out), 1))
+        for first in range(0, len(self.names), at_once):
+            some = slice(first, first + at_once)
+            values = np.array([*map(column_named, self.names[some])])
+            missing, starts, flagged = np.isnan(values), self.starts[some], self.flagged[some]
+            filled = np.where(missing, self.fill[some], values)
+            standard = (filled - self.centre[some]) / self.scale[some]
+            out.T[starts] = standard.clip(-MAX_DEVIATIONS, MAX_DEVIATIONS)
+            out.T[starts[flagged] + 1] = missing[flagged]
 
 
 class CategoricalEncoding(BaseModel):
@@ -66,6 +85,8 @@ class CategoricalEncoding(BaseModel):
 
     A column with more levels also gets a target encoding, stored as `leanings` (0 if unseen).
     """
+
+    model_config = ConfigDict(ignored_types=(cached_apart,))
 
     kind: Literal["categorical"] = "categorical"
     name: str
@@ -92,25 +113,42 @@ class CategoricalEncoding(BaseModel):
     def width(self) -> int:
         return len(self.levels) + (self.leanings is not None)
 
-    def encode(self, column: pd.Series, out: np.ndarray) -> None:
-        spellings, codes = self._spelt_as_known(column), column.cat.codes.to_numpy()
-        positions = pd.Index(self.levels).get_indexer(spellings)[codes]
-        known = np.flatnonzero(positions >= 0)
-        out[known, positions[known]] = 1
+    @cached_apart
+    def known(self) -> KnownLevels:
+        return KnownLevels(self.leanings or self.levels)
+
+    def encode(self, column: Categories, out: np.ndarray) -> None:
+        spellings = self._spelt_as_known(column)
+        if len(spellings) > 1:
+            positions = self._positions_of(spellings)[column.codes]
+            known = np.flatnonzero(positions >= 0)
+            out[known, positions[known]] = 1
+        elif spellings and (position := self._positions.get(spellings[0])) is not None:
+            out[:, position] = 1
         if self.leanings is not None:
-            out[:, -1] = np.array([self.leanings.get(level, 0) for level in spellings])[codes]
+            leanings = np.array([self.leanings.get(level, 0) for level in spellings])
+            out[:, -1] = leanings[column.codes]
 
-    def unseen(self, column: pd.Series) -> pd.Series:
-        known = self.leanings or set(self.levels)
+    def unseen(self, column: Categories) -> np.ndarray:
+        """The codes of the rows whose level training never saw."""
+        known = self.known
         is_new = np.array([level not in known for level in self._spelt_as_known(column)])
-        return column[is_new[column.cat.codes.to_numpy()]]
+        return column.codes[is_new[column.codes]]
 
-    def _spelt_as_known(self, column: pd.Series) -> list[str]:
+    def _spelt_as_known(self, column: Categories) -> list[str]:
         """The column's levels, matched to the known levels where they differ only in case."""
-        known, levels = self.leanings or set(self.levels), column.cat.categories.tolist()
-        return [v if v in known else self._by_case.get(v.casefold(), v) for v in levels]
+        known = self.known
+        return [v if v in known else self._by_case.get(v.casefold(), v) for v in column.levels]
 
-    @cached_property
+    def _positions_of(self, spellings: list[str]) -> np.ndarray:
+        positions = self._positions
+        return np.array([positions.get(level, -1) for level in spellings], int)
+
+    @cached_apart
+    def _positions(self) -> dict[str, int]:
+        return {level: position for position, level in enumerate(self.levels)}
+
+    @cached_apart
     def _by_case(self) -> dict[str, str]:
         known = self.leanings or self.levels
         counts = Counter(level.casefold() for level in known)
@@ -126,9 +164,8 @@ class CodeEncoding(CategoricalEncoding):
     def width(self) -> int:
         return 1
 
-    def encode(self, column: pd.Series, out: np.ndarray) -> None:
-        positions = pd.Index(self.levels).get_indexer(self._spelt_as_known(column))
-        out[:, 0] = 1 + positions[column.cat.codes.to_numpy()]
+    def encode(self, column: Categories, out: np.ndarray) -> None:
+        out[:, 0] = 1 + self._positions_of(self._spelt_as_known(column))[column.codes]
 
 
 def _commonest_first(column: pd.Series) -> np.ndarray:
@@ -147,6 +184,8 @@ def target_encoding(codes: np.ndarray, positive: np.ndarray, levels: int) -> np.
 
 class DateEncoding(BaseModel):
     """A linear trend clipped to the training period, and yearly, weekly and daily cycles."""
+
+    model_config = ConfigDict(ignored_types=(cached_apart,))
 
     kind: Literal["datetime"] = "datetime"
     name: str
@@ -174,23 +213,27 @@ class DateEncoding(BaseModel):
     def width(self) -> int:
         return sum(part.width for part in self.parts)
 
-    def encode(self, column: pd.Series, out: np.ndarray) -> None:
-        values, start = _date_parts(days_of(column), self.first_day, self.last_day), 0
-        for part in self.parts:
-            part.encode(pd.Series(values[part.name]), out[:, start : start + part.width])
-            start += part.width
+    @cached_apart
+    def block(self) -> NumericBlock:
+        return NumericBlock(
+            self.parts, np.cumsum([0, *(p.width for p in self.parts)])[:-1].tolist()
+        )
+
+    def encode(self, dates: np.ndarray, out: np.ndarray) -> None:
+        parts = _date_parts(days_of(dates), self.first_day, self.last_day)
+        self.block.encode(parts.__getitem__, out)
 
 
-def days_of(column: pd.Series) -> np.ndarray:
+def days_of(column: pd.Series | np.ndarray) -> np.ndarray:
     """Days since 1970, with NaN for a missing date."""
-    return (column.to_numpy() - np.datetime64(0, "ms")) / np.timedelta64(1, "D")
+    return (np.asarray(column) - np.datetime64(0, "ms")) / np.timedelta64(1, "D")
 
 
 def _date_parts(days: np.ndarray, first: float, last: float) -> dict[str, np.ndarray]:
     # The first day of 1970 was a Thursday.
     weekday = (np.floor(days) + 3) % 7
     parts = {"trend": days.clip(first, last), "week end": np.floor(weekday / 5)}
-    for cycle, turns in {"year": days / _DAYS_IN_A_YEAR, "week": weekday / 7, "day": days}.items():
+    for cycle, turns in {"year": days / DAYS_IN_A_YEAR, "week": weekday / 7, "day": days}.items():
         angle = 2 * np.pi * (turns % 1)
         parts |= {f"{cycle} sine": np.sin(angle), f"{cycle} cosine": np.cos(angle)}
     return parts

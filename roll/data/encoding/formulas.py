@@ -12,9 +12,9 @@ from rolltune.roll.data.encoding.encodings import days_of
 Operation = Literal["value", "logarithm", "ratio", "product", "difference"]
 
 # Before a logarithm, this share of the column's typical size is added, so that 0 has one.
-_FLOOR = 0.001
+FLOOR = 0.001
 # Larger values count as this, so that their differences and spreads stay finite.
-_LARGEST = 1e30
+LARGEST = 1e30
 
 
 class Formula(Derived):
@@ -31,7 +31,7 @@ class Formula(Derived):
 
     def inputs(self, features: Features) -> np.ndarray:
         """The operation's results. With `within`, (rows, 2), with the levels' hashes second."""
-        results = self.applied([numbers_of(features.frame[name]) for name in self.columns])
+        results = self.applied([numbers_of(features.values(name)) for name in self.columns])
         if self.within is None:
             return results
         return np.column_stack([results, features.level_hashes(self.within)])
@@ -41,14 +41,14 @@ class Formula(Derived):
         first, *others = (c / size for c, size in zip(columns, self.sizes, strict=True))
         match self.operation:
             case "logarithm":
-                first = np.log(first + _FLOOR)
+                first = np.log(first + FLOOR)
             case "ratio":
-                first = np.log((first + _FLOOR) / (others[0] + _FLOOR))
+                first = np.log((first + FLOOR) / (others[0] + FLOOR))
             case "product":
                 first = first * others[0]
             case "difference":
                 first = columns[0] - columns[1]
-        return first.clip(-_LARGEST, _LARGEST)
+        return first.clip(-LARGEST, LARGEST)
 
     def learnt(self, inputs: np.ndarray, positive: np.ndarray) -> Self:
         if self.within is None:
@@ -71,8 +71,8 @@ class Formula(Derived):
     @np.errstate(over="ignore")
     def standardised(self, values: np.ndarray) -> np.ndarray:
         """Formulas have heavy tails, so they are compressed."""
-        return np.arcsinh(super().standardised(values).clip(-_LARGEST, _LARGEST))
+        return np.arcsinh(super().standardised(values).clip(-LARGEST, LARGEST))
 
 
-def numbers_of(column: pd.Series) -> np.ndarray:
-    return days_of(column) if column.dtype.kind == "M" else column.to_numpy()
+def numbers_of(column: pd.Series | np.ndarray) -> np.ndarray:
+    return days_of(column) if column.dtype.kind == "M" else np.asarray(column)

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from itertools import accumulate
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 from scipy import sparse
 
+from rolltune.roll.caching import cached_apart
 from rolltune.roll.data.columns.features import Features, Matrix
 from rolltune.roll.data.encoding.derived import Cross, Frequency, InnerParts, TextLength
 from rolltune.roll.data.encoding.encodings import (
@@ -17,6 +18,7 @@ from rolltune.roll.data.encoding.encodings import (
     CategoricalEncoding,
     CodeEncoding,
     DateEncoding,
+    NumericBlock,
     NumericEncoding,
     target_encoding,
 )
@@ -30,11 +32,21 @@ Encoding = NumericEncoding | CategoricalEncoding | CodeEncoding | DateEncoding
 AnyDerived = Cross | Frequency | TextLength | TextScore | LevelScore | Formula
 
 
+class Layout(NamedTuple):
+    """Where the columns' features go: the numbers' together, and each other column's apart."""
+
+    numbers: NumericBlock
+    others: list[tuple[CategoricalEncoding | DateEncoding, slice]]
+    width: int
+
+
 class Preprocessor(BaseModel):
     """The columns' encodings, then the derived features, then any sparse columns.
 
     Sparse columns are scaled but not centred.
     """
+
+    model_config = ConfigDict(ignored_types=(cached_apart,))
 
     columns: list[Annotated[Encoding, Field(discriminator="kind")]]
     derived: list[Annotated[AnyDerived, Field(discriminator="kind")]] = []
@@ -54,9 +66,21 @@ class Preprocessor(BaseModel):
             sparse_scales=[] if features.sparse is None else _scales(features.sparse).tolist(),
         )
 
+    @cached_apart
+    def layout(self) -> Layout:
+        numbers, starts, others, start = [], [], [], 0
+        for column in self.columns:
+            if isinstance(column, NumericEncoding):
+                numbers.append(column)
+                starts.append(start)
+            else:
+                others.append((column, slice(start, start + column.width)))
+            start += column.width
+        return Layout(NumericBlock(numbers, starts), others, start)
+
     @property
     def dense_width(self) -> int:
-        return sum(column.width for column in self.columns) + len(self.derived)
+        return self.layout.width + len(self.derived)
 
     @property
     def width(self) -> int:
@@ -85,7 +109,7 @@ class Preprocessor(BaseModel):
         for column in self.columns:
             end += column.width
             if column.kind == "categorical" and column.leanings is not None:
-                codes, levels = pd.factorize(features.frame[column.name].cat.codes.to_numpy())
+                codes, levels = pd.factorize(features.codes(column.name))
                 for known, new in parts:
                     found = target_encoding(codes[known], positive[known], len(levels))
                     matrix[new, end - 1] = found[codes[new]]
@@ -97,17 +121,24 @@ class Preprocessor(BaseModel):
         super().__setstate__(with_new_fields(self, state))
 
     def _columns(self, features: Features) -> np.ndarray:
-        matrix, start = np.zeros((len(features), self.dense_width), dtype=np.float32), 0
-        for column in self.columns:
-            column.encode(features.frame[column.name], matrix[:, start : start + column.width])
-            start += column.width
+        matrix = np.zeros((len(features), self.dense_width), dtype=np.float32)
+        self.layout.numbers.encode(features.values, matrix)
+        for column, place in self.layout.others:
+            if column.kind == "datetime":
+                column.encode(features.values(column.name), matrix[:, place])
+            else:
+                column.encode(features.categories(column.name), matrix[:, place])
         return matrix
+
+    @cached_apart
+    def _sparse_scales(self) -> np.ndarray:
+        return np.array(self.sparse_scales)
 
     def with_sparse(self, dense: np.ndarray, features: Features) -> Matrix:
         if features.sparse is None:
             return dense
         scaled = sparse.csr_matrix(features.sparse, copy=True)
-        scaled.data /= np.array(self.sparse_scales)[scaled.indices]
+        scaled.data /= self._sparse_scales[scaled.indices]
         scaled.data.clip(-MAX_DEVIATIONS, MAX_DEVIATIONS, out=scaled.data)
         return sparse.hstack([sparse.csr_matrix(dense), scaled], format="csr", dtype=np.float32)
 
@@ -123,9 +154,10 @@ class Surprises:
     def add(self, features: Features) -> Self:
         self._rows += len(features)
         for column in self._columns:
-            if len(unseen := column.unseen(features.frame[column.name])):
+            categories = features.categories(column.name)
+            if len(unseen := column.unseen(categories)):
                 self._counts[column.name] += len(unseen)
-                self._examples.setdefault(column.name, unseen.iloc[0])
+                self._examples.setdefault(column.name, categories.levels[unseen[0]])
         return self
 
     def notices(self) -> list[str]:

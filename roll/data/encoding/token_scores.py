@@ -26,10 +26,7 @@ class TextScore(Derived):
     weights: Lookup = Lookup()
 
     def inputs(self, features: Features) -> sparse.csr_array:
-        blocks = [
-            features.texts[name].ngrams[features.frame[name].cat.codes.to_numpy()]
-            for name in self.columns
-        ]
+        blocks = [features.texts[name].ngrams[features.codes(name)] for name in self.columns]
         return blocks[0] if len(blocks) == 1 else sparse.hstack(blocks, format="csr")
 
     def learnt(self, inputs: sparse.csr_array, positive: np.ndarray) -> Self:
@@ -43,9 +40,15 @@ class TextScore(Derived):
         return self.model_copy(update={"weights": Lookup.of(used, weights)})
 
     def values(self, inputs: sparse.csr_array) -> np.ndarray:
-        weights, (used, found) = np.zeros(inputs.shape[1], np.float32), self.weights.arrays
+        used, found = self.weights.arrays
+        if inputs.nnz < len(used):
+            # For a few rows, looking up their n-grams is quicker than filling in all the weights.
+            parts = inputs.data, np.arange(inputs.nnz), inputs.indptr
+            weights = self.weights.get(inputs.indices.astype(np.uint32), 0)
+            return sparse.csr_array(parts, (inputs.shape[0], inputs.nnz)) @ weights
+        weights = np.zeros(inputs.shape[1])
         weights[used] = found
-        return (inputs @ weights).astype(np.float64)
+        return inputs @ weights
 
 
 class LevelScore(Derived):

@@ -17,6 +17,8 @@ MISSING_SPELLINGS |= {"\N{EN DASH}", "\N{EM DASH}"}
 
 # A float holds every whole number below this.
 LARGEST_EXACT = 2**53
+# For this few cells, a call to Arrow takes longer than Python takes for them all.
+FEW_CELLS = 16
 
 _SAMPLED = 256
 _CODE = re.compile(r"[A-Za-z]{2}|[A-Z]{3,5}")
@@ -35,6 +37,10 @@ def is_text(cells: pa.ChunkedArray) -> bool:
 def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     if is_text(cells):
         return cells
+    if len(cells) <= FEW_CELLS:
+        numbers = cells.to_pylist()
+        if all(v is not None and v.is_integer() and abs(v) < LARGEST_EXACT for v in numbers):
+            return pa.chunked_array([pa.array([str(int(v)) for v in numbers], pa.string())])
     # Arrow would write a long whole number with an exponent.
     is_whole = pc.and_(pc.equal(pc.floor(cells), cells), pc.less(pc.abs(cells), 2.0**63))
     digits = pc.if_else(is_whole, cells, None).cast(pa.int64()).cast(pa.string())
@@ -85,9 +91,9 @@ def sample_of(cells: pa.ChunkedArray) -> list[str]:
 
 def read_text(cells: pa.ChunkedArray) -> tuple[np.ndarray, list[str]]:
     """Dictionary-encode a column: each row's code, and the distinct texts in first-seen order."""
+    if len(cells) <= FEW_CELLS:
+        return _numbered(as_text(cells).to_pylist())
     text = as_text(cells)
-    if not len(text):
-        return np.zeros(0, int), []
     # The chunks share one dictionary.
     chunks = text.dictionary_encode().chunks
     return np.concatenate([chunk.indices for chunk in chunks]), chunks[-1].dictionary.to_pylist()
@@ -107,8 +113,13 @@ def read_levels(cells: pa.ChunkedArray, *, keeps_na: bool = True) -> tuple[np.nd
     """
     codes, texts = read_text(cells)
     spellings = ["" if text == "NA" and not keeps_na else _plain(text) for text in texts]
-    levels = {level: position for position, level in enumerate(dict.fromkeys(spellings))}
-    return np.array([levels[spelling] for spelling in spellings])[codes], list(levels)
+    positions, levels = _numbered(spellings)
+    return positions[codes], levels
+
+
+def _numbered(texts: list[str]) -> tuple[np.ndarray, list[str]]:
+    positions = {text: position for position, text in enumerate(dict.fromkeys(texts))}
+    return np.array([positions[text] for text in texts], int), list(positions)
 
 
 def normalised(text: str) -> str:

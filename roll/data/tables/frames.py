@@ -11,13 +11,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from rolltune.roll.data.tables.cells import LARGEST_EXACT, is_text
+from rolltune.roll.data.tables.cells import FEW_CELLS, LARGEST_EXACT, is_text
 from rolltune.roll.data.tables.records import cells_of, flattened, keys_of, table_from_records
 from rolltune.roll.data.tables.table import Table, column_names, numbered_names
 from rolltune.roll.errors import InputError
 
 # Arrow converts any other mix of objects to its first value's type, which can lose information.
 _UNIFORM_OBJECTS = {"string", "floating", "integer", "mixed-integer-float", "boolean", "empty"}
+_PLAIN = {np.dtype(kind) for kind in (np.float64, np.int64, bool)}
 
 
 def table_from_data(data: Any, name: str, expected: Collection[str] = ()) -> Table:
@@ -90,7 +91,9 @@ def _converted(data: Any, name: str, expected: frozenset[str]) -> Table:
     if isinstance(data, list | tuple) and all(isinstance(row, Mapping) for row in data):
         records = [flattened(row, expected) for row in data]
         return table_from_records(records, keys_of(records), name)
-    if isinstance(data, pd.DataFrame) or (isinstance(data, np.ndarray) and data.dtype.names):
+    if isinstance(data, pd.DataFrame):
+        return _from_pandas(data, name, expected)
+    if isinstance(data, np.ndarray) and data.dtype.names:
         return _from_pandas(pd.DataFrame(data), name, expected)
     if not isinstance(data, pd.Series) and hasattr(data, "__arrow_c_stream__"):
         return table_from_arrow(pa.table(data), name, expected)
@@ -106,10 +109,17 @@ def _converted(data: Any, name: str, expected: frozenset[str]) -> Table:
 
 
 def _from_pandas(frame: pd.DataFrame, name: str, expected: frozenset[str]) -> Table:
-    given = [str(column) for column in frame.columns]
-    is_unlabelled = frame.columns.equals(pd.RangeIndex(frame.shape[1]))
+    labels = frame.columns.tolist()
+    given = [*map(str, labels)]
+    is_unlabelled = not any(isinstance(label, str) for label in labels) and frame.columns.equals(
+        pd.RangeIndex(len(labels))
+    )
     has_names = not is_unlabelled or bool(expected and expected.issubset(given))
     names = column_names(given) if has_names else numbered_names(len(given))
+    if len(frame) <= FEW_CELLS and all(map(_is_plain, kinds := frame.dtypes.tolist())):
+        # Taking each column out of a frame takes far longer than converting a few cells.
+        listed = zip(names, kinds, frame.to_numpy(object).T.tolist(), strict=True)
+        return Table(name, names, {n: _listed(k, v) for n, k, v in listed}, has_names=has_names)
     columns = dict(zip(names, (column for _, column in frame.items()), strict=True))
     thin = {n: c.array for n, c in columns.items() if _omits_zeros(c.dtype)}
     dense = {n: _typed(c, is_whole=n in expected) for n, c in columns.items() if n not in thin}
@@ -118,6 +128,16 @@ def _from_pandas(frame: pd.DataFrame, name: str, expected: frozenset[str]) -> Ta
         names = column_names([*table.columns, *thin])
     matrix = _matrix(list(thin.values()), len(frame)) if thin else None
     return replace(table, columns=names, matrix=matrix, has_names=has_names)
+
+
+def _is_plain(dtype: Any) -> bool:
+    return isinstance(dtype, pd.StringDtype) or (isinstance(dtype, np.dtype) and dtype in _PLAIN)
+
+
+def _listed(dtype: Any, values: list[Any]) -> pa.ChunkedArray:
+    if isinstance(dtype, pd.StringDtype):
+        values = [value if isinstance(value, str) else "" for value in values]
+    return cells_of(values)
 
 
 def _omits_zeros(dtype: Any) -> bool:
