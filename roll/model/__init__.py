@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
+from rolltune.roll.atomic import replacing
 from rolltune.roll.data.columns.feature_reader import FeatureReader
 from rolltune.roll.data.columns.labels import read_later_labels
 from rolltune.roll.data.columns.schema import Schema
-from rolltune.roll.data.encoding.encodings import CategoricalEncoding
 from rolltune.roll.data.encoding.preprocessing import Surprises
 from rolltune.roll.data.readers import read_batches
 from rolltune.roll.data.tables.frames import table_from_data
 from rolltune.roll.data.tables.table import Table
-from rolltune.roll.errors import InputError
+from rolltune.roll.errors import InputError, os_error_as_input_error
 from rolltune.roll.model.predictor import Parts, Predictor
 from rolltune.roll.model.restore import restore
 from rolltune.roll.model.seen_rows import SeenRows
@@ -95,6 +95,21 @@ class Model:
         """
         return self.flags(self.decision_function(rows))
 
+    def export(self, file: str | PathLike[str]) -> Path:
+        """Write the model as one ONNX file, as `rolltune export` does, and return its path.
+
+        Raises:
+            InputError: ONNX cannot express a part of the model, or the file cannot be written.
+            RolltuneError: The file would not give the model's scores.
+        """
+        from rolltune.roll.model.export import exported
+
+        about = {"method": self.method, "label": self.label, "positive_label": self.positive_label}
+        content = exported(self.inputs, self.predictor, self.threshold, about)
+        with os_error_as_input_error(f"Cannot write {file}"), replacing(Path(file)) as new:
+            new.write_bytes(content)
+        return Path(file)
+
     def flags(self, scores: np.ndarray) -> np.ndarray:
         """1 for each of `decision_function`'s scores that is above the threshold, and else 0."""
         return (scores > self.threshold).astype(int)
@@ -117,9 +132,7 @@ class Model:
 
     def reader(self) -> FeatureReader:
         """A new reader of a table's features."""
-        columns = self.predictor.preprocessor.columns
-        levels = {c.name: c.known for c in columns if isinstance(c, CategoricalEncoding)}
-        return FeatureReader(self.inputs, levels)
+        return FeatureReader(self.inputs, self.predictor.preprocessor.known_levels)
 
     def surprises(self) -> Surprises:
         """A new counter of the categories that training never saw."""

@@ -32,14 +32,18 @@ def range_knots(scores: np.ndarray) -> np.ndarray:
     return np.tile(np.quantile(scores.astype(np.float64), [0.002, 0.998]), (2, 1))
 
 
+def merged_knots(knots: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The knots with ties merged. A tie would make a jump, where rounding could change a lot."""
+    distinct, ties = np.unique(knots[0], return_inverse=True)
+    return distinct, np.bincount(ties, knots[1]) / np.bincount(ties)
+
+
 def on_common_scale(scores: np.ndarray, knots: np.ndarray) -> np.ndarray:
     """Map scores to the common scale, by interpolating between the knots.
 
     Past the outer knots the result grows logarithmically, which limits the effect of outliers.
     """
-    # Tied knots are merged. They would make a jump, where rounding could change the result a lot.
-    distinct, ties = np.unique(knots[0], return_inverse=True)
-    levels = np.bincount(ties, knots[1]) / np.bincount(ties)
+    distinct, levels = merged_knots(knots)
     excess = scores - scores.clip(distinct[0], distinct[-1])
     beyond = excess / (np.ptp(distinct) or 1) * np.ptp(knots[1])
     return np.interp(scores, distinct, levels) + np.sign(beyond) * np.log1p(np.abs(beyond))

@@ -23,7 +23,7 @@ from rolltune.roll.scorers import OWN_SCORER
 # Format 2 adds text, derived features, category codes, bags, members with encodings of their own,
 # `seen_rows` and more about each column.
 FORMAT_VERSION = 2
-_DESCRIPTION, _WEIGHTS = "model.json", "weights.safetensors"
+FILES = _DESCRIPTION, _WEIGHTS = "model.json", "weights.safetensors"
 
 
 class _Description(BaseModel):

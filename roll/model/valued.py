@@ -28,8 +28,9 @@ class Valued:
         return self.combined(self.member.scores(features), features)
 
     def combined(self, member_scores: np.ndarray, features: Features) -> np.ndarray:
-        values = features.frame[self.valuation.column].to_numpy()
-        return self.log_odds(member_scores) + self.valuation.term(values)
+        term = self.valuation.term(features.values(self.valuation.column))
+        # As a scorer's. A logarithm's last bit differs between machines, and must not decide a tie.
+        return (self.log_odds(member_scores) + term).astype(np.float32).astype(np.float64)
 
     def log_odds(self, member_scores: np.ndarray) -> np.ndarray:
         return on_common_scale(member_scores, np.array(self.valuation.knots))

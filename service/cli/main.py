@@ -12,6 +12,7 @@ from rolltune.roll.errors import RolltuneError
 from rolltune.service.cli import (
     dashboard,
     demo,
+    export,
     inspect,
     jobs,
     predict,
@@ -40,6 +41,7 @@ for command in (
     predict.predict,
     saved_model.evaluate,
     saved_model.recalibrate,
+    export.export,
     serve.serve,
     dashboard.dashboard,
     demo.demo,

@@ -29,6 +29,7 @@ def isolate_environment():
         if name.startswith(("ROLLTUNE_", "RAY_", "MLFLOW_")):
             del os.environ[name]
     os.environ.update(MLFLOW_DISABLE_TELEMETRY="true", MLFLOW_MODEL_CATALOG_URI="")
+    os.environ.update(ORT_DISABLE_TELEMETRY="1")
 
 
 def environment(home, **extra):

@@ -10,20 +10,20 @@ from scipy import sparse
 
 # Saved models depend on these four. The n-grams of words come first, and then those of characters.
 BUCKETS = 1 << 20
-_MOST_CHARACTERS = 10_000
+MOST_CHARACTERS = 10_000
 # Scripts that put no spaces between words. Each of their characters counts as a word.
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_TOKEN = rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+|[^\w\s]"
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_TOKEN = rf"[{UNSPACED}]|[^\W{UNSPACED}]+|[^\w\s]"
 
 # Letters that touch a digit are part of a code.
-_WORD = re.compile(rf"[{_UNSPACED}]|(?<![^\W_])[^\W\d_{_UNSPACED}]{{2,}}(?![^\W_])")
+_WORD = re.compile(rf"[{UNSPACED}]|(?<![^\W_])[^\W\d_{UNSPACED}]{{2,}}(?![^\W_])")
 _SAMPLED, _FEWEST_DIFFERENT_WORDS = 300, 20
 
 
 def words_per_text(texts: pd.Index) -> float:
     """The mean number of words in a sample, or 0 if they are only a fixed few, as in ORD-EU-17."""
     sample = texts[:: len(texts) // _SAMPLED + 1]
-    words = [word for text in sample for word in _WORD.findall(text[:_MOST_CHARACTERS])]
+    words = [word for text in sample for word in _WORD.findall(text[:MOST_CHARACTERS])]
     return len(words) / len(sample) if len(set(words)) > _FEWEST_DIFFERENT_WORDS else 0
 
 
@@ -50,7 +50,7 @@ class Corpus:
         from sklearn.preprocessing import normalize
 
         settings = {"n_features": BUCKETS // 2, "binary": True, "norm": None, "dtype": np.float32}
-        texts = [text[:_MOST_CHARACTERS].casefold() for text in self._texts]
+        texts = [text[:MOST_CHARACTERS].casefold() for text in self._texts]
         words = HashingVectorizer(token_pattern=_TOKEN, ngram_range=(1, 2), **settings)
         characters = HashingVectorizer(analyzer="char_wb", ngram_range=(3, 4), **settings)
         # Words recur, so cutting up each distinct one is much faster than cutting up each text.

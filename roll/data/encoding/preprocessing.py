@@ -11,6 +11,7 @@ from scipy import sparse
 
 from rolltune.roll.caching import cached_apart
 from rolltune.roll.data.columns.features import Features, Matrix
+from rolltune.roll.data.columns.levels import KnownLevels
 from rolltune.roll.data.encoding.derived import Cross, Frequency, InnerParts, TextLength
 from rolltune.roll.data.encoding.encodings import (
     FEW_INDICATORS,
@@ -85,6 +86,12 @@ class Preprocessor(BaseModel):
     @property
     def width(self) -> int:
         return self.dense_width + len(self.sparse_scales)
+
+    @property
+    def known_levels(self) -> dict[str, KnownLevels]:
+        return {
+            c.name: c.known for c, _ in self.layout.others if isinstance(c, CategoricalEncoding)
+        }
 
     @property
     def code_columns(self) -> tuple[int, ...]:

@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-_ALWAYS_MISSING = frozenset(
+ALWAYS_MISSING = frozenset(
     {"", "?", "n/a", "#n/a", "<na>", "nan", "nat", "null", "<null>", "(null)", "\\n"}
     | {"#value!", "#div/0!", "#ref!", "#name?", "#num!", "#null!"}
 )
 # In a text column these extra spellings may be real values: NA for Namibia, or "none".
-MISSING_SPELLINGS = _ALWAYS_MISSING | {"na", "n.a.", "none", "nil", "missing", "-", "--", "."}
+MISSING_SPELLINGS = ALWAYS_MISSING | {"na", "n.a.", "none", "nil", "missing", "-", "--", "."}
 MISSING_SPELLINGS |= {"\N{EN DASH}", "\N{EM DASH}"}
 
 # A float holds every whole number below this.
@@ -132,7 +132,7 @@ def normalised(text: str) -> str:
 def _plain(text: str) -> str:
     text = normalised(text)
     # "Nan" and "Nat" are names, and Nan is a province too.
-    if text.lower() in _ALWAYS_MISSING and text not in ("Nan", "Nat"):
+    if text.lower() in ALWAYS_MISSING and text not in ("Nan", "Nat"):
         return ""
     if text.lower() in ("true", "false"):
         return text.lower()

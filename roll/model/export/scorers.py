@@ -1,0 +1,67 @@
+"""Each scorer's formula in a graph. A new kind of scorer is listed in `_FORMULAS`.
+
+A formula is from features, (rows, width), to scores, (rows, 1), which are rounded to float32.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rolltune.roll.errors import InputError
+from rolltune.roll.model.export.graph import Tensor
+from rolltune.roll.model.export.trees import tree_scores
+from rolltune.roll.scorers import HIDDEN_LAYER, OWN_SCORER, ScorerPack
+from rolltune.roll.scorers.embedding import EMBEDDED, EmbeddedPack
+from rolltune.roll.scorers.narrowing import NarrowedPack
+from rolltune.roll.scorers.trees import TREES
+
+
+def scorer_scores(features: Tensor, scorer: ScorerPack) -> Tensor:
+    if isinstance(scorer, NarrowedPack):
+        narrowing = scorer.narrowing
+        narrow = [features.columns(narrowing.columns), _linear(features, narrowing.linear)]
+        return scorer_scores(features.graph.joined(narrow), scorer.inner)
+    if scorer.kind not in _FORMULAS:
+        what = "your own scorer" if scorer.kind == OWN_SCORER else f"the scorer {scorer.kind!r}"
+        raise InputError(
+            f"It uses {what}, which has no ONNX form. Export another of the job's models, or "
+            "serve this one from Python."
+        )
+    return _FORMULAS[scorer.kind](features, scorer)
+
+
+def _weight(scorer: ScorerPack, name: str) -> np.ndarray:
+    return scorer.weights[name][0].astype(np.float64)
+
+
+def _affine(features: Tensor, scorer: ScorerPack) -> Tensor:
+    return features @ _weight(scorer, "linear")[:, None] + _weight(scorer, "bias")
+
+
+def _linear(features: Tensor, scorer: ScorerPack) -> Tensor:
+    return _affine(features, scorer).rounded()
+
+
+def _network(features: Tensor, scorer: ScorerPack) -> Tensor:
+    hidden, bias, output = (_weight(scorer, name) for name in HIDDEN_LAYER)
+    active = (features @ hidden.T + bias).apply("Relu")
+    return (_affine(features, scorer) + active @ output[:, None]).rounded()
+
+
+def _embedded(features: Tensor, scorer: EmbeddedPack) -> Tensor:
+    embedding, network = scorer.parts
+    if embedding.projection.size:
+        low, high = embedding.ramp_low, embedding.ramp_high
+        ramps = ((features.columns(embedding.ramp_column) - low) / (high - low)).clip(0, 1)
+        added = (ramps - embedding.ramp_centre) @ embedding.projection.astype(np.float64)
+        features = features.graph.joined([features, added.rounded()])
+    return _network(features, network)
+
+
+_FORMULAS: dict[str, Callable[[Tensor, Any], Tensor]] = {
+    "linear": _linear,
+    "network": _network,
+    EMBEDDED: _embedded,
+    TREES: lambda features, scorer: tree_scores(features, scorer.text()),
+}
