@@ -11,8 +11,12 @@ import pandas as pd
 
 from rolltune.roll.data.columns.strays import Doubt
 from rolltune.roll.errors import InputError
-from rolltune.roll.model import Model, scores_and_notices
+from rolltune.roll.model import Model, review_frame
 from rolltune.roll.model.model_io import load_model
+from rolltune.roll.model.review import Asked
+
+# The signature's params, with their defaults. MLflow has no null, so a `top` of 0 is every row.
+PARAMS: dict[str, Any] = {"probability": False, "reasons": 0, "top": 0}
 
 
 @dataclass(frozen=True)
@@ -20,14 +24,15 @@ class _Predictor:
     model: Model
 
     def predict(self, rows: Any, params: Any = None) -> pd.DataFrame:
-        scores, notices = scores_and_notices(self.model, rows)
+        given, notices = PARAMS | (params or {}), list[str]()
+        asked = Asked(given["probability"], given["reasons"], given["top"] or None)
+        answers = review_frame(self.model, rows, asked, notices)
         # Whoever calls a served model never sees its warnings.
         if doubts := [notice for notice in notices if isinstance(notice, Doubt)]:
             raise InputError(f"The rows are refused, since they might be misread. {doubts[0]}")
         for notice in notices:
             warnings.warn(notice, stacklevel=2)
-        index = rows.index if isinstance(rows, pd.DataFrame) else None
-        return pd.DataFrame({"score": scores, "prediction": self.model.flags(scores)}, index)
+        return answers
 
     def get_raw_model(self) -> Model:
         return self.model

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rolltune.roll.atomic import replacing
 from rolltune.roll.data.columns.feature_reader import FeatureReader
@@ -18,8 +19,12 @@ from rolltune.roll.data.readers import read_batches
 from rolltune.roll.data.tables.frames import table_from_data
 from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError, os_error_as_input_error
+from rolltune.roll.model.average_row import LevelShares
+from rolltune.roll.model.contributions import Explainer
 from rolltune.roll.model.predictor import Parts, Predictor
+from rolltune.roll.model.probability_curve import ProbabilityCurve
 from rolltune.roll.model.restore import restore
+from rolltune.roll.model.review import Asked, Batch, Review, Reviewer
 from rolltune.roll.model.seen_rows import SeenRows
 from rolltune.roll.roc.target import Target
 
@@ -49,6 +54,8 @@ class Model:
             predict.
         value: The column that says what catching each row is worth, if any. The scores then rank
             by likelihood and value together.
+        probability_curve: What turns scores into probabilities. A model in format 1 has none.
+        level_shares: How common each category and gap was in training, for reasons.
     """
 
     method: str
@@ -69,6 +76,8 @@ class Model:
     seen_rows: SeenRows | None = None
     weight: str | None = None
     value: str | None = None
+    probability_curve: ProbabilityCurve | None = None
+    level_shares: LevelShares | None = None
 
     def decision_function(self, rows: Any) -> np.ndarray:
         """A score for each row, (rows,). Higher means positive; it is not a probability.
@@ -83,10 +92,10 @@ class Model:
         Raises:
             InputError: The rows cannot be read, or lack a column that the model needs.
         """
-        scores, notices = scores_and_notices(self, rows)
-        for notice in notices:
-            warnings.warn(notice, stacklevel=2)
-        return scores
+        notices: list[str] = []
+        scores = [scores for _, _, scores in self.scored(tables_of(self, rows), notices)]
+        _warn(notices)
+        return np.concatenate(scores)
 
     def predict(self, rows: Any) -> np.ndarray:
         """1 for each row that scores above the threshold, and 0 for the others.
@@ -110,14 +119,42 @@ class Model:
             new.write_bytes(content)
         return Path(file)
 
+    def predict_proba(self, rows: Any) -> np.ndarray:
+        """Each row's probability of each class, (rows, 2), with the positive class second.
+
+        `rows` is as for `decision_function`, whose order the probabilities keep.
+
+        Raises:
+            InputError: As there, or the model is from version 0.1.0 and was not recalibrated.
+        """
+        positive = _curve(self).probabilities(self.decision_function(rows))
+        return np.column_stack([1 - positive, positive])
+
+    def review(
+        self, rows: Any, *, probability: bool = False, reasons: int = 0, top: int | None = None
+    ) -> pd.DataFrame:
+        """The columns that `rolltune predict` writes. A data frame's rows keep their index.
+
+        Args:
+            rows: As for `decision_function`.
+            probability: Whether to add the column `probability`.
+            reasons: How many of `reason_1`, ... to add. Flagged rows get them, or all of `top`.
+            top: Give only so many rows, the highest first, with their `row` numbers from 1.
+
+        Raises:
+            InputError: As for `predict_proba`, or a count is out of range.
+        """
+        notices: list[str] = []
+        frame = review_frame(self, rows, Asked(probability, reasons, top), notices)
+        _warn(notices)
+        return frame
+
     def flags(self, scores: np.ndarray) -> np.ndarray:
         """1 for each of `decision_function`'s scores that is above the threshold, and else 0."""
         return (scores > self.threshold).astype(int)
 
-    def scored(
-        self, tables: Iterable[Table], notices: list[str]
-    ) -> Iterator[tuple[Table, np.ndarray]]:
-        """Yield each batch of a table with its scores, and append any warnings to `notices`.
+    def scored(self, tables: Iterable[Table], notices: list[str]) -> Iterator[Batch]:
+        """Yield each batch of a table with its features and scores, and add warnings to `notices`.
 
         `notices` is complete only when the iterator is exhausted.
         """
@@ -127,7 +164,7 @@ class Model:
             features = reader.read(table)
             surprises.add(features)
             notices += table.notices
-            yield table, self.predictor.scores(features)
+            yield table, features, self.predictor.scores(features)
         notices += reader.notices() + surprises.notices()
 
     def reader(self) -> FeatureReader:
@@ -159,14 +196,44 @@ class Model:
         return table
 
 
-def scores_and_notices(model: Model, rows: Any) -> tuple[np.ndarray, list[str]]:
-    """Score a `Table`, or rows in any form that `Model.decision_function` takes."""
-    tables: Iterable[Table]
+def tables_of(model: Model, rows: Any) -> Iterable[Table]:
+    """A `Table`, or rows in any form that `Model.decision_function` takes, in batches."""
     if isinstance(rows, str | PathLike):
-        tables = read_batches(Path(rows), expected=model.inputs.names)
-    elif isinstance(rows, Table):
-        tables = [rows]
-    else:
-        tables = [table_from_data(rows, "The table", model.inputs.names)]
-    notices: list[str] = []
-    return np.concatenate([scores for _, scores in model.scored(tables, notices)]), notices
+        return read_batches(Path(rows), expected=model.inputs.names)
+    if isinstance(rows, Table):
+        return [rows]
+    return [table_from_data(rows, "The table", model.inputs.names)]
+
+
+def reviews(
+    model: Model, tables: Iterable[Table], asked: Asked, notices: list[str]
+) -> Iterator[Review]:
+    """The model's answers for a table's rows. `notices` is as for `Model.scored`."""
+    curve = _curve(model) if asked.probability else None
+    explainer = None
+    if asked.reasons:
+        explainer = Explainer(model.predictor, model.inputs, model.level_shares)
+    reviewer = Reviewer(asked, model.inputs, model.flags, curve, explainer)
+    return reviewer.reviews(model.scored(tables, notices))
+
+
+def review_frame(model: Model, rows: Any, asked: Asked, notices: list[str]) -> pd.DataFrame:
+    found = list(reviews(model, tables_of(model, rows), asked, notices))
+    parts = [review.columns() for review in found]
+    columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    index = rows.index[found[0].numbers - 1] if isinstance(rows, pd.DataFrame) else None
+    return pd.DataFrame(columns, index)
+
+
+def _curve(model: Model) -> ProbabilityCurve:
+    if model.probability_curve is None:
+        raise InputError(
+            "probability: This model is from version 0.1.0, and has no probabilities. Recalibrate "
+            "it on new rows of both classes: rolltune recalibrate MODEL_DIR FILE --out DIR."
+        )
+    return model.probability_curve
+
+
+def _warn(notices: list[str]) -> None:
+    for notice in notices:
+        warnings.warn(notice, stacklevel=3)

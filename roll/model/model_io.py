@@ -13,7 +13,9 @@ from rolltune.roll.data.columns.schema import Schema
 from rolltune.roll.data.encoding.preprocessing import Preprocessor
 from rolltune.roll.errors import InputError
 from rolltune.roll.model import Model
+from rolltune.roll.model.average_row import LevelShares
 from rolltune.roll.model.predictor import Parts, Predictor, Valuation
+from rolltune.roll.model.probability_curve import ProbabilityCurve
 from rolltune.roll.model.restore import restore
 from rolltune.roll.model.seen_rows import SeenRows
 from rolltune.roll.model.valued import unvalued
@@ -51,6 +53,8 @@ class _Description(BaseModel):
     weight: str | None = None
     value: str | None = None
     valuation: Valuation | None = None
+    probability_curve: ProbabilityCurve | None = None
+    level_shares: LevelShares | None = None
     # For a user's own scorer: its seed, and its scores of fixed rows, which identify its code.
     scorer_seed: int = 0
     probe_scores: list[float] = []

@@ -1,4 +1,4 @@
-"""Writing a model's scores and predictions as CSV, batch by batch."""
+"""Writing a model's answers as CSV, batch by batch."""
 
 import csv
 import re
@@ -6,12 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TextIO
 
-from rolltune.roll.data.tables.cells import as_text
 from rolltune.roll.data.tables.table import Table
-from rolltune.roll.errors import InputError
-from rolltune.roll.model import Model
+from rolltune.roll.model import Model, reviews
+from rolltune.roll.model.review import Asked
 
-_OWN_COLUMNS = "score", "prediction"
 _FORMULA_START = tuple("=+-@\t\r\n\uff1d\uff0b\uff0d\uff20")
 _NUMBER = re.compile(r"[-+]\d+([.,]\d+)?([eE][-+]?\d+)?")
 # A spreadsheet may split cells at these characters, so a formula could begin after one of them.
@@ -20,27 +18,25 @@ _AFTER_A_SEPARATOR = re.compile(r"""([;\t\r\n][ "]*+)(?=[-=+@])""")
 
 @dataclass
 class Written:
+    """The counts are of the rows in the output."""
+
     rows: int = 0
     flagged: int = 0
     notices: list[str] = field(default_factory=list)
 
 
-def write_predictions(
-    model: Model, tables: Iterable[Table], keep: list[str], out: TextIO
-) -> Written:
-    """Write each row's score and prediction to `out`, after the input columns named in `keep`."""
+def write_predictions(model: Model, tables: Iterable[Table], asked: Asked, out: TextIO) -> Written:
     writer, written = csv.writer(out, lineterminator="\n"), Written()
-    for table, scores in model.scored(tables, written.notices):
-        names = [table.find(reference, "--keep") for reference in keep]
-        if clashes := [name for name in names if name in _OWN_COLUMNS]:
-            raise InputError(f"--keep: The output has a column {clashes[0]!r} of its own.")
+    for review in reviews(model, tables, asked, written.notices):
+        columns = review.columns()
         if not written.rows:
-            writer.writerow([*map(as_plain_text, names), *_OWN_COLUMNS])
-        kept = (map(as_plain_text, as_text(table.cells(name)).to_pylist()) for name in names)
-        flags = model.flags(scores)
-        writer.writerows(zip(*kept, scores.tolist(), flags.tolist(), strict=True))
-        written.rows += len(flags)
-        written.flagged += int(flags.sum())
+            writer.writerow(map(as_plain_text, columns))
+        cells = (
+            map(as_plain_text, c) if c.dtype == object else c.tolist() for c in columns.values()
+        )
+        writer.writerows(zip(*cells, strict=True))
+        written.rows += len(review.flags)
+        written.flagged += int(review.flags.sum())
     return written
 
 

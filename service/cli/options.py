@@ -12,7 +12,9 @@ By = Annotated[
 ]
 Prevalence = Annotated[
     float | None,
-    Option(metavar="P", help="The real share of positives, for precision and alerts per 1,000."),
+    Option(
+        metavar="P", help="The real share of positives, for probabilities, precision and alerts."
+    ),
 ]
 AsJson = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace a job's output in --out.")]

@@ -20,6 +20,15 @@ def predict(
     keep: Annotated[
         str | None, Option(metavar="COL,COL", help="Columns to copy to the output, such as an id.")
     ] = None,
+    probability: Annotated[
+        bool, Option("--probability", help="Add each row's probability of being positive.")
+    ] = False,
+    reasons: Annotated[
+        int, Option(metavar="N", help="Add the N columns that raised a flagged row's score most.")
+    ] = 0,
+    top: Annotated[
+        int | None, Option(metavar="N", help="Write only the N highest rows, with their numbers.")
+    ] = None,
     sheet: options.Sheet = None,
     header: options.Header = None,
     decimal: options.Decimal = None,
@@ -31,24 +40,28 @@ def predict(
     Writes `score` (higher means positive) and `prediction` (1 or 0) for each row, in order.
 
     \b
-    Example:
+    Examples:
       rolltune predict results/models/roll new.csv --keep payment_id --out scores.csv
+      rolltune predict results/models/roll new.csv --top 100 --reasons 3 --out queue.csv
     """
     if out.exists() and file.exists() and out.samefile(file):
         raise InputError(f"--out: {out} is the input file, which would be lost.")
     from rolltune.roll.data.readers import read_batches
     from rolltune.roll.model.model_io import load_model
     from rolltune.roll.model.predictions import write_predictions
+    from rolltune.roll.model.review import Asked
     from rolltune.tuners.spec import Reading
 
+    asked = Asked(probability, reasons, top, options.listed_names(keep) or ())
     reading = Reading.parse(options.reading(sheet, header, decimal, date_order, encoding))
     model = load_model(model_dir)
     tables = read_batches(file, reading.read_options, expected=model.columns)
     with os_error_as_input_error(f"--out: Cannot write {out}"), _atomic_output(out) as output:
-        written = write_predictions(model, tables, options.listed_names(keep) or [], output)
+        written = write_predictions(model, tables, asked, output)
     for notice in written.notices:
         print(f"Warning: {notice}", file=sys.stderr)
-    print(f"Flagged {written.flagged:,} of {written.rows:,} rows. Wrote {out}.", file=sys.stderr)
+    rows = f"the {written.rows:,} highest" if top else f"{written.rows:,}"
+    print(f"Flagged {written.flagged:,} of {rows} rows. Wrote {out}.", file=sys.stderr)
 
 
 @contextmanager

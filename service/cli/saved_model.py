@@ -57,6 +57,7 @@ def recalibrate(
         float | None, Option(help="Confidence that the target is met. Default: unchanged.")
     ] = None,
     threshold: options.Threshold = None,
+    prevalence: options.Prevalence = None,
     sheet: options.Sheet = None,
     header: options.Header = None,
     decimal: options.Decimal = None,
@@ -66,6 +67,7 @@ def recalibrate(
     """Give a saved model a new threshold, with no training.
 
     The rows must be ones that the model never trained on. For --fpr, negatives are enough.
+    With enough rows of both classes, its probabilities are fitted anew too.
 
     \b
     Example:
@@ -80,7 +82,11 @@ def recalibrate(
     from rolltune.tuners.verdict.deployed import RecalibrationSpec, recalibrate_model
 
     reading = options.reading(sheet, header, decimal, date_order, encoding)
-    rule = {"confidence": confidence, "threshold": threshold or "guaranteed"}
+    rule = {
+        "confidence": confidence,
+        "threshold": threshold or "guaranteed",
+        "prevalence": prevalence,
+    }
     spec = RecalibrationSpec.parse({"fpr": fpr, "tpr": tpr} | rule | reading)
     before = load_model(model_dir)
     table = read_table(file, options=spec.read_options, expected=before.columns)
@@ -96,3 +102,9 @@ def recalibrate(
     promise = sentences.promise(model.guaranteed, model.target, model.confidence)
     change = f"{model.threshold:.4g} in place of {before.threshold:.4g}"
     display.output.print(f"Wrote {out}, with the threshold {change}. {promise}")
+    if (curve := model.probability_curve) is None:
+        display.output.print("It has no probabilities, which take rows of both classes.")
+    elif curve != before.probability_curve:
+        display.output.print(
+            f"Its probabilities are new, for a prevalence of {curve.prevalence:.3g}."
+        )

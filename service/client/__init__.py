@@ -211,7 +211,8 @@ class Client(SweepCalls):
         `rows` is a pandas or polars data frame, an Arrow table or a list of dicts. `options` are
         the request's other keys: `dataset`, an uploaded table's id, in place of `rows`; `method`,
         by default the job's best; and `sheet`, `header`, `decimal` and `date_order`, for reading
-        the rows.
+        the rows. `probability=True` adds `probabilities`, and `reasons=N` a list of `reasons` for
+        each row. `top=N` keeps only the highest rows, with their numbers in `rows`.
         """
         body = options | {"rows": None if rows is None else _records(rows)}
         return self._api.json("POST", route_to("jobs", job_id, "predict"), json=body)
@@ -231,8 +232,8 @@ class Client(SweepCalls):
         """Write a copy of a model with a new threshold into `folder`, and return that path.
 
         The threshold is set on `dataset`, an uploaded table's id. `options` are `fpr` or `tpr`,
-        `confidence`, `threshold` (its kind), and the reading options of `predict`. Any warnings are
-        written to `warnings.txt`. Raises `InputError` unless the folder is new or empty.
+        `confidence`, `threshold` (its kind), `prevalence`, and the reading options of `predict`.
+        Any warnings go to `warnings.txt`. Raises `InputError` unless the folder is new or empty.
         """
         route = route_to("jobs", job_id, "models", method, "recalibrate")
         return self._unpack(folder, "POST", route, json=options | {"dataset": dataset})

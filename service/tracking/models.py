@@ -13,7 +13,7 @@ from mlflow.entities import LoggedModel, LoggedModelOutput, LoggedModelStatus
 from mlflow.entities.model_registry import ModelVersion
 from mlflow.exceptions import MlflowException
 from mlflow.models import Model, ModelSignature
-from mlflow.types import ColSpec, Schema
+from mlflow.types import ColSpec, ParamSchema, ParamSpec, Schema
 from mlflow.types.schema import AnyType
 
 from rolltune.roll.model.model_io import load_model
@@ -25,6 +25,12 @@ from rolltune.tuners.results import Advice
 
 _CHAMPION, _DESCRIPTION = "champion", "MLmodel"
 _OUTPUTS = Schema([ColSpec("double", "score"), ColSpec("long", "prediction")])
+_PARAMS = ParamSchema(
+    [
+        ParamSpec(name, "boolean" if isinstance(default, bool) else "long", default)
+        for name, default in mlflow_model.PARAMS.items()
+    ]
+)
 
 
 class JobModels:
@@ -132,6 +138,6 @@ def _signature(folder: Path) -> ModelSignature:
     inputs = load_model(folder).inputs
     if inputs.sparse:
         # MLflow would check sparse columns one by one, and make them dense.
-        return ModelSignature(None, _OUTPUTS)
+        return ModelSignature(None, _OUTPUTS, _PARAMS)
     columns = [ColSpec(AnyType(), c.name, required=not c.optional) for c in inputs.columns]
-    return ModelSignature(Schema([*columns]), _OUTPUTS)
+    return ModelSignature(Schema([*columns]), _OUTPUTS, _PARAMS)

@@ -10,8 +10,9 @@ from pydantic import BaseModel
 
 from rolltune.roll.data.readers import read_table
 from rolltune.roll.data.tables.table import Table
-from rolltune.roll.model import Model, scores_and_notices
+from rolltune.roll.model import Model, reviews
 from rolltune.roll.model.model_io import load_model, save_model
+from rolltune.roll.model.review import Asked
 from rolltune.service.archives import zipped
 from rolltune.service.store.jobs import CheckedJob
 from rolltune.service.store.stores import Stores
@@ -26,12 +27,19 @@ from rolltune.tuners.verdict.deployed import (
 
 
 class Predictions(BaseModel):
-    """For each row in order, its score (higher means positive) and 1 or 0 by the threshold."""
+    """For each row in order, its score (higher means positive) and 1 or 0 by the threshold.
+
+    `probabilities` and `reasons` are there if they were asked for. With `top`, the lists are of the
+    highest rows, whose numbers from 1 are in `rows`.
+    """
 
     method: str
     threshold: float
     scores: list[float]
     predictions: list[int]
+    probabilities: list[float] | None = None
+    reasons: list[list[str]] | None = None
+    rows: list[int] | None = None
     warnings: list[str]
 
 
@@ -44,7 +52,7 @@ def check_job(stores: Stores, spec: Spec) -> CheckedJob:
 
 
 def predict(
-    stores: Stores, folder: Path, rows: str | list[dict[str, Any]], reading: Reading
+    stores: Stores, folder: Path, rows: str | list[dict[str, Any]], reading: Reading, asked: Asked
 ) -> str:
     """Score `rows`, which are records or a data set's id, and return `Predictions` as JSON.
 
@@ -58,14 +66,18 @@ def predict(
             (file := Path(stage, "rows.json")).write_text(json.dumps(rows))
             options = replace(reading.read_options, encoding=None)
             table = read_table(file, "rows", options, expected=model.columns)
-    scores, warnings = scores_and_notices(model, table)
+    warnings: list[str] = []
+    (review,) = reviews(model, [table], asked, warnings)
     return Predictions(
         method=model.method,
         threshold=model.threshold,
-        scores=scores.tolist(),
-        predictions=model.flags(scores).tolist(),
+        scores=review.scores.tolist(),
+        predictions=review.flags.tolist(),
+        probabilities=None if review.probabilities is None else review.probabilities.tolist(),
+        reasons=review.reasons,
+        rows=review.numbers.tolist() if asked.top else None,
         warnings=warnings,
-    ).model_dump_json()
+    ).model_dump_json(exclude_none=True)
 
 
 def evaluate(stores: Stores, folder: Path, dataset_id: str, spec: EvaluationSpec) -> Evaluation:

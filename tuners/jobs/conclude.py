@@ -6,12 +6,15 @@ import numpy as np
 
 from rolltune.roll.errors import RolltuneError
 from rolltune.roll.model import Model
+from rolltune.roll.model.average_row import LevelShares, level_shares
 from rolltune.roll.model.seen_rows import SeenRows
 from rolltune.tuners.jobs.by_trial import by_trial
 from rolltune.tuners.jobs.candidates import Candidates
+from rolltune.tuners.jobs.explanation import explanation
 from rolltune.tuners.jobs.judging import Judged, outer_tests, period_of, single_test
 from rolltune.tuners.jobs.operating_points import operating_points
 from rolltune.tuners.jobs.output import JobOutput
+from rolltune.tuners.jobs.probabilities import delivered_curve, reliability
 from rolltune.tuners.jobs.search_warnings import search_warnings
 from rolltune.tuners.preparation import cautions
 from rolltune.tuners.preparation.fingerprint import fingerprint
@@ -44,7 +47,8 @@ def conclude(job: PreparedJob, scheduler: Scheduler) -> JobOutput:
     )
     test, scores, best = judged.rows, dict(judged.scores), delivered.best_among(judged.scores)
     seen, widening = SeenRows.of(job.problem.rows.features), OUTER_FOLD_WIDENING if is_pooled else 1
-    models = {method: _model(job, tuning, delivered, method, seen) for method in scores}
+    shares = level_shares(job.problem.rows.features, job.problem.rows.weights)
+    models = {method: _model(job, tuning, delivered, method, seen, shares) for method in scores}
     figures = partial(
         model_figures, rows=test, prevalence=spec.prevalence, seed=spec.seed, widening=widening
     )
@@ -61,6 +65,7 @@ def conclude(job: PreparedJob, scheduler: Scheduler) -> JobOutput:
     )
     (average,) = (point for point in points if (point.kind, point.rate) == ("average", target.rate))
     warnings += cautions.costly_margin(best, results[best], average, target, job.calibration)
+    ranked = {method: models[method] for method in delivered.ranked if method in models}
     output = JobOutput(
         spec=spec,
         data=job.data.model_copy(update={"test_rows": len(test), "judged_rows": len(test)}),
@@ -73,6 +78,7 @@ def conclude(job: PreparedJob, scheduler: Scheduler) -> JobOutput:
         if is_pooled
         else [],
         chosen_in_folds=None if judged.chosen is None else figures(models[best], judged.chosen),
+        explanation=explanation(ranked, best, test, reliability(job, scheduler, judged, best)),
         warnings=job.warnings + warnings,
         versions=versions(),
         table_name=job.table_name,
@@ -87,7 +93,12 @@ def conclude(job: PreparedJob, scheduler: Scheduler) -> JobOutput:
 
 
 def _model(
-    job: PreparedJob, tuning: Tuning, delivered: Candidates, method: str, seen: SeenRows
+    job: PreparedJob,
+    tuning: Tuning,
+    delivered: Candidates,
+    method: str,
+    seen: SeenRows,
+    shares: LevelShares,
 ) -> Model:
     spec, best = job.spec, tuning.searches[method].best
     assert best is not None
@@ -108,6 +119,10 @@ def _model(
         inputs=job.inputs,
         predictor=delivered.predictors[method],
         seen_rows=seen,
+        probability_curve=delivered_curve(job, tuning, delivered, method).as_stated(
+            spec.prevalence
+        ),
+        level_shares=shares,
     )
 
 

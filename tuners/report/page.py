@@ -9,6 +9,7 @@ from rolltune.tuners.methods import BASELINE
 from rolltune.tuners.report import charts, sentences
 from rolltune.tuners.report.axes import Axis
 from rolltune.tuners.report.importance import importances
+from rolltune.tuners.report.reliability import reliability
 from rolltune.tuners.results import CURRENT_MODEL, Comparison, Result
 from rolltune.tuners.results.output_folder import MODELS, RESULT
 from rolltune.tuners.results.record import JobRecord
@@ -47,6 +48,7 @@ def render_report(record: JobRecord) -> str:
         differences=Axis.around("", [0, *(x for c in record.comparisons for x in (c.low, c.high))]),
         roc=charts.roc(record, featured),
         class_scores=[charts.class_scores(record, method) for method in central],
+        reliability=reliability(record),
         progress=charts.progress(record, trials, featured),
         progress_on_test=charts.progress_on_test(record, featured),
         parameters={m: list(charts.parameters(record, m, trials[m])) for m in explored},

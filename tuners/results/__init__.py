@@ -222,6 +222,35 @@ class Advice(_Record):
     reason: str
 
 
+class ReliabilityBin(_Record):
+    """Test rows of similar `probability`, and their `observed` share of positives, with its 95%
+    interval."""
+
+    rows: int
+    probability: float
+    observed: float
+    low: float
+    high: float
+
+
+class LinearWeight(_Record):
+    """What a `term` of a column, such as "each 1 more" or "is DE", adds to the score."""
+
+    column: str
+    term: str
+    weight: float
+
+
+class Explanation(_Record):
+    """The best model's `reliability` and leading `columns`, each with its share of the
+    contributions. `weights` are the leading ones of `linear_method`, if the job has one."""
+
+    reliability: list[ReliabilityBin]
+    columns: dict[str, float]
+    linear_method: str | None
+    weights: list[LinearWeight]
+
+
 class MlflowLink(_Record):
     experiment_id: str
     run_id: str
@@ -246,6 +275,7 @@ class Result(_Record):
     operating_points: list[OperatingPoint] = []
     outer_folds: list[OuterFold] = []
     chosen_in_folds: Figures | None = None
+    explanation: Explanation | None = None
     warnings: list[str]
     versions: dict[str, str] = {}
     mlflow: MlflowLink | None = None

@@ -13,6 +13,7 @@ from rolltune.tuners.preparation import cautions
 from rolltune.tuners.results import Evaluation
 from rolltune.tuners.spec import Objective, Reading, Share, Text, ThresholdKind
 from rolltune.tuners.verdict.figures import model_figures
+from rolltune.tuners.verdict.new_probabilities import with_new_probabilities
 
 
 class EvaluationSpec(Reading):
@@ -21,12 +22,13 @@ class EvaluationSpec(Reading):
 
 
 class RecalibrationSpec(Reading):
-    """A new threshold. An omitted target or confidence keeps the model's."""
+    """A new threshold. An omitted target, confidence or prevalence keeps the model's."""
 
     fpr: Share | None = None
     tpr: Share | None = None
     confidence: Share | None = None
     threshold: ThresholdKind = "guaranteed"
+    prevalence: Share | None = None
 
     def target(self, model: Model) -> Target:
         given = self.model_dump(include={"fpr", "tpr"}, exclude_none=True)
@@ -64,11 +66,18 @@ def evaluate_model(model: Model, table: Table, spec: EvaluationSpec) -> Evaluati
 def recalibrate_model(
     model: Model, table: Table, spec: RecalibrationSpec
 ) -> tuple[Model, list[str]]:
-    """The model with a threshold from the table's rows of the limited class, and any warnings."""
+    """The model with a threshold from the table's rows of the limited class, and any warnings.
+
+    If the table has both classes, its probabilities may be new too.
+    """
     target, confidence = spec.target(model), spec.confidence or model.confidence
     limited = target.limits_positives
     rows, warnings = _labelled_rows(model, table, by=None)
     _require(limited, f"A threshold for {target}", rows, model, table)
+    were_seen = bool(_seen_part(model, table, rows))
+    model, doubts = with_new_probabilities(
+        model, rows, table.name, spec.prevalence, were_seen=were_seen
+    )
     rows = rows.take(rows.positive == limited)
     scores = model.predictor.scores(rows.features)
     if spec.threshold == "average":
@@ -84,7 +93,7 @@ def recalibrate_model(
     lacks_groups = model.group is not None and rows.groups is None
     guaranteed = threshold.guaranteed and not seen and not lacks_groups
     model = replace(model, target=target, confidence=confidence, threshold=threshold.value)
-    return replace(model, guaranteed=guaranteed, recalibrated_on=table.origin), warnings
+    return replace(model, guaranteed=guaranteed, recalibrated_on=table.origin), warnings + doubts
 
 
 def _labelled_rows(model: Model, table: Table, by: str | None) -> tuple[Rows, list[str]]:

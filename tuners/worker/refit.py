@@ -34,7 +34,7 @@ def refit(
     )
 
     scorers: _Scorers = {}
-    if is_member or is_bagged or needs_unseen or params.get("patience"):
+    if is_single:
         scorers = {n: train(folds.validation(n).training, params) for n in range(folds.count)}
     if rounds := [scorer.rounds for scorer in scorers.values() if isinstance(scorer, TreePack)]:
         # The remaining models have no rows to stop by.
@@ -49,8 +49,10 @@ def refit(
             return DIVERGED
 
     kept = [None, *numbers[: _MOST_BAGGED * is_bagged]]
-    held_out = _held_out(folds, scorers, threads) if is_member else None
-    unseen = _unseen(folds, scorers, kept) if needs_unseen else None
+    held_out = _held_out(folds, scorers, threads) if is_member or is_bagged else None
+    unseen = (
+        _unseen(folds, scorers, kept) if needs_unseen or (is_single and not is_bagged) else None
+    )
     if any(
         s is not None and not np.isfinite(s[problem.fold >= 0]).all() for s in (held_out, unseen)
     ):
@@ -58,7 +60,13 @@ def refit(
     members: list[Predictor] = [
         EncodedPredictor(folds.validation(n).preprocessor, scorers[n]) for n in kept
     ]
-    return Fitted((Bag(members) if is_bagged else members[0]).parts(), held_out, unseen)
+    return Fitted(
+        (Bag(members) if is_bagged else members[0]).parts(),
+        held_out if is_member else None,
+        unseen if needs_unseen else None,
+        # A bag is the mean of the folds' models, so their scores are near enough to its scale.
+        curve_scores=held_out if is_bagged else unseen,
+    )
 
 
 def _held_out(folds: Folds, scorers: _Scorers, threads: int) -> np.ndarray:

@@ -66,12 +66,14 @@ class Fitted(_Placed):
     """A refit's predictor, and each tuning row's out-of-fold score if the job needs that.
 
     `held_out` is for combiners, as the folds' models gave it. `unseen` is for the threshold, on the
-    predictor's own scale. A row that is in no fold has NaN.
+    predictor's own scale. `curve_scores` are for the probabilities. A row that is in no fold has
+    NaN.
     """
 
     parts: Parts
     held_out: np.ndarray | None = None
     unseen: np.ndarray | None = None
+    curve_scores: np.ndarray | None = None
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import Field, model_validator
 
 from rolltune.roll.errors import suggest
+from rolltune.roll.model.review import MOST_REASONS, Asked
 from rolltune.service.api.context import Context, ServiceContext
 from rolltune.service.api.routes.jobs import attachment, stored_result
 from rolltune.service.api.routes.parameters import ZIP, SucceededJob, example
@@ -26,12 +27,17 @@ router = APIRouter(prefix="/v1/jobs/{job_id}", tags=["models"])
 class PredictionRequest(Reading):
     """The rows to score: either `rows`, as objects keyed by column name, or a `dataset` id.
 
-    `method` chooses the model, and defaults to the job's best method.
+    `method` chooses the model, and defaults to the job's best method. `probability` adds each
+    row's probability, `reasons` up to so many for each flagged row, and `top` keeps only so many of
+    the highest rows.
     """
 
     rows: list[dict[str, Any]] | None = Field(default=None, min_length=1)
     dataset: Text | None = None
     method: Text | None = None
+    probability: bool = False
+    reasons: int = Field(default=0, ge=0, le=MOST_REASONS)
+    top: int | None = Field(default=None, ge=1)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -71,7 +77,8 @@ async def predict(
     """Score rows with one of a job's models, as `rolltune predict` does."""
     folder = await run_in_threadpool(_folder, job.id, request.method, context)
     rows, reading = request.rows or request.dataset, _as_base(Reading, request)
-    content = await context.forks.call(table_work.predict, folder, rows, reading)
+    asked = Asked(request.probability, request.reasons, request.top)
+    content = await context.forks.call(table_work.predict, folder, rows, reading, asked)
     return Response(content, media_type="application/json")
 
 

@@ -18,6 +18,7 @@ from rolltune.roll import InputError
 from rolltune.roll.data.readers import read_table
 from rolltune.roll.data.tables.frames import as_json_records, table_from_data
 from rolltune.roll.model.model_io import load_model, save_model
+from rolltune.roll.model.review import Asked
 from rolltune.service.work import table_work
 from rolltune.tuners import tune
 from rolltune.tuners.preparation.prepare import prepare_job
@@ -180,7 +181,7 @@ def test_files(folder, door, tmp_path):
 def test_the_predict_routes_json(folder, door):
     def score(_model, rows):
         sent = json.dumps(as_json_records(IN_MEMORY[door](rows)), allow_nan=False)
-        answer = json.loads(table_work.predict(None, folder, json.loads(sent), Reading()))
+        answer = json.loads(table_work.predict(None, folder, json.loads(sent), Reading(), Asked()))
         assert answer["warnings"] == []
         return answer["scores"]
 

@@ -9,6 +9,7 @@ from rolltune.roll import InputError
 from rolltune.roll.data import readers
 from rolltune.roll.data.readers import read_batches, text
 from rolltune.roll.model.predictions import write_predictions
+from rolltune.roll.model.review import Asked
 from rolltune.tuners import tune
 from support.files import FORMATS
 from support.tables import payments
@@ -32,7 +33,7 @@ def small_blocks(monkeypatch):
 def predicted(model, folder, content, keep=()):
     (folder / "new").write_bytes(content)
     out = io.StringIO()
-    written = write_predictions(model, read_batches(folder / "new"), list(keep), out)
+    written = write_predictions(model, read_batches(folder / "new"), Asked(keep=keep), out)
     return list(csv.reader(io.StringIO(out.getvalue()))), written
 
 
@@ -56,7 +57,7 @@ def test_a_file_is_scored_as_it_is_read_and_past_the_limits(model, tmp_path, mon
     monkeypatch.setenv("ROLLTUNE_MAX_ROWS", "100")
     monkeypatch.setenv("ROLLTUNE_MAX_BYTES", "1000")
     X.to_csv(tmp_path / "new", index=False)
-    sizes = [len(scores) for _, scores in model.scored(read_batches(tmp_path / "new"), [])]
+    sizes = [len(scores) for _, _, scores in model.scored(read_batches(tmp_path / "new"), [])]
     assert sum(sizes) == 600 and max(sizes) < 100
 
 

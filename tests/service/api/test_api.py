@@ -3,6 +3,7 @@ import re
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
+import pandas as pd
 import polars as pl
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
@@ -20,6 +21,7 @@ from support.product import (
     comparable,
     detail,
     read_output,
+    run,
     wait_for,
 )
 from support.tables import payments, prepared
@@ -201,6 +203,24 @@ def test_events_tell_each_trial_once_and_resume_anywhere(server, api, small_job)
     assert sorted(trials, key=lambda trial: trial["number"]) == list(api.trials(job_id))
     for place in (0, 4, len(live) - 1):
         assert list(api.events(job_id, after=live[place]["id"])) == live[place + 1 :]
+
+
+def test_predict_gives_the_commands_review_queue(
+    api, small_job, finished, local_run, payments_csv, home
+):
+    asked = {"probability": True, "reasons": 2, "top": 20, "method": "roll"}
+    queue = api.predict(finished, dataset=small_job["dataset"], **asked)
+    flags = ["--probability", "--reasons", "2", "--top", "20", "--out", "queue.csv"]
+    done = run(home, "predict", local_run / "models" / "roll", payments_csv, *flags)
+    assert "Flagged 20 of the 20 highest rows" in done.stderr
+    written = pd.read_csv(home.parent / "queue.csv", na_filter=False)
+    assert list(written) == ["row", "score", "prediction", "probability", "reason_1", "reason_2"]
+    rows = zip(*map(queue.get, ("rows", "scores", "predictions", "probabilities")), strict=True)
+    expected = [[*row, *why, ""][:6] for row, why in zip(rows, queue["reasons"], strict=True)]
+    assert written.to_numpy().tolist() == expected
+    assert not api.predict(finished, payments()[:1]).keys() & {"rows", "probabilities", "reasons"}
+    with pytest.raises(InputError, match="top"):
+        api.predict(finished, payments()[:1], top=0)
 
 
 def test_predict_gives_the_saved_models_scores(api, small_job, finished, local_run):

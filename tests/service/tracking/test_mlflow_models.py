@@ -56,6 +56,13 @@ def test_each_methods_model_loads_and_scores_raw_rows(logged, local_run, test_ro
             )
 
 
+def test_a_models_params_ask_for_a_review_queue(logged, local_run, test_rows):
+    (rows, scores), params = test_rows, {"probability": True, "reasons": 2, "top": 5}
+    queue = mlflow.pyfunc.load_model(logged["roll"].model_uri).predict(rows, params)
+    assert queue["row"].tolist() == [*scores["roll"].nlargest(5).index + 1]
+    assert queue.equals(load_model(local_run / "models" / "roll").review(rows, **params))
+
+
 def test_mlflow_serves_a_model(store, logged, test_rows):
     (rows, scores), port = test_rows, free_port(0, "port")
     command = [ROLLTUNE.with_name("mlflow"), "models", "serve", "-m", logged["roll"].model_uri]

@@ -27,6 +27,9 @@ import pandas
 from rolltune.service.mlflow_model import _load_pyfunc
 rows = pandas.read_csv(sys.argv[3])
 print([_load_pyfunc(model).predict(rows)["score"].tolist() for model in sys.argv[4:]])
+for loaded in map(_load_pyfunc, sys.argv[4:]):
+    params = {"probability": bool(loaded.model.probability_curve), "reasons": 1, "top": 1}
+    assert "=" in loaded.predict(rows, params)["reason_1"].item()
 """
 
 
