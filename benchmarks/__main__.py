@@ -23,7 +23,7 @@ GROUPS = {
     "search": ("profiles", "batches", "tuning", "slides"),
     "learning": ("quality", "small_tables", "long_table"),
     "judging": ("verdicts", "procedure"),
-    "soundness": ("noise", "promises"),
+    "soundness": ("noise", "promises", "monitoring"),
     "sweeping": ("many_jobs",),
     "service": ("faults", "load", "heavy", "scale"),
 }

@@ -16,15 +16,17 @@ from rolltune.roll.model.model_io import load_model
 from rolltune.roll.model.review import Asked
 
 # The signature's params, with their defaults. MLflow has no null, so a `top` of 0 is every row.
-PARAMS: dict[str, Any] = {"probability": False, "reasons": 0, "top": 0}
+PARAMS: dict[str, Any] = {"probability": False, "reasons": 0, "top": 0, "monitor": False}
 
 
 @dataclass(frozen=True)
 class _Predictor:
     model: Model
 
-    def predict(self, rows: Any, params: Any = None) -> pd.DataFrame:
+    def predict(self, rows: Any, params: Any = None) -> pd.DataFrame | dict[str, Any]:
         given, notices = PARAMS | (params or {}), list[str]()
+        if given["monitor"]:
+            return self.model.monitor(rows).model_dump(mode="json")
         asked = Asked(given["probability"], given["reasons"], given["top"] or None)
         answers = review_frame(self.model, rows, asked, notices)
         # Whoever calls a served model never sees its warnings.

@@ -18,6 +18,9 @@ from rolltune.roll.data.encoding.preprocessing import Surprises
 from rolltune.roll.data.readers import read_batches
 from rolltune.roll.data.tables.frames import table_from_data
 from rolltune.roll.data.tables.table import Table
+from rolltune.roll.drift.alert_count import AlertCount
+from rolltune.roll.drift.findings import Drift
+from rolltune.roll.drift.summary import Summary
 from rolltune.roll.errors import InputError, os_error_as_input_error
 from rolltune.roll.model.average_row import LevelShares
 from rolltune.roll.model.contributions import Explainer
@@ -56,6 +59,7 @@ class Model:
             by likelihood and value together.
         probability_curve: What turns scores into probabilities. A model in format 1 has none.
         level_shares: How common each category and gap was in training, for reasons.
+        summary: What `monitor` compares new rows with. A model in format 1 has none.
     """
 
     method: str
@@ -78,6 +82,7 @@ class Model:
     value: str | None = None
     probability_curve: ProbabilityCurve | None = None
     level_shares: LevelShares | None = None
+    summary: Summary | None = None
 
     def decision_function(self, rows: Any) -> np.ndarray:
         """A score for each row, (rows,). Higher means positive; it is not a probability.
@@ -153,23 +158,37 @@ class Model:
         """1 for each of `decision_function`'s scores that is above the threshold, and else 0."""
         return (scores > self.threshold).astype(int)
 
+    def monitor(self, rows: Any) -> Drift:
+        """Compare new rows with training's, as `rolltune monitor` does. They need no labels.
+
+        The answer has the fields of that command's JSON, such as `drifted` and `columns`. `rows` is
+        as for `decision_function`.
+
+        Raises:
+            InputError: The rows cannot be read, or the model has no `summary`.
+        """
+        return drift_of(self, tables_of(self, rows))
+
     def scored(self, tables: Iterable[Table], notices: list[str]) -> Iterator[Batch]:
         """Yield each batch of a table with its features and scores, and add warnings to `notices`.
 
         `notices` is complete only when the iterator is exhausted.
         """
         reader, surprises = self.reader(), self.surprises()
+        alerts = AlertCount(self.summary, self.threshold)
         for table in tables:
             table = self._named(table)
             features = reader.read(table)
             surprises.add(features)
             notices += table.notices
-            yield table, features, self.predictor.scores(features)
-        notices += reader.notices() + surprises.notices()
+            alerts.add(table, scores := self.predictor.scores(features))
+            yield table, features, scores
+        notices += reader.notices() + surprises.notices() + alerts.notices()
 
-    def reader(self) -> FeatureReader:
+    def reader(self, *, is_lenient: bool = False) -> FeatureReader:
         """A new reader of a table's features."""
-        return FeatureReader(self.inputs, self.predictor.preprocessor.known_levels)
+        levels = self.predictor.preprocessor.known_levels
+        return FeatureReader(self.inputs, levels, is_lenient=is_lenient)
 
     def surprises(self) -> Surprises:
         """A new counter of the categories that training never saw."""
@@ -194,6 +213,22 @@ class Model:
                     f"That can only be the label, but it is not. {error}"
                 ) from error
         return table
+
+
+def drift_of(model: Model, tables: Iterable[Table]) -> Drift:
+    """Compare a table's batches with the model's summary."""
+    from rolltune.roll.drift.watch import Watch
+
+    if model.summary is None:
+        raise InputError(
+            "This model has no summary of its training rows to compare with: version 0.1.0 kept "
+            "none. `rolltune recalibrate`, on labelled rows of both classes, gives it one."
+        )
+    reader, scores = model.reader(is_lenient=True), model.predictor.scores
+    watch = Watch(
+        model.method, model.summary, model.inputs, reader, scores, model.threshold, model.group
+    )
+    return watch.compare(map(model._named, tables))
 
 
 def tables_of(model: Model, rows: Any) -> Iterable[Table]:

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from rolltune.roll.data.columns.schema import Schema
 from rolltune.roll.data.encoding.preprocessing import Preprocessor
+from rolltune.roll.drift.summary import Summary
 from rolltune.roll.errors import InputError
 from rolltune.roll.model import Model
 from rolltune.roll.model.average_row import LevelShares
@@ -50,6 +51,7 @@ class _Description(BaseModel):
     member_preprocessors: dict[str, int] = {}
     other_preprocessors: list[Preprocessor] = []
     seen_rows: SeenRows | None = None
+    summary: Summary | None = None
     weight: str | None = None
     value: str | None = None
     valuation: Valuation | None = None

@@ -226,6 +226,22 @@ class Client(SweepCalls):
         route = route_to("jobs", job_id, "models", method, "evaluate")
         return self._api.json("POST", route, json=options | {"dataset": dataset})
 
+    def monitor(
+        self, job_id: str, method: str, dataset: str, *, report: Place | None = None, **options: Any
+    ) -> Json:
+        """Compare new rows with a model's training rows, as `rolltune monitor --json` does.
+
+        `dataset` is an uploaded table's id, and `options` are the reading options of `predict`. A
+        page with plots is written to the file `report`, if one is named.
+        """
+        route = route_to("jobs", job_id, "models", method, "monitor")
+        request = options | {"dataset": dataset, "report": report is not None}
+        page = (drift := self._api.json("POST", route, json=request)).pop("report")
+        if report is not None:
+            with os_error_as_input_error(f"report: Cannot write {report}"):
+                Path(report).write_text(page, "utf-8")
+        return drift
+
     def recalibrate(
         self, job_id: str, method: str, dataset: str, folder: Place, **options: Any
     ) -> Path:

@@ -10,12 +10,14 @@ from pydantic import BaseModel
 
 from rolltune.roll.data.readers import read_table
 from rolltune.roll.data.tables.table import Table
+from rolltune.roll.drift.findings import Drift
 from rolltune.roll.model import Model, reviews
 from rolltune.roll.model.model_io import load_model, save_model
 from rolltune.roll.model.review import Asked
 from rolltune.service.archives import zipped
 from rolltune.service.store.jobs import CheckedJob
 from rolltune.service.store.stores import Stores
+from rolltune.tuners.report.drift_page import render_drift
 from rolltune.tuners.results import Evaluation
 from rolltune.tuners.spec import Reading, Spec
 from rolltune.tuners.verdict.deployed import (
@@ -41,6 +43,16 @@ class Predictions(BaseModel):
     reasons: list[list[str]] | None = None
     rows: list[int] | None = None
     warnings: list[str]
+
+
+class MonitoringSpec(Reading):
+    report: bool = False
+
+
+class Monitoring(Drift):
+    """What `rolltune monitor --json` prints, with the page's HTML as `report` on request."""
+
+    report: str | None = None
 
 
 def add_dataset(stores: Stores, staged: Path, name: str) -> str:
@@ -83,6 +95,14 @@ def predict(
 def evaluate(stores: Stores, folder: Path, dataset_id: str, spec: EvaluationSpec) -> Evaluation:
     model = load_model(folder)
     return evaluate_model(model, _table(stores, model, dataset_id, spec), spec)
+
+
+def monitor(stores: Stores, folder: Path, dataset_id: str, spec: MonitoringSpec) -> Monitoring:
+    model = load_model(folder)
+    drift = model.monitor(table := _table(stores, model, dataset_id, spec))
+    return Monitoring(
+        **dict(drift), report=render_drift(drift, table.name) if spec.report else None
+    )
 
 
 def recalibrate(stores: Stores, folder: Path, dataset_id: str, spec: RecalibrationSpec) -> bytes:

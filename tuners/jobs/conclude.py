@@ -16,6 +16,7 @@ from rolltune.tuners.jobs.operating_points import operating_points
 from rolltune.tuners.jobs.output import JobOutput
 from rolltune.tuners.jobs.probabilities import delivered_curve, reliability
 from rolltune.tuners.jobs.search_warnings import search_warnings
+from rolltune.tuners.jobs.summaries import with_summaries
 from rolltune.tuners.preparation import cautions
 from rolltune.tuners.preparation.fingerprint import fingerprint
 from rolltune.tuners.preparation.prepare import PreparedJob
@@ -49,6 +50,7 @@ def conclude(job: PreparedJob, scheduler: Scheduler) -> JobOutput:
     seen, widening = SeenRows.of(job.problem.rows.features), OUTER_FOLD_WIDENING if is_pooled else 1
     shares = level_shares(job.problem.rows.features, job.problem.rows.weights)
     models = {method: _model(job, tuning, delivered, method, seen, shares) for method in scores}
+    models = with_summaries(models, job, delivered, judged)
     figures = partial(
         model_figures, rows=test, prevalence=spec.prevalence, seed=spec.seed, widening=widening
     )

@@ -12,6 +12,7 @@ from rolltune.roll.roc.thresholds import Threshold, calibrate, calibration_minim
 from rolltune.tuners.preparation import cautions
 from rolltune.tuners.results import Evaluation
 from rolltune.tuners.spec import Objective, Reading, Share, Text, ThresholdKind
+from rolltune.tuners.verdict.expectations import with_new_summary
 from rolltune.tuners.verdict.figures import model_figures
 from rolltune.tuners.verdict.new_probabilities import with_new_probabilities
 
@@ -78,7 +79,7 @@ def recalibrate_model(
     model, doubts = with_new_probabilities(
         model, rows, table.name, spec.prevalence, were_seen=were_seen
     )
-    rows = rows.take(rows.positive == limited)
+    every_row, rows = rows, rows.take(rows.positive == limited)
     scores = model.predictor.scores(rows.features)
     if spec.threshold == "average":
         threshold = Threshold(on_average(scores, target), guaranteed=False)
@@ -93,6 +94,8 @@ def recalibrate_model(
     lacks_groups = model.group is not None and rows.groups is None
     guaranteed = threshold.guaranteed and not seen and not lacks_groups
     model = replace(model, target=target, confidence=confidence, threshold=threshold.value)
+    model, more = with_new_summary(model, every_row, spec.prevalence, were_seen=were_seen)
+    doubts += more
     return replace(model, guaranteed=guaranteed, recalibrated_on=table.origin), warnings + doubts
 
 

@@ -30,10 +30,18 @@ class FeatureReader:
     """Reads a table by a schema, whole or batch by batch. No column changes its kind.
 
     Training's decimal marks and date orders apply, unless the file's own cells prove different
-    ones. `levels` holds each categorical column's levels in training.
+    ones. `levels` holds each categorical column's levels in training. A column that is mostly
+    unreadable is refused, unless the reader `is_lenient`.
     """
 
-    def __init__(self, schema: Schema, levels: Mapping[str, Collection[str]] | None = None) -> None:
+    def __init__(
+        self,
+        schema: Schema,
+        levels: Mapping[str, Collection[str]] | None = None,
+        *,
+        is_lenient: bool = False,
+    ) -> None:
+        self._is_lenient = is_lenient
         self._formats = {column.name: column for column in schema.columns}
         self._sparse = schema.sparse
         self._levels = {
@@ -48,7 +56,7 @@ class FeatureReader:
 
     def read(self, table: Table) -> Features:
         names = [*self._formats, *self._sparse]
-        found = {name: column for name in names if (column := _column_of(table, name))}
+        found = {name: column for name in names if (column := column_of(table, name))}
         optional = {name for name, known in self._formats.items() if known.optional}
         if missing := [name for name in names if name not in found and name not in optional]:
             raise InputError(
@@ -112,7 +120,8 @@ class FeatureReader:
             return known.read_categories(table, column)
         values, strays = known.read(table, column)
         if strays.any():
-            _refuse_if_mostly_strays(table, known, column, values, strays)
+            if not self._is_lenient:
+                _refuse_if_mostly_strays(table, known, column, values, strays)
             self._strays.add(table, column, known.noun, strays)
         if known.zone and (doubt := _zone_doubt(known, column, notation.sample(column))):
             self._notices.setdefault((name, "zone"), doubt)
@@ -153,7 +162,7 @@ class FeatureReader:
         return factor
 
 
-def _column_of(table: Table, name: str) -> str | None:
+def column_of(table: Table, name: str) -> str | None:
     """The column of that name. Where card is null in every record, it stands for card.country."""
     if found := table.match(name):
         return found

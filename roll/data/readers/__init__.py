@@ -48,14 +48,14 @@ def read_table(
         batches, size = [], 0
         for batch in _batches(source):
             batches.append(batch)
-            size += _size(batch)
+            size += size_in_bytes(batch)
             rows = batch.rows_before + len(batch)
             source.limits.check("rows", rows, source.name)
             # A column that first appears in a late batch is filled in for all the earlier rows.
             source.check_size(2 * rows * len(batch.dense))
             source.limits.check("bytes", size, source.name)
         assert source.file_hash is not None
-        table = _joined(batches).without_margin()
+        table = joined(batches).without_margin()
         return replace(table, file_hash=source.file_hash.result(), part=source.part)
 
 
@@ -68,13 +68,13 @@ def read_batches(
         # The first batch settles how numbers and dates are written, so it is a large one.
         while size < _FIRST_BATCH and (batch := next(batches, None)) is not None:
             first.append(batch)
-            size += _size(batch)
-        yield _joined(first)
+            size += size_in_bytes(batch)
+        yield joined(first)
         first.clear()
         yield from batches
 
 
-def _size(batch: Table) -> int:
+def size_in_bytes(batch: Table) -> int:
     stored = 0 if batch.matrix is None else 12 * batch.matrix.nnz + batch.matrix.indptr.nbytes
     return stored + sum(cells.nbytes for cells in batch.dense.values())
 
@@ -106,7 +106,7 @@ def _parsed(source: Source) -> Iterator[Table]:
     return next(f for f in _TEXT_FORMATS if f.recognises(head, source.suffix)).read(text)
 
 
-def _joined(batches: list[Table]) -> Table:
+def joined(batches: list[Table]) -> Table:
     """Concatenate batches, with the last one's columns: JSON and LIBSVM may add columns late."""
     last, matrix = batches[-1], None
     dense = {

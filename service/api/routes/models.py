@@ -1,4 +1,4 @@
-"""A job's models: downloading, predicting, evaluating and recalibrating."""
+"""A job's models: downloading, predicting, evaluating, monitoring and recalibrating."""
 
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -50,6 +50,12 @@ class EvaluationRequest(EvaluationSpec):
     dataset: Text
 
 
+class MonitoringRequest(table_work.MonitoringSpec):
+    """With `report`, the answer also holds a page with plots."""
+
+    dataset: Text
+
+
 class RecalibrationRequest(RecalibrationSpec):
     dataset: Text
 
@@ -97,6 +103,17 @@ async def evaluate(
     """Evaluate a model on an uploaded data set of new labelled rows."""
     spec = _as_base(EvaluationSpec, request)
     return await context.forks.call(table_work.evaluate, folder, request.dataset, spec)
+
+
+@router.post("/models/{method}/monitor")
+async def monitor(
+    request: Annotated[MonitoringRequest, example("New rows", {"dataset": "DATASET"})],
+    folder: ModelFolder,
+    context: Context,
+) -> table_work.Monitoring:
+    """Compare an uploaded data set with the model's training rows. It needs no labels."""
+    spec = _as_base(table_work.MonitoringSpec, request)
+    return await context.forks.call(table_work.monitor, folder, request.dataset, spec)
 
 
 @router.post("/models/{method}/recalibrate", response_class=Response, **ZIP)

@@ -20,7 +20,7 @@ def test_the_examples_work(server, small_job, finished):
             if answer.status_code == 202:
                 # Otherwise it would run beside the next tests.
                 server.api.post(f"{answer.headers['Location']}/cancel").raise_for_status()
-    assert len(statuses) == 7 and set(statuses.values()) <= {200, 201, 202}, statuses
+    assert len(statuses) == 8 and set(statuses.values()) <= {200, 201, 202}, statuses
 
 
 def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(

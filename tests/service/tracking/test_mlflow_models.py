@@ -63,6 +63,13 @@ def test_a_models_params_ask_for_a_review_queue(logged, local_run, test_rows):
     assert queue.equals(load_model(local_run / "models" / "roll").review(rows, **params))
 
 
+def test_a_logged_model_monitors_its_rows(logged, test_rows):
+    rows, model = test_rows[0], mlflow.pyfunc.load_model(logged["cslr"].model_uri)
+    assert not model.predict(rows, params={"monitor": True})["drifted"]
+    worst = model.predict(rows.assign(age="old"), params={"monitor": True})["columns"][0]
+    assert (worst["name"], worst["cause"]) == ("age", "unreadable")
+
+
 def test_mlflow_serves_a_model(store, logged, test_rows):
     (rows, scores), port = test_rows, free_port(0, "port")
     command = [ROLLTUNE.with_name("mlflow"), "models", "serve", "-m", logged["roll"].model_uri]

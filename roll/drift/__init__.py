@@ -1,0 +1,1 @@
+"""Watching a deployed model: a summary of its table, and how later rows differ from that."""
