@@ -14,6 +14,7 @@ from rolltune.service.settings import Settings
 from rolltune.service.store.stores import Stores
 from rolltune.service.work.forks import Forks
 from rolltune.service.work.searcher_pool import SearcherPool
+from rolltune.service.work.warm_models import WarmModels
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class ServiceContext:
     stores: Stores
     forks: Forks
     searchers: SearcherPool
+    models: WarmModels
     pools: Pools
     runner: Runner
     mlflow_ui: str | Path | None

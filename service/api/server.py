@@ -24,6 +24,7 @@ from rolltune.service.store.stores import Stores, open_stores
 from rolltune.service.tracking.processes import start_mirror, start_ui
 from rolltune.service.work.forks import Forks
 from rolltune.service.work.searcher_pool import SearcherPool
+from rolltune.service.work.warm_models import WarmModels
 from rolltune.tuners.child_process import ChildProcess
 from rolltune.tuners.executors.ray.cluster import private_folder
 from rolltune.tuners.logs import log_level
@@ -80,6 +81,7 @@ def running_service(
             stores,
             Forks(settings),
             stack.enter_context(closing(SearcherPool(settings))),
+            stack.enter_context(closing(WarmModels(settings))),
             pools,
             stack.enter_context(Runner(stores, pools)),
             mlflow_ui or settings.remote_mlflow_ui,

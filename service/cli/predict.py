@@ -1,14 +1,12 @@
 """`rolltune predict`."""
 
 import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import Annotated
 
 from typer import Argument, Option
 
+from rolltune.roll.atomic import replacing
 from rolltune.roll.errors import InputError, os_error_as_input_error
 from rolltune.service.cli import options
 
@@ -56,26 +54,13 @@ def predict(
     reading = Reading.parse(options.reading(sheet, header, decimal, date_order, encoding))
     model = load_model(model_dir)
     tables = read_batches(file, reading.read_options, expected=model.columns)
-    with os_error_as_input_error(f"--out: Cannot write {out}"), _atomic_output(out) as output:
+    with (
+        os_error_as_input_error(f"--out: Cannot write {out}"),
+        replacing(out) as new,
+        new.open("w", encoding="utf-8", newline="") as output,
+    ):
         written = write_predictions(model, tables, asked, output)
     for notice in written.notices:
         print(f"Warning: {notice}", file=sys.stderr)
     rows = f"the {written.rows:,} highest" if top else f"{written.rows:,}"
     print(f"Flagged {written.flagged:,} of {rows} rows. Wrote {out}.", file=sys.stderr)
-
-
-@contextmanager
-def _atomic_output(out: Path) -> Iterator[TextIO]:
-    """Open a file that replaces `out` only on success, so an error keeps the earlier output."""
-    # A pipe or a device such as /dev/stdout must be written through, not replaced.
-    is_device = out.absolute().parent in (Path("/dev"), Path("/dev/fd"))
-    if (out.exists() and not out.is_file()) or is_device:
-        with out.open("w", encoding="utf-8", newline="") as file:
-            yield file
-        return
-    out = out.resolve()
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".writing-", dir=out.parent) as stage:
-        with Path(stage, out.name).open("w", encoding="utf-8", newline="") as file:
-            yield file
-        Path(stage, out.name).replace(out)

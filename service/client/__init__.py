@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
+from rolltune.roll.atomic import replacing
 from rolltune.roll.errors import InputError, os_error_as_input_error
 from rolltune.service.archives import unzip
 from rolltune.service.client.sweeps import SweepCalls
@@ -204,6 +205,16 @@ class Client(SweepCalls):
         Raises `InputError` if the folder is neither new nor empty, or the job has no such model.
         """
         return self._unpack(folder, "GET", route_to("jobs", job_id, "models", method))
+
+    def export(self, job_id: str, method: str, file: Place) -> Path:
+        """Write one method's model as an ONNX file, as `rolltune export` does, and return its path.
+
+        Raises `InputError` if ONNX cannot express the model, or the file cannot be written.
+        """
+        answer = self._api.send("GET", route_to("jobs", job_id, "models", method, "export"))
+        with os_error_as_input_error(f"Cannot write {file}"), replacing(Path(file)) as new:
+            new.write_bytes(answer.content)
+        return Path(file)
 
     def predict(self, job_id: str, rows: Any = None, **options: Any) -> Json:
         """Score rows, and return their `scores` and `predictions` (1 or 0), in order.

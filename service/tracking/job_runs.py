@@ -130,7 +130,8 @@ class JobRuns:
             return
         with self._parts.attempt(f"the model {method}"):
             models = JobModels(self._client, self.experiment_id, job.id)
-            models.log(method, self._runs.ids[method], folder, result.methods[method].best_params)
+            params = result.methods[method].best_params
+            models.log(method, self._runs.ids[method], folder, params, with_onnx=bool(name))
             if name:
                 with self._parts.attempt("the registered version"):
                     models.register(name, advise(result))

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -16,14 +17,15 @@ from mlflow.models import Model, ModelSignature
 from mlflow.types import ColSpec, ParamSchema, ParamSpec, Schema
 from mlflow.types.schema import AnyType
 
+from rolltune.roll.errors import RolltuneError
 from rolltune.roll.model.model_io import load_model
 from rolltune.service import mlflow_model
 from rolltune.service.tracking import model_code
-from rolltune.service.tracking.tags import JOB_TAG, METHOD_TAG, of_job
+from rolltune.service.tracking.tags import JOB_TAG, METHOD_TAG, NO_ONNX_TAG, of_job
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.results import Advice
 
-_CHAMPION, _DESCRIPTION = "champion", "MLmodel"
+_CHAMPION, _DESCRIPTION, _ONNX = "champion", "MLmodel", "model.onnx"
 _OUTPUTS = Schema([ColSpec("double", "score"), ColSpec("long", "prediction")])
 _PARAMS = ParamSchema(
     [
@@ -39,8 +41,19 @@ class JobModels:
         found = client.search_logged_models([experiment_id], of_job(job_id), None, len(METHODS))
         self._models = {model.tags[METHOD_TAG]: model for model in found}
 
-    def log(self, method: str, run_id: str, folder: Path, params: Mapping[str, object]) -> str:
-        """Log a method's model, unless it is logged already, and return its MLflow id."""
+    def log(
+        self,
+        method: str,
+        run_id: str,
+        folder: Path,
+        params: Mapping[str, object],
+        *,
+        with_onnx: bool = False,
+    ) -> str:
+        """Log a method's model, unless it is logged already, and return its MLflow id.
+
+        `with_onnx` adds MLflow's flavor `onnx`, which takes longer than all the rest.
+        """
         model = self._models.get(method) or self._client.create_logged_model(
             self._experiment_id,
             method,
@@ -50,7 +63,7 @@ class JobModels:
         )
         self._models[method] = model
         if model.status != LoggedModelStatus.READY:
-            self._upload(model, folder)
+            self._upload(model, folder, with_onnx)
             run = self._client.get_run(run_id)
             is_listed = run.outputs and run.outputs.model_outputs
             if run.info.lifecycle_stage == "active" and not is_listed:
@@ -93,7 +106,7 @@ class JobModels:
             model_id=model.model_id,
         )
 
-    def _upload(self, model: LoggedModel, folder: Path) -> None:
+    def _upload(self, model: LoggedModel, folder: Path, with_onnx: bool) -> None:
         files, flavor = _packaging(*model_code.requirements(folder))
         with tempfile.TemporaryDirectory() as scratch:
             stage, data = Path(scratch), f"data/{folder.name}"
@@ -101,14 +114,24 @@ class JobModels:
                 (stage / name).parent.mkdir(parents=True, exist_ok=True)
                 (stage / name).write_bytes(content)
             shutil.copytree(folder, stage / data)
+            flavors = {pyfunc.FLAVOR_NAME: flavor | {"data": data}}
             Model(
                 run_id=model.source_run_id,
                 model_id=model.model_id,
-                flavors={pyfunc.FLAVOR_NAME: flavor | {"data": data}},
+                flavors=flavors | (self._onnx_flavor(model, folder, stage) if with_onnx else {}),
                 signature=_signature(folder),
                 model_size_bytes=sum(f.stat().st_size for f in folder.rglob("*") if f.is_file()),
             ).save(stage / _DESCRIPTION)
             self._client.log_model_artifacts(model.model_id, scratch)
+
+    def _onnx_flavor(self, model: LoggedModel, folder: Path, stage: Path) -> dict[str, Any]:
+        """Export the model into `stage`. One that cannot be is still logged, with the reason."""
+        try:
+            load_model(folder).export(stage / _ONNX)
+        except RolltuneError as error:
+            self._client.set_logged_model_tags(model.model_id, {NO_ONNX_TAG: str(error)})
+            return {}
+        return {"onnx": {"data": _ONNX, "onnx_version": metadata.version("onnx"), "code": None}}
 
 
 @cache

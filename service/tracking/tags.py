@@ -2,6 +2,7 @@
 
 JOB_TAG, SWEEP_TAG, KEY_TAG = "rolltune.job", "rolltune.sweep", "rolltune.key"
 LEVEL_TAG, METHOD_TAG, ATTEMPT_TAG = "rolltune.level", "rolltune.method", "rolltune.attempt"
+NO_ONNX_TAG = "rolltune.no_onnx"
 COLOUR_TAG = "mlflow.runColor"
 
 

@@ -1,4 +1,4 @@
-"""The requests' work that reads a table. Each function runs in a fork."""
+"""The requests' work that reads a table or a model. Each function runs in a fork."""
 
 import json
 import tempfile
@@ -72,12 +72,21 @@ def predict(
     """
     model = load_model(folder)
     if isinstance(rows, str):
-        table = _table(stores, model, rows, reading)
-    else:
-        with tempfile.TemporaryDirectory() as stage:
-            (file := Path(stage, "rows.json")).write_text(json.dumps(rows))
-            options = replace(reading.read_options, encoding=None)
-            table = read_table(file, "rows", options, expected=model.columns)
+        return _predictions(model, _table(stores, model, rows, reading), asked)
+    return predict_records(model, rows, reading, asked)
+
+
+def predict_records(
+    model: Model, rows: list[dict[str, Any]], reading: Reading, asked: Asked
+) -> str:
+    with tempfile.TemporaryDirectory() as stage:
+        (file := Path(stage, "rows.json")).write_text(json.dumps(rows))
+        options = replace(reading.read_options, encoding=None)
+        table = read_table(file, "rows", options, expected=model.columns)
+    return _predictions(model, table, asked)
+
+
+def _predictions(model: Model, table: Table, asked: Asked) -> str:
     warnings: list[str] = []
     (review,) = reviews(model, [table], asked, warnings)
     return Predictions(
@@ -114,6 +123,11 @@ def recalibrate(stores: Stores, folder: Path, dataset_id: str, spec: Recalibrati
         if warnings:
             Path(stage, "warnings.txt").write_text("\n".join(warnings) + "\n", "utf-8")
         return zipped(Path(stage))
+
+
+def export(_stores: Stores, folder: Path) -> bytes:
+    with tempfile.TemporaryDirectory() as stage:
+        return load_model(folder).export(Path(stage, "model.onnx")).read_bytes()
 
 
 def _table(stores: Stores, model: Model, dataset_id: str, reading: Reading) -> Table:

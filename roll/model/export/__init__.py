@@ -6,7 +6,7 @@ always agree in every bit.
 
 from collections.abc import Mapping
 
-from google.protobuf.message import EncodeError
+from google.protobuf.message import EncodeError  # type: ignore[import-untyped]
 from onnx import helper
 
 from rolltune.roll.data.columns.schema import Schema

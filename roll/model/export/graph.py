@@ -158,7 +158,7 @@ class Graph:
         def step(_turn: Tensor, _goes_on: Tensor, left: Tensor) -> list[Tensor]:
             return [(shorter := shorten(left)).apply("Size") > 1, shorter]
 
-        carried = [(BOOL, 0), (STRING, 1)]
+        carried: list[tuple[int, int]] = [(BOOL, 0), (STRING, 1)]
         return self.node(
             "Loop", None, True, strings, body=self._body([(INT64, 0), *carried], step, carried)
         )

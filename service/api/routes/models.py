@@ -1,4 +1,4 @@
-"""A job's models: downloading, predicting, evaluating, monitoring and recalibrating."""
+"""A job's models: downloading, exporting, predicting, evaluating, monitoring and recalibrating."""
 
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -14,7 +14,7 @@ from rolltune.service.api.routes.jobs import attachment, stored_result
 from rolltune.service.api.routes.parameters import ZIP, SucceededJob, example
 from rolltune.service.archives import zipped
 from rolltune.service.store.errors import NotFound
-from rolltune.service.work import table_work
+from rolltune.service.work import table_work, warm_models
 from rolltune.tuners.results import Evaluation
 from rolltune.tuners.results.output_folder import MODELS
 from rolltune.tuners.space.strict_model import StrictModel
@@ -22,6 +22,8 @@ from rolltune.tuners.spec import Reading, Text
 from rolltune.tuners.verdict.deployed import EvaluationSpec, RecalibrationSpec
 
 router = APIRouter(prefix="/v1/jobs/{job_id}", tags=["models"])
+
+_ONNX = "application/octet-stream"
 
 
 class PredictionRequest(Reading):
@@ -84,7 +86,12 @@ async def predict(
     folder = await run_in_threadpool(_folder, job.id, request.method, context)
     rows, reading = request.rows or request.dataset, _as_base(Reading, request)
     asked = Asked(request.probability, request.reasons, request.top)
-    content = await context.forks.call(table_work.predict, folder, rows, reading, asked)
+    if request.rows and len(request.rows) <= warm_models.MOST_ROWS:
+        content = await context.models.call(
+            table_work.predict_records, folder, rows, reading, asked
+        )
+    else:
+        content = await context.forks.call(table_work.predict, folder, rows, reading, asked)
     return Response(content, media_type="application/json")
 
 
@@ -92,6 +99,16 @@ async def predict(
 def download_model(folder: ModelFolder) -> Response:
     """Download a model's folder as a zip. Unpack it to use it with `rolltune predict`."""
     return attachment(zipped(folder), folder.name)
+
+
+@router.get(
+    "/models/{method}/export", response_class=Response, responses={200: {"content": {_ONNX: {}}}}
+)
+async def export_model(folder: ModelFolder, context: Context) -> Response:
+    """Download a model as one ONNX file, as `rolltune export` writes it."""
+    content = await context.forks.call(table_work.export, folder)
+    headers = {"Content-Disposition": f'attachment; filename="{folder.name}.onnx"'}
+    return Response(content, media_type=_ONNX, headers=headers)
 
 
 @router.post("/models/{method}/evaluate")

@@ -223,6 +223,26 @@ def test_predict_gives_the_commands_review_queue(
         api.predict(finished, payments()[:1], top=0)
 
 
+def test_the_route_and_the_command_export_the_same_file(api, finished, local_run, home, tmp_path):
+    folder = local_run / "models" / "roll"
+    assert run(home, "export", folder, "--out", "command.onnx").returncode == 0
+    served = api.export(finished, "roll", tmp_path / "served.onnx")
+    assert served.read_bytes() == (home.parent / "command.onnx").read_bytes()
+    with pytest.raises(InputError, match="no model 'rol'"):
+        api.export(finished, "rol", tmp_path / "none.onnx")
+
+
+def test_predict_keeps_each_model_loaded_in_one_process(server, api, finished, local_run):
+    rows, processes = payments()[:3], set()
+    for method in ("cslr", "roll", "cslr"):
+        expected = load_model(local_run / "models" / method).decision_function(rows)
+        assert api.predict(finished, rows, method=method)["scores"] == expected.tolist()
+        with pytest.raises(InputError, match="lacks column"):
+            api.predict(finished, [{"age": 3}], method=method)
+        processes.add(frozenset(found.pid for found in server.descendants("rolltune-model")))
+    assert len(processes) == 1 and processes.pop()
+
+
 def test_predict_gives_the_saved_models_scores(api, small_job, finished, local_run):
     rows, best = payments(), api.result(finished)["best_method"]
     model = load_model(local_run / "models" / best)

@@ -109,6 +109,24 @@ def test_a_model_is_logged_and_registered_once_and_then_outlives_its_job(store, 
     assert registered.threshold == load_model(local_run / "models" / "cslr").threshold
 
 
+def test_a_model_to_register_has_its_onnx_file_or_the_reason_why_not(
+    store, logged, local_run, tmp_path
+):
+    client, folder = MlflowClient(store), local_run / "models" / "cslr"
+    assert "onnx" not in mlflow.models.Model.load(logged["cslr"].model_uri).flavors
+    clashing = shutil.copytree(folder, tmp_path / "clashing")
+    description = (folder / "model.json").read_text().replace('"amount"', '"score"')
+    (clashing / "model.json").write_text(description)
+    models, run_id = JobModels(client, "1", "another job"), logged["cslr"].source_run_id
+    whole, refused = (
+        client.get_logged_model(models.log(f.name, run_id, f, {}, with_onnx=True))
+        for f in (folder, clashing)
+    )
+    expected = load_model(folder).export(tmp_path / "cslr.onnx").read_bytes()
+    assert mlflow.onnx.load_model(whole.model_uri).SerializeToString() == expected
+    assert "'score'" in refused.tags["rolltune.no_onnx"] and refused.status == "READY"
+
+
 def test_only_the_latest_model_that_is_fit_to_deploy_is_the_champion(store, logged):
     client = MlflowClient(store)
     models, champions = JobModels(client, "1", logged["cslr"].tags["rolltune.job"]), []
