@@ -38,8 +38,7 @@ services:
       ROLLTUNE_API_TOKEN: ${ROLLTUNE_API_TOKEN:?Set it in .env}
       ROLLTUNE_DATABASE_URL: postgresql://rolltune@postgres/rolltune
       PGPASSWORD: ${POSTGRES_PASSWORD:?Set it in .env}
-      # It applies only while the cluster has a GPU.
-      ROLLTUNE_DEFAULT_GPUS: ${ROLLTUNE_DEFAULT_GPUS:-0.25}
+      ROLLTUNE_DEFAULT_GPUS: ${ROLLTUNE_DEFAULT_GPUS:-}
     ports: ["${ROLLTUNE_BIND:-127.0.0.1}:${ROLLTUNE_PORT:-8000}:8000"]
     stop_grace_period: 30s
     depends_on:

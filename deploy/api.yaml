@@ -39,6 +39,8 @@ spec:
             - {name: RAY_ADDRESS, value: "ray-head-svc:6379"}
             # A node that has lost its head starts afresh after this long, and not after a minute.
             - {name: RAY_gcs_rpc_server_reconnect_timeout_s, value: "5"}
+            # This says that the autoscaler can start GPU pods. Without the group `gpu`, delete it.
+            - {name: ROLLTUNE_DEFAULT_GPUS, value: "0.25"}
             - {name: RAY_AUTH_MODE, value: token}
             - name: RAY_AUTH_TOKEN
               valueFrom: {secretKeyRef: {name: rolltune, key: auth_token}}

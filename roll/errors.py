@@ -49,6 +49,7 @@ def quoted(names: Iterable[str]) -> str:
 
 
 def is_out_of_memory(error: Exception) -> bool:
-    # torch has an error of its own for a GPU, and only a message for the CPU.
-    signs = "out of memory", "can't allocate memory"
+    # Only torch's own allocator for a GPU has a class of error. cuBLAS and its kin allocate beside
+    # it, and fail with a status: ALLOC_FAILED, or NOT_INITIALIZED if there is no room for a handle.
+    signs = "out of memory", "can't allocate memory", "_ALLOC_FAILED", "`cublasCreate("
     return isinstance(error, MemoryError) or any(sign in str(error) for sign in signs)

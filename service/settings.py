@@ -21,7 +21,7 @@ class Settings(BaseSettings):
     database_url: str | None = None
     api_token: SecretStr | None = None
     tracking_uri: str | None = Field(default=None, validation_alias="MLFLOW_TRACKING_URI")
-    default_gpus: Gpus = 0
+    default_gpus: Gpus | None = None
     max_running_jobs: PositiveInt = 8
     max_queued_jobs: PositiveInt = 1000
     max_trials: PositiveInt = 300_000

@@ -2,7 +2,9 @@
 
 import shutil
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, closing
+from functools import cache, partial
 from pathlib import Path
 
 from rolltune.roll.errors import InputError, RolltuneError
@@ -22,8 +24,9 @@ from rolltune.service.store.sweeps import new_sweep, sweep_hash
 from rolltune.service.tracking.links import known_ui, mlflow_link
 from rolltune.service.tracking.processes import start_mirror
 from rolltune.service.work.sweep_command import LocalTables, SweepCommand
-from rolltune.service.work.sweeps import conclude_sweep
+from rolltune.service.work.sweeps import conclude_sweep, with_offers
 from rolltune.tuners.executors import check_executor
+from rolltune.tuners.executors.gpu_offer import GpuOffer
 from rolltune.tuners.executors.ray.cluster import private_folder
 from rolltune.tuners.executors.ray.shares import Claim
 from rolltune.tuners.results import MlflowLink
@@ -45,19 +48,24 @@ def sweep_here(
         stack.callback(stores.locks.release_all)
         tables = LocalTables(files, stack.enter_context(stores.files.stage()))
         points = request.points(tables.name)
+        running = stack.enter_context(ExitStack())
+        pools = cache(partial(_started_pools, stores.settings, running))
         if sweep_id := _unfinished(stores, request, out):
             _go_on(stores, command := SweepCommand(sweep_id, tables, out), points)
         else:
-            command = SweepCommand(_added(stores, request, points, tables, delivery), tables, out)
+            share = cache(partial(_offered_share, stores.settings, executor, pools))
+            sweep_id = _added(stores, request, points, tables, delivery, share)
+            command = SweepCommand(sweep_id, tables, out)
         with delivery.writing():
             folder.clear_answer(out)
         mirror = stack.enter_context(start_mirror(stores.settings, "command"))
         try:
-            with shown(SweepBar()) as bar:
+            with shown(SweepBar()) as bar, running:
                 if executor == "local":
                     _run_in_turn(stores, command, bar)
                 else:
-                    _run_side_by_side(stores, command, bar, {p.spec.resources for p in points})
+                    sizes = {point.spec.resources for point in points}
+                    _run_side_by_side(stores, pools(), command, bar, sizes)
             conclude_sweep(stores, command.sweep_id)
         except KeyboardInterrupt:
             display.notices.print("Stopped. The same command will go on from here.")
@@ -122,10 +130,12 @@ def _added(
     points: list[Point],
     tables: LocalTables,
     delivery: SweepDelivery,
+    offered_share: Callable[[int], float],
 ) -> str:
     delivery.check()
     with display.notices.status(f"Checking {len(points):,} jobs"):
         checks = check_points(points, lambda spec: CheckedJob.of(tables.prepare(spec)))
+    checks = with_offers(points, checks, offered_share)
     warnings: dict[str, dict[str, None]] = {}
     for point, checked in zip(points, checks, strict=True):
         warnings.setdefault(point.table, {}).update(dict.fromkeys(checked.warnings))
@@ -157,16 +167,29 @@ def _run_in_turn(stores: Stores, command: SweepCommand, bar: SweepBar) -> None:
     bar.reach(**vars(stores.sweeps.progress(command.sweep_id)))
 
 
+def _started_pools(settings: Settings, stack: ExitStack) -> Pools:
+    stack.callback(shutil.rmtree, sockets := private_folder(), ignore_errors=True)
+    pools = stack.enter_context(closing(Pools(settings, sockets)))
+    start_fork_server()
+    return pools
+
+
+def _offered_share(
+    settings: Settings, executor: str, pools: Callable[[], Pools], cpus: int
+) -> float:
+    if executor == "local":
+        return GpuOffer(settings.default_gpus).on_this_machine()
+    if not pools().is_embedded:
+        pools().wait_for_view()
+    return pools().offered_share(cpus)
+
+
 def _run_side_by_side(
-    stores: Stores, command: SweepCommand, bar: SweepBar, sizes: set[Resources]
+    stores: Stores, pools: Pools, command: SweepCommand, bar: SweepBar, sizes: set[Resources]
 ) -> None:
     """Run them as a server would, with a queue that holds only this sweep."""
-    with ExitStack() as stack:
-        stack.callback(shutil.rmtree, sockets := private_folder(), ignore_errors=True)
-        pools = stack.enter_context(closing(Pools(stores.settings, sockets)))
-        at_the_start = pools.trouble
-        start_fork_server()
-        runner, has_had_ray = stack.enter_context(Runner(stores, pools, command)), False
+    at_the_start, has_had_ray = pools.trouble, False
+    with Runner(stores, pools, command) as runner:
         while first := stores.sweeps.job_ids(command.sweep_id, *UNFINISHED, limit=1):
             if not has_had_ray and (view := pools.view):
                 has_had_ray = True

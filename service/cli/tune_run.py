@@ -17,7 +17,8 @@ from rolltune.service.store.schema import JobState, Origin
 from rolltune.service.store.stores import Stores, open_stores
 from rolltune.service.tracking.processes import start_mirror
 from rolltune.service.work.execution import run_stored
-from rolltune.tuners.executors import check_executor, open_executor
+from rolltune.tuners.executors import Executor, check_executor, open_executor
+from rolltune.tuners.executors.gpu_offer import with_resources
 from rolltune.tuners.jobs.extension import Inherited, prepare_extension
 from rolltune.tuners.jobs.output import JobOutput
 from rolltune.tuners.preparation.prepare import PreparedJob, prepare_job, read_tables
@@ -49,16 +50,21 @@ def tune_here(
     stores = open_stores(Settings())
     with ExitStack() as stack:
         stack.callback(stores.locks.release_all)
+        running = stack.enter_context(ExitStack())
+        execute = running.enter_context(open_executor(executor, job.spec.resources))
         lease = stores.leases.take_over(
-            _interrupted(stores, request) or _added(stores, job, request, inherited)
+            _interrupted(stores, request) or _added(stores, execute.placed(job), request, inherited)
         )
-        if (begun := Spec.stored(stores.jobs.get(lease.job_id).spec).split) != job.spec.split:
+        begun = Spec.stored(stores.jobs.get(lease.job_id).spec)
+        if begun.split != job.spec.split:
             # Another version began the job. Its trials hold only for the rows that it chose.
-            job = prepare_job(spec.model_copy(update={"split": begun}), *tables, file.name)
+            job = prepare_job(spec.model_copy(update={"split": begun.split}), *tables, file.name)
+        job = with_resources(job, begun.resources)
         del tables
         mirror = stack.enter_context(start_mirror(stores.settings, "command"))
         try:
-            output = _run(stores, lease, job, executor)
+            with running:
+                output = _run(stores, lease, job, execute)
             # The MLflow mirror reads a copy in the home, since the user may move or edit --out.
             with stores.files.stage() as folder:
                 output.save(folder)
@@ -79,7 +85,7 @@ def tune_here(
     delivery.announce(output)
 
 
-def _run(stores: Stores, lease: Lease, job: PreparedJob, executor: str) -> JobOutput:
+def _run(stores: Stores, lease: Lease, job: PreparedJob, execute: Executor) -> JobOutput:
     row = stores.jobs.get(lease.job_id)
     limit = job.spec.time_limit_s and job.spec.time_limit_s - row.seconds_used
     progress = Progress(
@@ -89,7 +95,7 @@ def _run(stores: Stores, lease: Lease, job: PreparedJob, executor: str) -> JobOu
         outer_total=row.outer_trials_total,
         outer_done=row.outer_trials_done,
     )
-    with shown(progress), open_executor(executor, job.spec.resources) as execute:
+    with shown(progress):
         return run_stored(stores, lease, job, execute, progress.reach)
 
 
@@ -109,6 +115,10 @@ def _interrupted(stores: Stores, request: Spec) -> str | None:
         # If no trial succeeded, start afresh: resuming would replay failures that may be fixed.
         has_gained = any(t.state == "succeeded" and not t.inherited for t in trials)
         if row.state == JobState.FAILED and not has_gained:
+            continue
+        # `--gpus 0` has the hash of a request that leaves GPUs open, but asks for another job.
+        asked = request.resources
+        if not asked.leaves_gpus_open and Spec.stored(row.spec).resources != asked:
             continue
         if stores.locks.take(f"job-{job_id}"):
             outer = f", and {row.outer_trials_done:,} in outer folds" * bool(row.outer_trials_done)

@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from rolltune.service.launch.gpus import cards_of_this_node, faults_of
 from rolltune.service.launch.object_store import fit_object_store
+from rolltune.tuners.cards import cards_of_this_node, faults_of
 
 
 def main(command: list[str]) -> NoReturn:

@@ -11,6 +11,7 @@ from pathlib import Path
 from rolltune.roll.errors import RolltuneError
 from rolltune.service.settings import Settings
 from rolltune.tuners.child_process import ChildProcess
+from rolltune.tuners.executors.gpu_offer import GpuOffer
 from rolltune.tuners.executors.ray.cluster import BACKLOG, ENDPOINT, ClusterView, RayCluster
 from rolltune.tuners.executors.ray.pool import start_pool
 from rolltune.tuners.executors.ray.shares import Backlog, Claim
@@ -60,6 +61,18 @@ class Pools:
         socket = min((self._socket(size, number) for number in numbers), key=jobs.__getitem__)
         self._sizes[socket] = size
         return socket
+
+    def offered_share(self, cpus: int) -> float:
+        """The share of a GPU that a new job gets by need. The first call may take seconds."""
+        offer, view = GpuOffer(self._settings.default_gpus), self.view
+        if self.is_embedded:
+            return offer.on_this_machine()
+        return offer.on_cluster(view.nodes, cpus, can_grow=view.can_grow) if view else 0
+
+    def wait_for_view(self) -> None:
+        """For a caller that has no runner yet. The first pool does its imports meanwhile."""
+        self.reconcile((), {})
+        self.view = self._cluster.wait_for_view()
 
     def refresh_view(self) -> None:
         try:

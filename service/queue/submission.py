@@ -28,10 +28,10 @@ async def submit(stores: Stores, forks: Forks, pools: Pools, request: Spec, key:
     if key and (earlier := await run_sync(jobs.submitted_with, key, request)):
         return earlier
     spec = await run_sync(_within_limits, stores, request)
-    spec = spec.model_copy(
-        update={"resources": await resources_for(pools, spec.resources, settings.default_gpus)}
-    )
+    await check_size(pools, spec.resources)
     checked = await forks.call(table_work.check_job, spec)
+    if checked.takes_offer(spec.resources):
+        checked = checked.with_gpus_by_need(await offered_share(pools, spec.resources.cpus))
     row = checked.row(Origin.SERVER, request, settings.mlflow_destination)
     row.idempotency_key = key
     return await run_sync(jobs.submit, row, request, settings.max_queued_jobs)
@@ -44,7 +44,7 @@ async def submit_extension(
     if key and (earlier := await run_sync(stores.jobs.submitted_with, key, request)):
         return earlier
     spec = await run_sync(_within_limits, stores, request)
-    await resources_for(pools, spec.resources, default_gpus=0)
+    await check_size(pools, spec.resources)
     return await forks.call(queue_extension, job_id, spec, key)
 
 
@@ -61,22 +61,21 @@ def _within_limits(stores: Stores, spec: Spec) -> Spec:
     return starting_from(spec, Result.model_validate(earlier.result))
 
 
-async def resources_for(pools: Pools, asked: Resources, default_gpus: float) -> Resources:
-    """The job's resources, with `default_gpus` if the spec sets no GPUs and the cluster has them.
+async def check_size(pools: Pools, asked: Resources) -> None:
+    """Raises `InputError` if no worker of that size fits on the embedded cluster.
 
-    Raises `InputError` if no worker of that size fits on the embedded cluster.
+    An external cluster may still grow, so there the job waits instead.
     """
-    default_gpus = 0 if "gpus" in asked.model_fields_set else default_gpus
-    if not default_gpus and (asked.cpus, asked.gpus) == (1, 0):
-        return asked
-    view = await _view(pools)
-    if view and default_gpus and Claim(asked.cpus, default_gpus).capacity(view.nodes):
-        return Resources(cpus=asked.cpus, gpus=default_gpus)
-    shortfall = view and Claim(asked.cpus, asked.gpus).shortfall(view.nodes)
-    # An external cluster may still grow, so there the job waits instead.
-    if shortfall and pools.is_embedded:
-        raise InputError(shortfall)
-    return asked
+    if pools.is_embedded and (asked.cpus, asked.gpus) != (1, 0):
+        view = await _view(pools)
+        if shortfall := view and Claim(asked.cpus, asked.gpus).shortfall(view.nodes):
+            raise InputError(shortfall)
+
+
+async def offered_share(pools: Pools, cpus: int) -> float:
+    if not pools.is_embedded:
+        await _view(pools)
+    return await run_sync(pools.offered_share, cpus)
 
 
 async def _view(pools: Pools) -> ClusterView | None:

@@ -3,7 +3,7 @@
 from anyio.to_thread import run_sync
 
 from rolltune.service.queue.pools import Pools
-from rolltune.service.queue.submission import resources_for
+from rolltune.service.queue.submission import check_size, offered_share
 from rolltune.service.store.stores import Stores
 from rolltune.service.store.sweeps import sweep_hash
 from rolltune.service.work import sweeps
@@ -18,8 +18,8 @@ async def submit_sweep(
     if key and (earlier := await run_sync(stores.sweeps.submitted_with, key, sweep_hash(request))):
         return earlier
     await run_sync(stores.jobs.check_room, stores.settings.max_queued_jobs)
-    resources = {
-        name: await resources_for(pools, asked, stores.settings.default_gpus)
-        for name, asked in (await forks.call(sweeps.asked_resources, request)).items()
-    }
-    return await forks.call(sweeps.add_sweep, request, resources, key)
+    sizes = await forks.call(sweeps.asked_resources, request)
+    for size in sizes:
+        await check_size(pools, size)
+    shares = {cpus: await offered_share(pools, cpus) for cpus in {size.cpus for size in sizes}}
+    return await forks.call(sweeps.add_sweep, request, shares, key)

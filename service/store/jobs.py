@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -29,10 +29,11 @@ from rolltune.service.store.schema import (
     now,
 )
 from rolltune.tuners.preparation.prepare import PreparedJob
+from rolltune.tuners.preparation.shapes import gaining_from_a_gpu
 from rolltune.tuners.results import Trial
 from rolltune.tuners.scheduling.score_store import Key
 from rolltune.tuners.scheduling.sizing import total_trials
-from rolltune.tuners.spec import Spec
+from rolltune.tuners.spec import Resources, Spec
 
 _SUBMITTED = JobRow.origin == Origin.SERVER, ~JobRow.deleted
 _SUMMARY = [column for column in JobRow.__table__.c if column.name not in ("spec", "result")]
@@ -52,6 +53,7 @@ class CheckedJob:
     outer_folds: int = 0
     rows: int = 0
     table_bytes: int = 0
+    gains_from_a_gpu: bool = False
 
     @classmethod
     def of(cls, job: PreparedJob) -> Self:
@@ -59,7 +61,16 @@ class CheckedJob:
         features = job.problem.rows.features
         size = int(features.frame.memory_usage().sum())
         size += 0 if features.sparse is None else 2 * features.sparse.data.nbytes
-        return cls(job.spec, job.warnings, job.table_name, folds, rows, size)
+        gains = bool(gaining_from_a_gpu(job.problem))
+        return cls(job.spec, job.warnings, job.table_name, folds, rows, size, gains)
+
+    def takes_offer(self, asked: Resources) -> bool:
+        """Whether the job gets GPUs by need if there are any, when its request has `asked`."""
+        return self.gains_from_a_gpu and asked.leaves_gpus_open
+
+    def with_gpus_by_need(self, share: float) -> Self:
+        resources = Resources(cpus=self.spec.resources.cpus, gpus_by_need=share)
+        return replace(self, spec=self.spec.model_copy(update={"resources": resources}))
 
     def row(self, origin: Origin, request: Spec, mlflow_destination: str) -> JobRow:
         trials = total_trials(self.spec)

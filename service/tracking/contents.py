@@ -75,6 +75,7 @@ def of_method(result: Result, method: str, test: ScoredRows) -> Contents:
         found.best_params,
         _figures(found) | differences,
         {"roc_fpr": dict(enumerate(fprs.tolist())), "roc_tpr": dict(enumerate(tprs.tolist()))},
+        tags={"rolltune.device": found.device} if found.device else {},
         description="\n\n".join([*in_words, f"It {sentences.in_counts(found)}."]),
     )
 

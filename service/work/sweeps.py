@@ -1,7 +1,6 @@
 """A sweep's work that takes a while: checking its jobs, and writing its answer."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping
 
 from rolltune.service.store.jobs import CheckedJob
 from rolltune.service.store.schema import UNFINISHED, JobState, Origin
@@ -19,25 +18,38 @@ from rolltune.tuners.sweeps.result import SweepJob
 from rolltune.tuners.sweeps.summary import summarise
 
 
-def asked_resources(stores: Stores, request: SweepSpec) -> dict[str, Resources]:
-    """The different resources that the jobs ask for, each under a key for `add_sweep`."""
-    return {_key(point.spec.resources): point.spec.resources for point in _points(stores, request)}
+def asked_resources(stores: Stores, request: SweepSpec) -> set[Resources]:
+    return {point.spec.resources for point in _points(stores, request)}
 
 
 def add_sweep(
-    stores: Stores, request: SweepSpec, resources: Mapping[str, Resources], key: str | None
+    stores: Stores, request: SweepSpec, shares: Mapping[int, float], key: str | None
 ) -> str:
-    """Check every job against its table, and then store the sweep. Returns its id."""
-    points, settings = [], stores.settings
-    for point in _points(stores, request):
-        given = {"resources": resources[_key(point.spec.resources)]}
-        points.append(replace(point, spec=point.spec.model_copy(update=given)))
+    """Check every job against its table, and then store the sweep. Returns its id.
+
+    `shares` has the share of a GPU that jobs get by need, by their workers' CPUs.
+    """
+    points, settings = _points(stores, request), stores.settings
+    for point in points:
         with naming_the_job(point.number, point.name):
             settings.check_trials(total_trials(point.spec))
     checks = check_points(points, lambda spec: CheckedJob.of(stores.datasets.prepare(spec)))
+    checks = with_offers(points, checks, shares.__getitem__)
     sweep = new_sweep(request, Origin.SERVER, settings.mlflow_destination)
     sweep.idempotency_key = key
     return stores.sweeps.add(sweep, points, checks, settings.max_queued_jobs)
+
+
+def with_offers(
+    points: list[Point], checks: list[CheckedJob], offered_share: Callable[[int], float]
+) -> list[CheckedJob]:
+    """The checks, with GPUs by need where they apply. The share is asked for by a worker's CPUs."""
+    return [
+        checked.with_gpus_by_need(offered_share(point.spec.resources.cpus))
+        if checked.takes_offer(point.spec.resources)
+        else checked
+        for point, checked in zip(points, checks, strict=True)
+    ]
 
 
 def conclude_sweep(stores: Stores, sweep_id: str) -> None:
@@ -60,8 +72,3 @@ def conclude_sweep(stores: Stores, sweep_id: str) -> None:
 
 def _points(stores: Stores, request: SweepSpec) -> list[Point]:
     return request.points(lambda dataset: stores.datasets.require(dataset, "dataset").name)
-
-
-def _key(resources: Resources) -> str:
-    # A server's default applies only where `gpus` is left out.
-    return resources.model_dump_json(exclude_unset=True)

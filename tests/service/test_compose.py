@@ -43,7 +43,7 @@ def test_only_the_api_is_published_and_every_service_is_checked_and_not_root():
         target = service.get("build", {}).get("target")
         assert service.get("user") or any(s.startswith(f"base AS {target}\n") for s in stages)
     assert set(config) - set(services()) == {"gpu-worker"}
-    assert float(config["api"]["environment"]["ROLLTUNE_DEFAULT_GPUS"]) > 0
+    assert not config["api"]["environment"]["ROLLTUNE_DEFAULT_GPUS"]
     gpu_worker = config["gpu-worker"]
     assert [*gpu_worker["command"], "--num-gpus=0"] == config["worker"]["command"]
     (build,) = (stage for stage in stages if " AS build-gpu\n" in stage)

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from rolltune.service.launch import gpus, object_store
+from rolltune.service.launch import object_store
+from rolltune.tuners import cards
 
 CAP = "RAY_DEFAULT_OBJECT_STORE_MAX_MEMORY_BYTES"
 # It stands in for `ray`, and prints what that would be given.
@@ -76,17 +77,27 @@ def test_a_node_whose_real_torch_cannot_use_its_card_still_starts(launch):
 
 
 def test_a_card_that_hangs_is_given_up(faulty_torch, monkeypatch):
-    monkeypatch.setattr(gpus, "_TIMEOUT_S", 0.2)
-    assert gpus.faults_of(["hanging"]) == {"hanging": "It gave no answer in 0.2 s."}
+    monkeypatch.setattr(cards, "_TIMEOUT_S", 0.2)
+    assert cards.faults_of(["hanging"]) == {"hanging": "It gave no answer in 0.2 s."}
 
 
-def test_with_no_count_the_cards_are_those_that_ray_finds(monkeypatch):
-    manager = "ray._private.accelerators.NvidiaGPUAcceleratorManager"
-    monkeypatch.setattr(f"{manager}.get_current_node_num_accelerators", lambda: 3)
+def test_with_no_count_the_cards_are_those_that_the_driver_lists(monkeypatch):
+    def count(pointer):
+        pointer.contents.value = 3
+
+    driver = SimpleNamespace(nvmlInit_v2=int, nvmlDeviceGetCount_v2=count, nvmlShutdown=int)
+    monkeypatch.setattr(cards.ctypes, "CDLL", {"libnvidia-ml.so.1": driver}.get)
     monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
-    assert gpus.cards_of_this_node(None) == ["0", "1", "2"]
+    assert cards.cards_of_this_node(None) == ["0", "1", "2"]
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
-    assert gpus.cards_of_this_node(None) == []
+    assert cards.cards_of_this_node(None) == []
+
+
+@pytest.mark.parametrize(("visible", "do_all"), [("", False), ("0,1", True), ("0,old", False)])
+def test_a_machine_has_gpus_by_need_only_if_all_work(faulty_torch, monkeypatch, visible, do_all):
+    monkeypatch.setattr(cards, "_listed_cards", lambda: 2)
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", visible)
+    assert cards.all_work.__wrapped__() is do_all
 
 
 def test_only_a_head_gets_the_file_that_keeps_it_private(launch, tmp_path):

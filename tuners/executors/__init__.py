@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 
 from rolltune.roll.errors import InputError, suggest
+from rolltune.tuners.executors.gpu_offer import GpuOffer, OpenExecutor
 from rolltune.tuners.executors.ray.address import is_driver, ray_address
 from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.spec import Resources
@@ -20,7 +21,7 @@ def check_executor(name: str) -> None:
         ray_address()
 
 
-def open_executor(name: str, size: Resources) -> AbstractContextManager[Executor]:
+def open_executor(name: str, size: Resources) -> AbstractContextManager[OpenExecutor]:
     """The named executor. For Ray, a cluster is started unless this process already has one.
 
     Several threads may call the Ray executor at once, with jobs whose `resources` are `size`.
@@ -29,7 +30,7 @@ def open_executor(name: str, size: Resources) -> AbstractContextManager[Executor
     if name == "local":
         from rolltune.tuners.executors.local import run_locally
 
-        return nullcontext(run_locally)
+        return nullcontext(OpenExecutor(run_locally, GpuOffer.on_this_machine))
     if is_driver():
         from rolltune.tuners.executors.ray.driver import pool_in_a_thread
 

@@ -4,15 +4,27 @@ import time
 
 from rolltune.roll.errors import InputError
 from rolltune.tuners.scheduling.scheduler import Scheduler
-from rolltune.tuners.worker.evaluate import Evaluator, has_gpu
+from rolltune.tuners.worker.evaluate import Evaluator
+from rolltune.tuners.worker.gpu import Gpu
 
 
 def run_locally(scheduler: Scheduler) -> None:
-    if scheduler.problem.spec.resources.gpus and not has_gpu():
+    gpu = Gpu()
+    if scheduler.problem.spec.resources.gpus and not gpu.is_present:
         raise InputError("resources.gpus: The job asks for a GPU, and torch finds none here.")
-    evaluator = Evaluator(scheduler.problem)
+    _run(scheduler, gpu)
+    gpu.release_unused()
+
+
+def _run(scheduler: Scheduler, gpu: Gpu) -> None:
+    evaluator, placement = Evaluator(scheduler.problem), scheduler.placement
+    limit, is_asked_for = scheduler.time_limit, bool(scheduler.problem.spec.resources.gpus)
     while task := scheduler.next_task():
         started = time.monotonic()
-        outcome = evaluator.run(task, scheduler.time_limit.seconds_for(task))
-        scheduler.time_limit.charge(task, time.monotonic() - started, outcome)
+        is_by_need = placement.wants_gpu(task.method) and not gpu.is_broken
+        given = gpu if is_asked_for or is_by_need else None
+        outcome = evaluator.run(task, limit.seconds_for(task), given)
+        if is_by_need and placement.sends_back(task, outcome):
+            outcome = evaluator.run(task, limit.seconds_for(task))
+        limit.charge(task, time.monotonic() - started, outcome)
         scheduler.record(task, outcome)

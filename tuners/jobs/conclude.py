@@ -10,6 +10,7 @@ from rolltune.roll.model.average_row import LevelShares, level_shares
 from rolltune.roll.model.seen_rows import SeenRows
 from rolltune.tuners.jobs.by_trial import by_trial
 from rolltune.tuners.jobs.candidates import Candidates
+from rolltune.tuners.jobs.device_warnings import device_warnings
 from rolltune.tuners.jobs.explanation import explanation
 from rolltune.tuners.jobs.judging import Judged, outer_tests, period_of, single_test
 from rolltune.tuners.jobs.operating_points import operating_points
@@ -35,7 +36,7 @@ from rolltune.tuners.worker.tasks import Fitted
 
 def conclude(job: PreparedJob, scheduler: Scheduler) -> JobOutput:
     tuning, spec, target = scheduler.delivered, job.spec, job.spec.objective.target
-    warnings = search_warnings(job, tuning)
+    warnings = search_warnings(job, tuning) + device_warnings(scheduler)
     if (delivered := Candidates.of(tuning, job.calibration)) is None:
         raise RolltuneError(" ".join(warnings))
 
@@ -134,6 +135,7 @@ def _method_result(
     tuning = scheduler.delivered
     search, members = tuning.searches[model.method], tuning.members.get(model.method)
     assert isinstance(search.ending, Fitted)
+    used = members.used_by(search.ending) if members else None
     return MethodResult(
         **dict(figures),
         trials=len(search.trials),
@@ -141,7 +143,9 @@ def _method_result(
         stopped_trials=sum(trial.state == "stopped" for trial in search.trials.values()),
         best_params=model.params,
         validation=delivered.validations[model.method],
-        members=members.used_by(search.ending) if members else None,
+        members=used,
+        device=search.ending.device,
+        member_devices=[tuning.fitted()[name].device for name in used] if used else None,
         by_trial=by_trial(model.method, scheduler, delivered, judged),
     )
 

@@ -94,6 +94,7 @@ def tune(
     job = with_own_code(job, scorer, loss)
     job, inherited = extending(job, extended) if extended else (job, {})
     with open_executor(executor, job.spec.resources) as execute:
+        job = execute.placed(job)
         scheduler = Scheduler(job.problem, recorded=inherited)
         execute(scheduler)
     return conclude(job, scheduler)

@@ -60,10 +60,6 @@ def _problems(search: MethodSearch, job: PreparedJob) -> list[str]:
             f"A pack of {method} ran out of memory or lost its worker, and was split, "
             "so the same seed may not give this result again."
         )
-    own = (trial for trial in search.trials.values() if not trial.inherited)
-    on_cpu = sorted({str(trial.node) for trial in own if trial.device == "cpu"})
-    if on_cpu and job.spec.resources.gpus and "cuda" in METHODS[method].devices:
-        notes.append(f"{method} ran on the CPU of {', '.join(on_cpu)}, where torch finds no GPU.")
     if done < search.budget:
         notes.append(
             f"The time limit stopped {method} after {done} of {search.budget} trials, "

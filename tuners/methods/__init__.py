@@ -31,7 +31,8 @@ class Method:
             each small categorical column. "members" are other methods' out-of-fold scores.
         generated: Whether its features include crosses and formulas.
         bagged: Whether its model is the mean of the refit and the folds' models.
-        devices: Where it can train. It gets "cuda" only if the job asks for GPUs.
+        devices: Where it can train. It gets "cuda" if the job asks for GPUs, or by need.
+        is_newton: Whether it uses CSLR's solver, which keeps sparse or wide rows on the CPU.
         takes_weights: Whether it heeds row weights. If not, it refuses rows that have them.
         twin: The method with the same scorer and cross-entropy for its loss.
     """
@@ -46,6 +47,7 @@ class Method:
     devices: tuple[str, ...] = ("cpu",)
     takes_weights: bool = False
     twin: str | None = None
+    is_newton: bool = False
 
     def parameters(self, target: Target, metric: str) -> Parameters:
         return parameters.for_objective(self.tuned, target, metric)
@@ -58,7 +60,7 @@ class Method:
 
 
 _torch = partial(Method, devices=("cpu", "cuda"))
-_newton = partial(_torch, cost=costs.NEWTON, inputs="sparse")
+_newton = partial(_torch, cost=costs.NEWTON, inputs="sparse", is_newton=True)
 _trees = partial(
     Method, cost=costs.TREES, scorer="trees", inputs="categories", generated=True, bagged=True
 )

@@ -171,6 +171,7 @@ class MethodResult(Figures):
     """One method's best model and its figures. `members` are the models that it combines.
 
     `by_trial` is there if the spec has `track_test`, in order of trials. A combiner has none.
+    `device` trained the final model, and `member_devices` each of the members.
     """
 
     trials: int
@@ -179,6 +180,8 @@ class MethodResult(Figures):
     best_params: Params
     validation: float
     members: list[str] | None = None
+    device: str | None = None
+    member_devices: list[str | None] | None = None
     by_trial: list[Checkpoint] | None = None
 
 

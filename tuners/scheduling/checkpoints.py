@@ -7,7 +7,7 @@ from rolltune.tuners.methods import COMBINERS
 from rolltune.tuners.scheduling.method_search import MethodSearch
 from rolltune.tuners.scheduling.time_limit import TimeLimit
 from rolltune.tuners.space import Params, Value
-from rolltune.tuners.worker.tasks import Fitted, Outcome, Refit, Task
+from rolltune.tuners.worker.tasks import Accepts, Fitted, Outcome, Refit, Task
 
 _HALVINGS = 4
 
@@ -37,13 +37,12 @@ class Checkpoints:
         self._plan()
         return not (self._unplanned or self._unsent or self._running)
 
-    def next_task(self) -> Refit | None:
+    def next_task(self, accepts: Accepts) -> Refit | None:
         self._plan()
-        if not self._unsent:
+        if (key := next((k for k in reversed(self._unsent) if accepts(k[0])), None)) is None:
             return None
-        key, task = self._unsent.popitem()
         self._running.add(key)
-        return task
+        return self._unsent.pop(key)
 
     def awaits(self, task: Task) -> bool:
         return isinstance(task, Refit) and _key(task.method, task.params) in self._running

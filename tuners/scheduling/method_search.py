@@ -92,7 +92,7 @@ class MethodSearch:
         first = next(iter(pack.configurations))
         round_ = next(round_ for round_, _ in self._rounds if first in round_.configurations)
         if isinstance(outcome, Scores):
-            self.sizer.note_success()
+            self.sizer.note_success(was_split=outcome.was_split)
         too_large = isinstance(outcome, Failure) and outcome.may_be_memory
         if too_large and self.sizer.shrink_below(len(pack.configurations)):
             round_.put_back(pack)

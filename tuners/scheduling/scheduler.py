@@ -10,10 +10,11 @@ from types import MappingProxyType
 from rolltune.tuners.preparation.extension_spec import refuse_if_extended
 from rolltune.tuners.preparation.problem import DELIVERED, Problem
 from rolltune.tuners.results import Trial
+from rolltune.tuners.scheduling.placement import Placement
 from rolltune.tuners.scheduling.score_store import ScoreStore
 from rolltune.tuners.scheduling.time_limit import TimeLimit
 from rolltune.tuners.scheduling.tuning import Tuning
-from rolltune.tuners.worker.tasks import Failure, Outcome, Task
+from rolltune.tuners.worker.tasks import Accepts, Failure, Outcome, Task, any_method
 
 
 class Scheduler:
@@ -23,7 +24,7 @@ class Scheduler:
     that they and `scores` can be stored. An interrupted job resumes from its `recorded` trials, by
     outer fold, its `scores`, and the `seconds_used` of its time limit. An extension's inherited
     trials are among the `recorded`. The executor lets each task run for as long as `time_limit`
-    allows.
+    allows, and where `placement` says.
     """
 
     def __init__(
@@ -37,7 +38,7 @@ class Scheduler:
         if not any(trial.inherited for trial in recorded.get(DELIVERED, ())):
             refuse_if_extended(problem.spec)
         self.problem, self.scores = problem, scores or ScoreStore(problem)
-        self.has_begun = False
+        self.has_begun, self.placement = False, Placement(problem)
         self.time_limit = TimeLimit(problem.spec, seconds_used)
         self._started = time.monotonic() - seconds_used
         self._tunings = {
@@ -74,36 +75,37 @@ class Scheduler:
     def finished(self) -> bool:
         return all(tuning.finished for tuning in self._tunings.values())
 
-    def next_task(self) -> Task | None:
-        """A task to run, or None until one that is running has been recorded."""
+    def next_task(self, accepts: Accepts = any_method) -> Task | None:
+        """A task of an accepted method, or None until one that is running has been recorded."""
         self._drop_needless_work()
         ended = tuple(number for number, tuning in self._tunings.items() if tuning.finished)
-        for number, task in self._offers(sorted(self._tunings.keys() - ended, key=self._turn)):
+        numbers = sorted(self._tunings.keys() - ended, key=self._turn)
+        for number, task in self._offers(numbers, accepts):
             if task:
                 return replace(task, outer_fold=number, ended_folds=ended)
         return None
 
-    def next_tasks(self, most: int) -> list[Task]:
-        return list(islice(iter(self.next_task, None), most))
+    def next_tasks(self, most: int, accepts: Accepts = any_method) -> list[Task]:
+        return list(islice(iter(partial(self.next_task, accepts), None), most))
 
     def record(self, task: Task, outcome: Outcome) -> None:
         self.has_begun = True
         if tuning := self._tunings.get(task.outer_fold):
             tuning.record(task, outcome)
 
-    def _offers(self, numbers: list[int]) -> Iterator[tuple[int, Task | None]]:
+    def _offers(self, numbers: list[int], accepts: Accepts) -> Iterator[tuple[int, Task | None]]:
         """Ask the tunings for a task, one by one.
 
         With a time limit, checkpoints come last, so that they take no time from any search.
         """
         is_limited = self.problem.spec.time_limit_s is not None
         for number in numbers:
-            yield number, self._tunings[number].next_task()
+            yield number, self._tunings[number].next_task(accepts)
             if not is_limited:
-                yield number, self._tunings[number].checkpoints.next_task()
+                yield number, self._tunings[number].checkpoints.next_task(accepts)
         if is_limited and all(tuning.has_ended_every_search for tuning in self._tunings.values()):
             for number in sorted(numbers):
-                yield number, self._tunings[number].checkpoints.next_task()
+                yield number, self._tunings[number].checkpoints.next_task(accepts)
 
     def _turn(self, number: int) -> tuple[int, int]:
         """Tunings go in order, so that a worker holds the folds of few at a time.

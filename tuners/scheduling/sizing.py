@@ -6,17 +6,22 @@ that a job gives the same trials on one worker or on forty.
 
 import math
 
-from rolltune.roll.scorers.narrowing import NARROW_WIDTH
-from rolltune.roll.training.batches import batch_limits
-from rolltune.roll.training.wide_cslr import WIDEST_HESSIAN
-from rolltune.tuners.methods import METHODS, Method
-from rolltune.tuners.methods.costs import Shape
+from rolltune.tuners.methods import METHODS
 from rolltune.tuners.preparation.problem import Problem
+from rolltune.tuners.preparation.shapes import (
+    HOST_PACK_BYTES,
+    configuration_bytes,
+    shape_of,
+    trains_on_a_gpu,
+)
 from rolltune.tuners.space import Space
 from rolltune.tuners.spec import Spec
 
 _PACK_SECONDS = 2.0
-_PACK_BYTES = {"cpu": 512 << 20, "gpu": 4 << 30}
+# A GPU's packs are planned for a large card. A worker with a smaller one cuts them into runs.
+_PACK_BYTES = {"cpu": HOST_PACK_BYTES, "gpu": 80 << 30}
+# A guess at how many cores a GPU is worth, on a pack that is large enough.
+_GPU_IN_CORES = 160
 # A longer round is split for two workers. In a shorter one, a second pack's overhead is too large.
 _WORTH_SHARING_SECONDS = 0.4
 _OWN_SCORER_SECONDS = 0.25
@@ -51,18 +56,20 @@ class PackSizer:
 
     def __init__(self, problem: Problem, name: str) -> None:
         spec, method = problem.spec, METHODS[name]
-        gpus, shape = spec.resources.gpus, _shape(problem, method)
-        memory = _PACK_BYTES["gpu"] * gpus if gpus else _PACK_BYTES["cpu"]
-        # A GPU takes little longer over a large pack than over a small one.
-        self._seconds = 0 if gpus and "cuda" in method.devices else method.cost.seconds(shape)
+        shape, each = shape_of(problem, method), configuration_bytes(problem, name)
+        self._seconds = method.cost.seconds(shape)
         domains, objective = spec.domains(name), spec.objective
         parameters = method.parameters(objective.target, objective.metric)
         self._seconds *= math.prod(p.effort(domains[key]) for key, p in parameters.items())
         if problem.own_scorer and method.scorer == "network":
             self._seconds = _OWN_SCORER_SECONDS
-        if "width" in parameters:
-            memory /= parameters["width"].growth(domains["width"])
-        self._planned = max(1, min(int(memory // method.cost.memory(shape)), _LARGEST_PACK))
+        fitting = _PACK_BYTES["cpu"] // each
+        if trains_on_a_gpu(problem, name):
+            self._seconds /= _GPU_IN_CORES
+            # The host still holds every configuration's scores of the held-out rows.
+            on_host = _PACK_BYTES["cpu"] // (4 * len(problem.rows))
+            fitting = min(_PACK_BYTES["gpu"] * spec.resources.gpu_share // each, on_host)
+        self._planned = max(1, min(int(fitting), _LARGEST_PACK))
         self._overlapping = rounds_at_once(trial_budget(spec, name)) > 1
         self._largest = self._planned
         self._lone_failures = 0
@@ -89,24 +96,6 @@ class PackSizer:
         self.has_shrunk = True
         return True
 
-    def note_success(self) -> None:
+    def note_success(self, *, was_split: bool) -> None:
         self._lone_failures = 0
-
-
-def _shape(problem: Problem, method: Method) -> Shape:
-    rows, folds, sparse = len(problem.rows), problem.spec.split.folds, problem.rows.features.sparse
-    positives, target = int(problem.rows.positive.sum()), problem.spec.objective.target
-    classes = zip((rows - positives, positives), batch_limits(target), strict=True)
-    width = stored = problem.preprocessor.width
-    if sparse is not None and method.inputs in ("dense", "members"):
-        width = stored = NARROW_WIDTH
-    elif sparse is not None:
-        stored = problem.preprocessor.dense_width + sparse.nnz / sparse.shape[0]
-    return Shape(
-        training=rows * (folds - 1) // folds,
-        validation=rows // folds,
-        batch=sum(min(count * (folds - 1) // folds, limit) for count, limit in classes),
-        width=width,
-        stored=stored,
-        has_hessian=sparse is None and width <= WIDEST_HESSIAN,
-    )
+        self.has_shrunk |= was_split

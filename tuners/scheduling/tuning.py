@@ -17,6 +17,7 @@ from rolltune.tuners.scheduling.time_limit import TimeLimit
 from rolltune.tuners.worker.best_trials import ranking
 from rolltune.tuners.worker.tasks import (
     OUT_OF_TIME,
+    Accepts,
     Failure,
     Fitted,
     Outcome,
@@ -78,24 +79,26 @@ class Tuning:
     def has_tried_every_method(self) -> bool:
         return all(s.trials or s.ending for m, s in self.searches.items() if m not in COMBINERS)
 
-    def next_task(self) -> Task | None:
+    def next_task(self, accepts: Accepts) -> Task | None:
         """A task to run, or None until one that is running has been recorded."""
         if self._time_limit.has_passed:
             for search in self.searches.values():
                 search.stop_searching()
             if self.portfolio:
                 self._unsent.clear()
-        if self._unsent:
-            self.portfolio[name := self._unsent.pop(0)] = None
+        if name := next(filter(accepts, self._unsent), None):
+            self._unsent.remove(name)
+            self.portfolio[name] = None
             return Refit(name, PORTFOLIO[name][1])
         searching = [search for search in self.searches.values() if not search.ending]
         # The least advanced method goes first, so that all finish together and no worker idles.
         searching.sort(key=lambda search: len(search.trials) / search.budget)
         singles = [search for search in searching if search.method not in COMBINERS]
-        task = next(filter(None, map(self._task_of, singles)), None)
-        if not all(search.ending for search in singles) or None in self.portfolio.values():
+        task = next(filter(None, (self._task_of(s) for s in singles if accepts(s.method))), None)
+        lacks_a_member = self._unsent or None in self.portfolio.values()
+        if lacks_a_member or not all(search.ending for search in singles):
             return task
-        combiners = (search for search in searching if search.method in COMBINERS)
+        combiners = (s for s in searching if s.method in COMBINERS and accepts(s.method))
         return next(filter(None, map(self._combiners_task, combiners)), None)
 
     def best_trials(self) -> list[Trial]:

@@ -13,12 +13,20 @@ def merged(*layers: Mapping[str, Any]) -> dict[str, Any]:
     """Later layers override earlier ones. A key may be dotted, as in `split.group`."""
     spec: dict[str, Any] = {}
     for layer in layers:
+        if "gpus_by_need" in _resources(spec) and "gpus" in _resources(merged(layer)):
+            # A later `gpus` rules, even one of 0.
+            kept = {key: v for key, v in _resources(spec).items() if key != "gpus_by_need"}
+            spec = spec | {"resources": kept}
         for key, value in layer.items():
             if key == "threshold" and isinstance(value, str):
                 value = {"kind": value}
             depth = _DEPTHS.get(key.partition(".")[0], 0)
             spec = _with_value(spec, key.split(".", depth), value, depth + 1)
     return spec
+
+
+def _resources(spec: Mapping[str, Any]) -> Mapping[str, Any]:
+    return section if isinstance(section := spec.get("resources"), Mapping) else {}
 
 
 def _with_value(section: Any, path: list[str], value: Any, levels: int) -> Any:

@@ -16,7 +16,8 @@ from pydantic_core import PydanticSerializationError, to_jsonable_python
 
 from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError, RolltuneError
-from rolltune.tuners.executors import Executor, check_executor, open_executor
+from rolltune.tuners.executors import check_executor, open_executor
+from rolltune.tuners.executors.gpu_offer import OpenExecutor
 from rolltune.tuners.jobs.conclude import conclude
 from rolltune.tuners.jobs.in_memory import labelled_table
 from rolltune.tuners.jobs.output import JobOutput
@@ -160,10 +161,10 @@ def _run(
     # Only the waiting for workers overlaps. The rest may seed torch, or limit the threads.
     alone = threading.Lock()
 
-    def run(point: Point, execute: Executor) -> JobOutput | str:
+    def run(point: Point, execute: OpenExecutor) -> JobOutput | str:
         try:
             with alone:
-                job = prepare(point.spec)
+                job = execute.placed(prepare(point.spec))
                 scheduler = Scheduler(job.problem)
             execute(scheduler)
             with alone:

@@ -2,12 +2,12 @@
 
 import logging
 import math
-import os
 import socket
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import partial
 from pkgutil import resolve_name
 
 import numpy as np
@@ -23,21 +23,21 @@ from rolltune.roll.training.inputs import Context, TrainingRows
 from rolltune.roll.training.linear_start import narrowed
 from rolltune.roll.training.shared_setup import Setup
 from rolltune.roll.training.threads import torch_threads
+from rolltune.roll.training.wide_cslr import WIDEST_HESSIAN
 from rolltune.tuners.methods.portfolio import method_named
 from rolltune.tuners.preparation.problem import Problem
+from rolltune.tuners.preparation.shapes import HOST_PACK_BYTES, configuration_bytes
 from rolltune.tuners.space import Params
 from rolltune.tuners.worker import tasks
 from rolltune.tuners.worker.best_trials import Measures, mean_measures, worth_keeping
 from rolltune.tuners.worker.folds import Fold, Folds, MemberFolds
+from rolltune.tuners.worker.gpu import Gpu
 from rolltune.tuners.worker.refit import refit
+from rolltune.tuners.worker.runs import Runs, freeing_if_need_be
+
+_MORE_OF_THE_GPU = "A larger share of the GPU, in the spec's resources, has more memory."
 
 logger = logging.getLogger(__name__)
-
-
-def has_gpu() -> bool:
-    import torch
-
-    return torch.cuda.is_available()
 
 
 def train(
@@ -61,17 +61,32 @@ class Evaluator:
         self._problem, self._objective = problem, problem.spec.objective
         self._node = node or socket.gethostname()
         self._threads = problem.spec.resources.cpus
-        self._has_gpu = bool(problem.spec.resources.gpus) and has_gpu()
+        self._runs: dict[tuple[str, bool], Runs] = {}
+        # The present task's GPU, if it can use one, and whether it has.
+        self._gpu: Gpu | None = None
+        self._has_used_gpu = False
         # By outer fold, and then by combiner. None is for the methods that train on the columns.
         self._folds: dict[int, dict[str | None, Folds]] = {}
         self._blas = ThreadpoolController().select(user_api="blas")
 
-    def run(self, task: tasks.Task, seconds: float = math.inf) -> tasks.Outcome:
-        """The task's outcome, which is `OUT_OF_TIME` if it takes more than `seconds`."""
-        if (device := self._context(task).device) == "cuda":
-            # Ray shows a worker only its own GPU, which torch then calls cuda:0.
-            device += ":" + os.environ.get("CUDA_VISIBLE_DEVICES", "0").partition(",")[0]
-        return replace(self._outcome(task, seconds), node=self._node, device=device)
+    def run(
+        self, task: tasks.Task, seconds: float = math.inf, gpu: Gpu | None = None
+    ) -> tasks.Outcome:
+        """The task's outcome, which is `OUT_OF_TIME` if it takes more than `seconds`.
+
+        It trains on the `gpu` if its method can. After a failure, see whether that `is_broken`.
+        """
+        can_use_it = gpu and "cuda" in method_named(task.method).devices and gpu.is_present
+        self._gpu, self._has_used_gpu = gpu if can_use_it else None, False
+        outcome, device = self._outcome(task, seconds), "cpu"
+        if gpu and self._has_used_gpu:
+            device = gpu.name
+            if isinstance(outcome, tasks.Failure):
+                gpu.check()
+                if outcome.may_be_memory:
+                    gpu.free()
+                    outcome = replace(outcome, error=f"{outcome.error} {_MORE_OF_THE_GPU}")
+        return replace(outcome, node=self._node, device=device)
 
     def _outcome(self, task: tasks.Task, seconds: float) -> tasks.Outcome:
         try:
@@ -85,10 +100,16 @@ class Evaluator:
             logger.debug("A task of %s failed.", task.method, exc_info=True)
             return tasks.Failure(f"{type(error).__name__}: {error}", is_out_of_memory(error))
 
-    def _context(self, task: tasks.Task) -> Context:
-        device = "cuda" if self._has_gpu and "cuda" in method_named(task.method).devices else "cpu"
+    def _gpu_for(self, task: tasks.Task, rows: TrainingRows) -> Gpu | None:
+        is_wide = issparse(rows.features) or rows.features.shape[1] > WIDEST_HESSIAN
+        if self._gpu is None or (is_wide and method_named(task.method).is_newton):
+            return None
+        self._has_used_gpu = True
+        return self._gpu
+
+    def _context(self, gpu: Gpu | None) -> Context:
         objective, seed = self._objective, self._problem.spec.seed
-        own = self._problem.own_scorer, self._problem.own_loss
+        device, own = "cuda" if gpu else "cpu", (self._problem.own_scorer, self._problem.own_loss)
         return Context(objective.target, objective.metric, seed, device, self._threads, *own)
 
     def _folds_of(self, task: tasks.Task) -> Folds:
@@ -117,7 +138,8 @@ class Evaluator:
         means = {number: mean_measures(measures) for number, measures in found.items()}
         kept = worth_keeping(means, self._objective) if len(pack.folds) == folds.count else numbers
         held_out = {n: [scores[numbers.index(n)].copy() for scores in by_fold] for n in kept}
-        return tasks.Scores(found, held_out)
+        runs = self._runs.get((pack.method, self._has_used_gpu))
+        return tasks.Scores(found, held_out, was_split=bool(runs and runs.has_shrunk))
 
     def _scores(self, pack: tasks.Pack, fold: Fold) -> np.ndarray:
         """(configurations, validation rows). Those with different `Setup`s train apart."""
@@ -127,10 +149,23 @@ class Evaluator:
         # In order of width, so that each warm start is made once.
         for setup in sorted(set(setups)):
             alike = [n for n, own in enumerate(setups) if own == setup]
-            some = [every[n] for n in alike]
-            fitted = train(pack.method, fold.training, self._context(pack), some)
-            scores[alike] = fitted.quick_scores(fold.features, self._threads)
+            scores[alike] = self._scores_in_runs(pack, fold, [every[n] for n in alike])
         return scores
+
+    def _scores_in_runs(self, pack: tasks.Pack, fold: Fold, alike: list[Params]) -> np.ndarray:
+        gpu = self._gpu_for(pack, fold.training)
+
+        def scores(some: list[Params]) -> np.ndarray:
+            fitted = train(pack.method, fold.training, self._context(gpu), some)
+            return fitted.quick_scores(fold.features, self._threads)
+
+        if not (gpu or self._problem.has_gpu):
+            return scores(alike)
+        # A pack that was sized for a GPU may also be too large for a CPU that stands in.
+        room = gpu.room_beside(fold.training) if gpu else HOST_PACK_BYTES
+        if (key := (pack.method, gpu is not None)) not in self._runs:
+            self._runs[key] = Runs(configuration_bytes(self._problem, pack.method))
+        return np.concatenate(self._runs[key].results(scores, alike, room, gpu))
 
     def _measure(self, scores: np.ndarray, negatives: int) -> Measures:
         if not np.isfinite(scores).all():
@@ -140,9 +175,14 @@ class Evaluator:
 
     def _refit(self, task: tasks.Refit) -> tasks.Outcome:
         def train_one(rows: TrainingRows, params: Params) -> ScorerPack:
-            return train(task.method, rows, self._context(task), [params])
+            if gpu := self._gpu_for(task, rows):
+                gpu.room_beside(rows)
+            fit = partial(train, task.method, rows, self._context(gpu), [params])
+            return freeing_if_need_be(fit, gpu)
 
-        return refit(task, self._folds_of(task), train_one, self._threads)
+        # Each fit can free the earlier folds' rows. The scoring that follows may need that too.
+        whole = partial(refit, task, self._folds_of(task), train_one, self._threads)
+        return freeing_if_need_be(whole, self._gpu)
 
     @contextmanager
     def _limited_threads(self) -> Iterator[None]:

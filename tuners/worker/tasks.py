@@ -1,5 +1,6 @@
 """The tasks that a scheduler hands to an executor, and their outcomes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -55,10 +56,12 @@ class Scores(_Placed):
     """The measures on each fold, and the best trials' out-of-fold scores, both by trial number.
 
     `held_out` has an array for each of the task's folds, in the order of `Folds.rows_of`.
+    `was_split` says that the worker ran out of memory, and trained it in smaller runs than planned.
     """
 
     by_number: dict[int, list[Measures]]
     held_out: dict[int, list[np.ndarray]] = field(default_factory=dict, compare=False)
+    was_split: bool = field(default=False, compare=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -86,8 +89,14 @@ class Failure(_Placed):
 
 Task = Pack | Refit
 Outcome = Scores | Fitted | Failure
+# Whether the workers that ask for a task take those of this method.
+Accepts = Callable[[str], bool]
 
 DIVERGED = Failure("Training diverged: the scores are not finite.")
 OUT_OF_TIME = Failure(
     "Training was stopped, well past the time limit. Raise time_limit_s, or ask for less training."
 )
+
+
+def any_method(_method: str) -> bool:
+    return True

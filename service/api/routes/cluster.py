@@ -6,6 +6,7 @@ from pydantic import BaseModel
 from starlette.responses import PlainTextResponse
 
 from rolltune.service.api.context import Context, ServiceContext
+from rolltune.tuners.executors.gpu_offer import GpuOffer
 
 router = APIRouter(tags=["cluster"])
 
@@ -23,7 +24,8 @@ class ClusterNode(BaseModel):
 class Cluster(BaseModel):
     """The Ray cluster's nodes and resources. If Ray cannot be used, `problem` says why.
 
-    `cpus_busy` and `gpus_busy` count those that are training models now.
+    `cpus_busy` and `gpus_busy` count those that are training models now. `default_gpus` is the
+    share of a GPU for the tasks that gain from one, in jobs that say nothing about GPUs.
     """
 
     embedded: bool
@@ -37,7 +39,8 @@ class Cluster(BaseModel):
 
 
 def describe_cluster(context: ServiceContext) -> Cluster:
-    known = {"embedded": context.pools.is_embedded, "default_gpus": context.settings.default_gpus}
+    share = GpuOffer(context.settings.default_gpus).share
+    known = {"embedded": context.pools.is_embedded, "default_gpus": share}
     if (view := context.pools.view) is None:
         return Cluster.model_validate(known | {"problem": context.pools.trouble})
     nodes = [vars(node) | {"problem": view.refusals.get(node.name)} for node in view.nodes]

@@ -33,7 +33,7 @@ USED = {
     "ray.tune.experiment:Experiment": "storage",
     "ray.tune:Trainable": "_logdir _setup_logdir",
 }
-OURS = {"_forget_ended_trials", "_handles", "_idle", "_let_go", "_live_jobs"}
+OURS = {"_forget_ended_trials", "_handles", "_idle", "_let_go", "_live_jobs", "_nodes"}
 OURS |= {"_storage", "_tell_idle_workers", "_worker"}
 FOLDER = Path(executors.__file__).with_name("ray")
 

@@ -4,27 +4,31 @@ import os
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from unittest.mock import patch
 
 import psutil
 import pytest
 import ray
+import sklearn  # noqa: F401 (its import sets a variable, which must not be blamed on `tune`)
 
 from rolltune.roll import InputError, RolltuneError
 from rolltune.roll.data.columns.features import Features
 from rolltune.tuners import tune
 from rolltune.tuners.executors import open_executor
 from rolltune.tuners.executors.local import run_locally
-from rolltune.tuners.executors.ray import interruptions, liveness
+from rolltune.tuners.executors.ray import fair_queue, feed, interruptions, liveness
 from rolltune.tuners.executors.ray.cluster import DRIVER_ENVIRONMENT, RayCluster
 from rolltune.tuners.executors.ray.driver import connected
 from rolltune.tuners.executors.ray.feed import Feed
 from rolltune.tuners.executors.ray.worker import Worker
+from rolltune.tuners.methods import METHODS
 from rolltune.tuners.scheduling import sizing
 from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.scheduling.time_limit import TimeLimit
 from rolltune.tuners.spec import Resources
-from rolltune.tuners.worker.tasks import OUT_OF_TIME
+from rolltune.tuners.worker.gpu import Gpu
+from rolltune.tuners.worker.tasks import OUT_OF_TIME, Refit
 from support.product import ONE_SPLIT, wait_for
 from support.tables import payments, prepared
 
@@ -64,6 +68,7 @@ def test_it_starts_a_ray_of_its_own_each_time_and_leaves_its_caller_as_it_was(ca
 @pytest.fixture(scope="module")
 def callers_ray():
     with (
+        patch.dict(os.environ, RAY_OVERRIDE_RESOURCES='{"GPU": 1}'),
         RayCluster() as cluster,
         patch.dict(os.environ, DRIVER_ENVIRONMENT | cluster.credentials),
         connected(cluster.wait_for_endpoint()),
@@ -161,3 +166,78 @@ def test_a_failed_tasks_traceback_is_logged_where_its_job_runs(callers_ray, monk
     with caplog.at_level("DEBUG", "rolltune"), pytest.raises(RolltuneError, match="ZeroDivision"):
         tuned(methods=["cslr"], trials=1)
     assert "Traceback" in caplog.text and "in _validate" in caplog.text
+
+
+def pretend_cuda(monkeypatch, folder, breaks=lambda _task: False):
+    """CSLR gains from a GPU, and workers that Ray gives one pretend to use it, with no torch.
+
+    Returns a function that lists each task begun, as (method, process, whether it had a GPU).
+    """
+    run, journal = Worker._run, folder / "tasks"
+
+    class Pretended(Gpu):
+        is_present = True
+
+        def room_beside(self, rows):
+            return 1 << 40
+
+        def check(self):
+            self.is_broken = True
+
+    def run_pretending(worker, work):
+        from rolltune.tuners.worker.evaluate import train
+
+        def train_on_the_cpu(name, rows, context, configurations):
+            if context.device == "cuda" and breaks(work.task):
+                raise RuntimeError("CUDA error: an illegal memory access was encountered")
+            return train(name, rows, replace(context, device="cpu"), configurations)
+
+        with journal.open("a") as file:
+            print(work.task.method, os.getpid(), int(bool(ray.get_gpu_ids())), file=file)
+        with (
+            patch("rolltune.tuners.worker.gpu.Gpu", Pretended),
+            patch("rolltune.tuners.worker.evaluate.train", train_on_the_cpu),
+        ):
+            return run(worker, work)
+
+    monkeypatch.setattr(Worker, "_run", run_pretending)
+    monkeypatch.setitem(METHODS, "cslr", replace(METHODS["cslr"], scorer="deep"))
+    return lambda: [(m, pid, gpu == "1") for m, pid, gpu in map(str.split, journal.open())]
+
+
+def test_one_job_has_workers_of_two_sizes_and_replaces_one_whose_cuda_fails(
+    callers_ray, monkeypatch, tmp_path, caplog
+):
+    job = {"methods": ["cslr", "cslr-ratio"]} | ONE_SPLIT
+    expected = tuned(**job, executor="local")
+    monkeypatch.setattr(fair_queue, "_ATTEMPTS_THAT_BREAK", 2)
+    begun = pretend_cuda(monkeypatch, tmp_path, lambda task: isinstance(task, Refit))
+    output = tuned(**job)
+    assert output.spec.resources == Resources(gpus_by_need=0.25)
+    assert output.trials == expected.trials
+    assert {(t.method, t.device) for t in output.trials} == {
+        ("cslr", "cuda:0"),
+        ("cslr-ratio", "cpu"),
+    }
+    assert not any(has_gpu for method, _, has_gpu in begun() if method == "cslr-ratio")
+    # The refit broke two workers, and was then given to a CPU.
+    *_, first, second, third = (rest for method, *rest in begun() if method == "cslr")
+    assert [first[1], second[1], third[1]] == [True, True, False] and first[0] != second[0]
+    wait_for(lambda: not any(psutil.pid_exists(int(pid)) for pid, _ in (first, second)))
+    assert output.methods["cslr"] == expected.methods["cslr"]
+    assert caplog.text.count("so its worker is replaced") == 2
+    assert "It failed on a GPU. RuntimeError: CUDA error: an illegal" in output.warnings[0]
+
+
+def test_a_job_does_without_a_gpu_that_another_program_holds(callers_ray, monkeypatch, tmp_path):
+    begun = pretend_cuda(monkeypatch, tmp_path)
+    monkeypatch.setattr(feed, "_STUCK_AFTER_S", 1)
+    monkeypatch.setattr(feed, "_FOR_ROOM_S", 0)
+    wait_for(lambda: ray.available_resources().get("GPU") == 1)
+    (held := ray.util.placement_group([{"GPU": 1}])).wait()
+    try:
+        output = tuned(methods=["cslr"], **ONE_SPLIT)
+    finally:
+        ray.util.remove_placement_group(held)
+    assert len(output.trials) == 3 and not any(has_gpu for *_, has_gpu in begun())
+    assert output.warnings[0].endswith("It could get no GPU. Other work holds the cluster.")

@@ -16,9 +16,10 @@ from rolltune.roll.training.inputs import Context, TrainingRows
 from rolltune.tuners import tune
 from rolltune.tuners.methods import METHODS, Method, costs, parameters
 from rolltune.tuners.preparation.problem import DELIVERED
-from rolltune.tuners.worker import evaluate
 from rolltune.tuners.worker.evaluate import Evaluator, train
+from rolltune.tuners.worker.gpu import Gpu
 from rolltune.tuners.worker.tasks import Pack
+from support.card import Card
 from support.folds import TARGET, configured
 from support.jobs import finish
 from support.tables import prepared
@@ -88,9 +89,9 @@ def test_it_gets_a_wide_table_sparse_only_if_it_says_so(add, inputs, width):
 @pytest.mark.parametrize(("devices", "used"), [(("cpu",), "cpu"), (("cpu", "cuda"), "cuda")])
 def test_it_gets_a_jobs_gpu_only_if_it_says_so(add, monkeypatch, devices, used):
     add(class_means, devices=devices)
-    monkeypatch.setattr(evaluate, "has_gpu", lambda: True)
+    Card(monkeypatch)
     problem = prepared(methods=["new"], resources={"gpus": 1}, seed=7).problem
-    outcome = Evaluator(problem).run(Pack("new", {0: {}}, range(3)))
+    outcome = Evaluator(problem).run(Pack("new", {0: {}}, range(3)), gpu=Gpu())
     assert {context for _, context in GIVEN} == {Context(TARGET, seed=7, device=used)}
     assert outcome.device.partition(":")[0] == used
 

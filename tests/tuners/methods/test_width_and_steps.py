@@ -10,6 +10,7 @@ from rolltune.service.store.request_hash import known_hashes
 from rolltune.tuners.jobs.own_code import with_own_code
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.preparation.earlier_job import digest
+from rolltune.tuners.scheduling import sizing
 from rolltune.tuners.scheduling.sizing import PackSizer
 from rolltune.tuners.spec import Spec
 from rolltune.tuners.worker.evaluate import Evaluator
@@ -123,7 +124,9 @@ def test_a_scorer_of_the_users_takes_no_width():
         with_own_code(job, scorer=lambda width: torch.nn.Linear(width, 1))
 
 
-def test_a_gpus_packs_hold_fewer_wide_networks():
+def test_a_gpus_packs_hold_fewer_wide_networks(monkeypatch):
+    monkeypatch.setitem(sizing._PACK_BYTES, "gpu", 4 << 30)
+
     def size(width):
         job = prepared(space={"roll": {"width": width}}, resources={"gpus": 0.05})
         return PackSizer(job.problem, "roll").size(1024, 3)

@@ -117,12 +117,15 @@ class RayCluster:
             return None
 
     def wait_for_endpoint(self) -> Endpoint:
+        return self.wait_for_view().endpoint
+
+    def wait_for_view(self) -> ClusterView:
         deadline = time.monotonic() + _START_TIMEOUT_S
         while (view := self.view()) is None:
             if time.monotonic() > deadline:
                 raise RolltuneError(f"Ray did not start in {_START_TIMEOUT_S} s.")
             time.sleep(0.05)
-        return view.endpoint
+        return view
 
     def close(self) -> None:
         self._node.stop()

@@ -9,8 +9,9 @@ import os
 import sys
 import uuid
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import ray
 from ray import tune
@@ -18,6 +19,8 @@ from ray._private import state
 from ray.tune.execution.tune_controller import TuneController
 from ray.tune.experiment import Experiment, Trial
 from ray.tune.search import Searcher, SearchGenerator
+
+from rolltune.tuners.executors.ray.board import node_name
 
 # Only Ray's events end a wait early, so it is short while an idle worker could take a new task.
 _EAGER_WAIT_S, _WAIT_S = 0.008, 0.1
@@ -116,6 +119,7 @@ class Workers(TuneController):
         (trials := _Trials(searcher, worker, experiment.storage)).add_configurations(experiment)
         super().__init__(search_alg=trials, storage=experiment.storage, reuse_actors=True)
         self.failures: dict[str, tuple[Exception, bool]] = {}
+        self._nodes = WeakKeyDictionary[Any, str]()
         self._live_jobs: frozenset[str] = frozenset()
         self._actor_cache = self._idle = _IdleWorkers()  # type: ignore[assignment]
         self._max_pending_trials = 1 << 20
@@ -136,6 +140,15 @@ class Workers(TuneController):
 
     def release_idle(self) -> None:
         self._let_go(self._idle.actors.popleft())
+
+    def release_idle_on(self, nodes: Collection[str]) -> bool:
+        """Stop one idle worker on any of the named nodes, if there is one."""
+        for actor in self._idle.actors:
+            if self._nodes.get(actor) in nodes:
+                self._idle.actors.remove(actor)
+                self._let_go(actor)
+                return True
+        return False
 
     def withdraw_unplaced(self) -> bool:
         """Give up one request for a worker that Ray has found no room for, if there is one."""
@@ -195,7 +208,10 @@ class Workers(TuneController):
         self._schedule_trial_task(trial, "reset", (new_config,), None, on_result, on_error)
 
     def _maybe_cache_trial_actor(self, trial: Trial) -> bool:
-        return "refusal" not in trial.last_result and super()._maybe_cache_trial_actor(trial)
+        if "node_id" in (result := trial.last_result) and trial in self._trial_to_actor:
+            self._nodes[self._trial_to_actor[trial]] = node_name(result["host"], result["node_id"])
+        is_unfit = "refusal" in result or result.get("is_broken")
+        return not is_unfit and super()._maybe_cache_trial_actor(trial)
 
     def _process_trial_failure(self, trial: Trial, exception: Any) -> None:
         if not trial.is_finished():

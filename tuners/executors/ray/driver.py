@@ -8,21 +8,25 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from multiprocessing.connection import Connection
 from typing import Any
 from weakref import WeakSet
 
 import ray
 from ray._private import ray_constants
+from ray.experimental.internal_kv import internal_kv_get_gcs_client
 
 from rolltune.roll.errors import RolltuneError
+from rolltune.tuners.executors.gpu_offer import GpuOffer, OpenExecutor
 from rolltune.tuners.executors.ray import worker
+from rolltune.tuners.executors.ray.board import Board
 from rolltune.tuners.executors.ray.cluster import Endpoint
 from rolltune.tuners.executors.ray.controller import Workers
 from rolltune.tuners.executors.ray.fair_queue import FairQueue
 from rolltune.tuners.executors.ray.feed import Feed
 from rolltune.tuners.executors.ray.heartbeat import Share
+from rolltune.tuners.executors.ray.lanes import Lanes
 from rolltune.tuners.executors.ray.pool import OwnJobs
 from rolltune.tuners.executors.ray.remote_job import RemoteJob, Tables
 from rolltune.tuners.scheduling.scheduler import Scheduler
@@ -48,9 +52,9 @@ def connected(endpoint: Endpoint) -> Iterator[None]:
 
 
 @contextmanager
-def pool_in_a_thread(size: Resources) -> Iterator[Callable[[Scheduler], None]]:
+def pool_in_a_thread(size: Resources) -> Iterator[OpenExecutor]:
     """An executor on the Ray that this process is a driver of. Several threads may call it."""
-    queue, tables, jobs = FairQueue(is_endless=True), Tables(), OwnJobs()
+    lanes, tables, jobs = Lanes(size, run_queue), Tables(), OwnJobs()
     sockets = WeakSet[socket.socket]()
     lock = threading.Lock()
 
@@ -61,33 +65,52 @@ def pool_in_a_thread(size: Resources) -> Iterator[Callable[[Scheduler], None]]:
                     end.shutdown(socket.SHUT_RDWR)
 
     def run(scheduler: Scheduler) -> None:
-        own, other = socket.socketpair()
-        # The caller may have given all sockets a default timeout.
-        own.setblocking(True)
-        other.setblocking(True)
-        with own:
-            RemoteJob(Connection(other.detach()), queue, tables)
+        def connect() -> Connection:
+            own, other = socket.socketpair()
+            # The caller may have given all sockets a default timeout.
+            own.setblocking(True)
+            other.setblocking(True)
+            RemoteJob(Connection(other.detach()), lanes, tables)
             with lock:
-                sockets.add(own)
+                sockets.add(stack.enter_context(own))
             if driver.done():
                 hang_up(driver)
+            return _HangingUp(os.dup(own.fileno()))
+
+        with ExitStack() as stack:
             try:
-                jobs.run(lambda: Connection(os.dup(own.fileno())), scheduler)
+                jobs.run(connect, scheduler)
             except (EOFError, ConnectionError) as error:
                 cause = driver.exception() if driver.done() else None
                 message = f"Ray's driver has stopped. {cause or ''}".strip()
                 raise RolltuneError(message) from cause or error
 
+    def offered_share(offer: GpuOffer) -> float:
+        board = Board(internal_kv_get_gcs_client())
+        return offer.on_cluster(board.nodes(), size.cpus, can_grow=board.has_autoscaler())
+
     with ThreadPoolExecutor(1, "rolltune-driver") as thread:
-        driver = thread.submit(run_queue, queue, size)
+        driver = thread.submit(lanes.run)
         driver.add_done_callback(hang_up)
         try:
-            yield run
+            yield OpenExecutor(run, offered_share)
         finally:
-            queue.close()
+            lanes.close()
 
 
-def run_queue(queue: FairQueue, resources: Resources, warm: int = 0) -> None:
+class _HangingUp(Connection):
+    """Closing it ends the connection, though another descriptor of its socket is still open."""
+
+    def close(self) -> None:
+        if not self.closed:
+            with suppress(OSError), socket.socket(fileno=os.dup(self.fileno())) as own:
+                own.shutdown(socket.SHUT_RDWR)
+        super().close()
+
+
+def run_queue(
+    queue: FairQueue, resources: Resources, warm: int, after_step: Callable[[], None]
+) -> None:
     """Run the queue's tasks on workers of the size `resources`, until the queue is finished."""
     share = Share()
     ray.cloudpickle.register_pickle_by_value(worker)
@@ -100,3 +123,4 @@ def run_queue(queue: FairQueue, resources: Resources, warm: int = 0) -> None:
         while not queue.is_finished:
             feed.plan_step(workers)
             workers.step()
+            after_step()

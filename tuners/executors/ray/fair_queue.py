@@ -16,7 +16,7 @@ from rolltune.tuners.logs import Entry
 from rolltune.tuners.scheduling.time_limit import TimeLimit
 from rolltune.tuners.worker.tasks import Failure, Outcome, Task
 
-_ATTEMPTS = 5
+_ATTEMPTS, _ATTEMPTS_THAT_BREAK = 5, 3
 # Added to each running task's time, so that one that has only just begun counts too.
 _LEAST_SECONDS = 0.1
 # How long a worker is held for a job to answer a result with its next task. Otherwise a job with
@@ -160,7 +160,11 @@ class FairQueue:
 
     @property
     def is_finished(self) -> bool:
-        return self._is_closed or (not (self._is_endless or self._jobs) and self._arrivals.empty())
+        return self._is_closed or (not self._is_endless and self.is_empty)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._jobs and self._arrivals.empty()
 
     @property
     def demand(self) -> int:
@@ -264,6 +268,13 @@ class FairQueue:
             if job.time_limit and had_begun:
                 job.time_limit.charge(order.task, time.monotonic() - order.started_at, None)
             job.ready.appendleft(order)
+
+    def retry_after_breaking(self, order: Order, failure: Failure) -> None:
+        """Requeue a task that left its worker unable to use its GPU, or let the failure stand."""
+        if order.failures + 1 >= _ATTEMPTS_THAT_BREAK:
+            self.finish(order, failure)
+        else:
+            self.retry(order, had_begun=True)
 
     def _admit(
         self, source: TaskSource, time_limit: TimeLimit | None, name: str | None, now: float

@@ -13,6 +13,7 @@ from ray.tune.search import Searcher
 from rolltune.tuners.executors.ray.board import node_name
 from rolltune.tuners.executors.ray.controller import Workers
 from rolltune.tuners.executors.ray.fair_queue import FairQueue, Order
+from rolltune.tuners.executors.ray.giving_way import TURN_S, CrowdedOut
 from rolltune.tuners.executors.ray.heartbeat import Share
 from rolltune.tuners.executors.ray.interruptions import Cause, Interruptions
 from rolltune.tuners.executors.ray.memory import give_back_memory
@@ -21,7 +22,7 @@ from rolltune.tuners.executors.ray.recent_peak import RecentPeak
 from rolltune.tuners.executors.ray.shares import ASKED_TO_GROW, MOST_GROWTH, MOST_PRESSURE_S, Claim
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.spec import Resources
-from rolltune.tuners.worker.tasks import OUT_OF_TIME, Task
+from rolltune.tuners.worker.tasks import OUT_OF_TIME, Failure, Task
 
 # Demand drops briefly between rounds, so an idle worker is kept this long.
 _LINGER_S = 2
@@ -30,6 +31,9 @@ _KEEP_S = 10
 _IDLE_WAIT_S, _BUSY_WAIT_S = 0.25, 0.05
 _STUCK_AFTER_S = 3
 _FAILED_STARTS, _RESTART_PAUSE_S = 5, 5
+# A job that can do without our workers waits this long: for a node that may only be restarting, for
+# another program to make room, and for the autoscaler to get a machine.
+_FOR_A_NODE_S, _FOR_ROOM_S, _FOR_GROWTH_S = 15, 120, 600
 
 logger = logging.getLogger(__name__)
 
@@ -69,6 +73,7 @@ class Feed(Searcher):
         self._to_hand_out = self._to_start = 0
         self._demand, self._lasting_demand = RecentPeak(_LINGER_S), RecentPeak(_KEEP_S)
         self._spread_demand = RecentPeak(_KEEP_S)
+        self._crowded_out = CrowdedOut()
         self._interruptions = Interruptions(queue, self._running)
         self._jobs: frozenset[str] = frozenset()
         self._refused_ids: list[str] = []
@@ -108,6 +113,7 @@ class Feed(Searcher):
         self._drop_ended_jobs(workers)
         self._interruptions.check(workers, may_preempt=not (workers.idle or self._starting))
         allowed, self._queue.parts = self._share.renew(self._renewed_claim(workers, capacity))
+        self._give_way(workers)
         while self._held(workers) > allowed and workers.withdraw_unplaced():
             self._handle_ended(*self._ended.pop(), workers)
         while len(self._running) + workers.idle > allowed and workers.idle:
@@ -123,14 +129,18 @@ class Feed(Searcher):
     def _held(self, workers: Workers) -> int:
         return len(self._running) + len(self._starting) + workers.idle
 
+    def _give_way(self, workers: Workers) -> None:
+        nodes, now = self._share.nodes_to_clear, time.monotonic()
+        is_due = nodes and not self._claim.gpus and now > self._start_again_at
+        if is_due and workers.release_idle_on(nodes):
+            self._start_again_at = now + TURN_S
+
     def _handle_ended(self, trial_id: str, result: dict[str, Any] | None, workers: Workers) -> None:
         error, had_begun = workers.failures.pop(trial_id, (None, False))
         cause = self._interruptions.ended(trial_id)
         if order := self._running.pop(trial_id, None):
             if result:
-                if entries := result.get("log"):
-                    order.source.log(entries)
-                self._queue.finish(order, pickle.loads(result["outcome"]))
+                self._handle_result(order, result)
             elif cause is Cause.OVERDUE:
                 self._queue.finish(order, OUT_OF_TIME)
             else:
@@ -149,6 +159,17 @@ class Feed(Searcher):
             self._refuse(result["host"], result["node_id"], result["refusal"])
         elif result:
             self._start_errors.clear()
+
+    def _handle_result(self, order: Order, result: dict[str, Any]) -> None:
+        if entries := result.get("log"):
+            order.source.log(entries)
+        outcome = pickle.loads(result["outcome"])
+        if result.get("is_broken") and isinstance(outcome, Failure):
+            news = f"CUDA has failed on {outcome.node}, so its worker is replaced. {outcome.error}"
+            order.source.log([(__name__, logging.WARNING, news)])
+            self._queue.retry_after_breaking(order, outcome)
+        else:
+            self._queue.finish(order, outcome)
 
     def _refuse(self, host: str, node_id: str, found: str) -> None:
         if node_id not in self._refused_ids:
@@ -178,9 +199,10 @@ class Feed(Searcher):
             self._last_placed_at = now
         stuck_s = int(now - self._last_placed_at) - _STUCK_AFTER_S
         held = self._held(workers) if now - self._last_job_at < _KEEP_S else 0
-        if self._share.can_grow:
-            # An idle worker keeps its node from being removed.
+        if self._share.can_grow or self._claim.gpus:
+            # An idle worker keeps its node from being removed, and its GPU from other programs.
             held = min(held, self._lasting_demand.after(now, demand))
+        lacks_room = self._crowded_out.after(now, self._held(workers), workers.placed)
         self._claim = replace(
             self._claim,
             needed=needed,
@@ -190,13 +212,14 @@ class Feed(Searcher):
             wanted=wanted,
             kept=max(held, self._warm),
             busy=len(self._running),
+            is_crowded_out=bool(self._claim.gpus and wanted and lacks_room),
             # If the other drivers have shrunk to no effect, another program holds the resources.
             stuck_s=stuck_s if wanted and 0 < stuck_s <= MOST_PRESSURE_S else 0,
         )
         return self._claim
 
     def _explain_waits(self, workers: Workers, capacity: int) -> None:
-        lasting = passing = None
+        lasting = passing = patience = None
         if not (self._running or workers.idle):
             lasting = self._claim.shortfall(self._share.nodes)
             if not lasting and len(self._start_errors) >= _FAILED_STARTS:
@@ -204,8 +227,9 @@ class Feed(Searcher):
             is_stuck = time.monotonic() - self._last_placed_at > _STUCK_AFTER_S
             is_crowded = is_stuck or (self._claim.wanted and not (self._starting or self._to_start))
             passing = "Other work holds the cluster." if is_crowded else "Its workers are starting."
-        of_all = Waiting(lasting or passing, needs_action=bool(lasting))
+            patience = _FOR_A_NODE_S if lasting else _FOR_ROOM_S if is_stuck else None
+        of_all = Waiting(lasting or passing, needs_action=bool(lasting), patience_s=patience)
         if lasting and self._share.can_grow and not (capacity or self._claim.refusals):
             # That may never come, so it is worth a line in the log.
-            of_all = Waiting(f"{lasting} {ASKED_TO_GROW}", is_fault=True)
+            of_all = Waiting(f"{lasting} {ASKED_TO_GROW}", is_fault=True, patience_s=_FOR_GROWTH_S)
         self._queue.explain_waits(of_all, self._interruptions.waits, workers.idle)

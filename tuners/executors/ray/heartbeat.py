@@ -50,6 +50,13 @@ class Share:
         claims = tuple(replace(claim, busy=0, needed=0, backlog=()) for claim in claims)
         return _division(self.nodes, claims, int(time.time() // _TURN_S))[keys.index(self._key)]
 
+    @property
+    def nodes_to_clear(self) -> set[str]:
+        """The names of the nodes where a worker with a GPU may be waiting for a CPU."""
+        if not any(claim.is_crowded_out for claim in self._claims.values()):
+            return set()
+        return {node.name for node in self.nodes if node.gpus}
+
     @contextmanager
     def heartbeat(self) -> Iterator[None]:
         """Keep posting this driver's claim and reading the others', and withdraw it on exit."""

@@ -10,12 +10,16 @@ from rolltune.tuners.worker.tasks import Outcome, Task
 
 @dataclass(frozen=True)
 class Hello:
-    """A job's first message: its problem, and what the fair queue needs to know of it."""
+    """A job's first message: its problem, and what the fair queue needs to know of it.
+
+    The tasks that follow are for workers with `gpus` each.
+    """
 
     parcel: Parcel
     weight: float
     time_limit: TimeLimit | None
     claimant: str | None
+    gpus: float
 
 
 @dataclass(frozen=True)
@@ -48,9 +52,11 @@ class Waiting:
     """Why the job has no worker, or None once it has one.
 
     `needs_action` means that the wait will not end by itself. `is_fault` means that something has
-    gone wrong, which is worth a line in the log.
+    gone wrong, which is worth a line in the log. If no worker may ever come, `patience_s` is how
+    long a job should wait that can do without these.
     """
 
     reason: str | None
     needs_action: bool = False
     is_fault: bool = False
+    patience_s: float | None = None

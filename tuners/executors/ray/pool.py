@@ -12,11 +12,11 @@ from pathlib import Path
 
 from rolltune.roll.errors import InputError, RolltuneError
 from rolltune.tuners.child_process import ChildProcess
+from rolltune.tuners.executors.gpu_offer import GpuOffer, OpenExecutor
 from rolltune.tuners.executors.ray.cluster import DRIVER_ENVIRONMENT, ENDPOINT, RayCluster
-from rolltune.tuners.executors.ray.messages import Done, Hello, Logged, More, SendTable, Waiting
-from rolltune.tuners.executors.ray.parcel import Parcel
+from rolltune.tuners.executors.ray.conversation import Conversation
+from rolltune.tuners.executors.ray.messages import Waiting
 from rolltune.tuners.executors.ray.stopped_processes import continuing_stopped
-from rolltune.tuners.logs import log_entries
 from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.spec import Resources
 
@@ -43,42 +43,8 @@ def run_on_pool(
 
     Jobs that name the same `claimant` share the workers of one job.
     """
-    with _connected(socket, on_wait) as pool:
-        converse(pool, on_wait, scheduler, claimant, has_company=claimant is not None)
-
-
-def converse(
-    pool: Connection,
-    on_wait: Callable[[Waiting], None],
-    scheduler: Scheduler,
-    claimant: str | None,
-    *,
-    has_company: bool,
-) -> None:
-    """Give a pool the job's tasks, and record their outcomes, until the job is finished."""
-    spec, allowed = scheduler.problem.spec, 0
-    weight = 1 + spec.priority if spec.priority >= 0 else 1 / (1 - spec.priority)
-    time_limit = None if spec.time_limit_s is None else scheduler.time_limit
-    parcel, features = Parcel.of(scheduler.problem, has_company=has_company)
-    pool.send(Hello(parcel, weight, time_limit, claimant))
-    while not scheduler.finished:
-        if tasks := scheduler.next_tasks(allowed):
-            allowed -= len(tasks)
-            pool.send(tasks)
-        # A time limit, or a method's failure, can free a task without any message arriving.
-        if scheduler.finished or not pool.poll(0.5):
-            continue
-        match pool.recv():
-            case SendTable():
-                pool.send(features)
-            case More(count):
-                allowed += count
-            case Done(task, outcome):
-                scheduler.record(task, outcome)
-            case Logged(entries):
-                log_entries(entries)
-            case Waiting() as waiting:
-                on_wait(waiting)
+    connect = partial(_connected, socket, on_wait)
+    Conversation(connect, on_wait, scheduler, claimant, has_company=claimant is not None).run()
 
 
 class OwnJobs:
@@ -90,13 +56,12 @@ class OwnJobs:
 
     def run(self, connect: Callable[[], Connection], scheduler: Scheduler) -> None:
         self._begun += 1
-        with connect() as pool:
-            on_wait = partial(_refuse_or_warn, scheduler)
-            converse(pool, on_wait, scheduler, self._claimant, has_company=self._begun > 1)
+        on_wait, has_company = partial(_refuse_or_warn, scheduler), self._begun > 1
+        Conversation(connect, on_wait, scheduler, self._claimant, has_company=has_company).run()
 
 
 @contextmanager
-def private_pool(size: Resources) -> Iterator[Callable[[Scheduler], None]]:
+def private_pool(size: Resources) -> Iterator[OpenExecutor]:
     """An executor with a pool of its own. Several threads may call it at once.
 
     Ray's driver needs environment variables, so it runs in a child process.
@@ -129,11 +94,19 @@ def private_pool(size: Resources) -> Iterator[Callable[[Scheduler], None]]:
                         warned.add(reason)
                         logger.warning(reason)
 
+        def offered_share(offer: GpuOffer) -> float:
+            if cluster.is_embedded:
+                return offer.on_this_machine()
+            with starting:
+                send_endpoint()
+            view = cluster.wait_for_view()
+            return offer.on_cluster(view.nodes, size.cpus, can_grow=view.can_grow)
+
         with (
             start_pool(cluster, size, socket, socket.with_suffix(".log")) as pool,
             continuing_stopped(lambda: [cluster.pid, pool.pid]),
         ):
-            yield run
+            yield OpenExecutor(run, offered_share)
 
 
 def _refuse_or_warn(scheduler: Scheduler, waiting: Waiting) -> None:

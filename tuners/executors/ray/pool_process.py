@@ -1,4 +1,4 @@
-"""A pool: the Ray driver whose workers, all of one size, serve jobs in fair shares.
+"""A pool: the Ray driver whose workers serve jobs in fair shares.
 
 Workers take longer to start than a small job takes to run, so jobs share them.
 """
@@ -12,7 +12,7 @@ from pathlib import Path
 from rolltune.tuners.child_process import end_with_parent
 from rolltune.tuners.executors.ray.cluster import BACKLOG, ENDPOINT
 from rolltune.tuners.executors.ray.driver import connected, run_queue
-from rolltune.tuners.executors.ray.fair_queue import FairQueue
+from rolltune.tuners.executors.ray.lanes import Lanes
 from rolltune.tuners.executors.ray.remote_job import RemoteJob, Tables
 from rolltune.tuners.spec import Resources
 
@@ -24,15 +24,15 @@ def main(socket: Path, resources: Resources, warm: int) -> None:
     Each line after it is the server's backlog.
     """
     endpoint = ENDPOINT.validate_json((lines := end_with_parent()).get())
-    queue, tables = FairQueue(is_endless=True), Tables()
+    lanes, tables = Lanes(resources, run_queue), Tables()
 
     def accept(listener: Listener) -> None:
         while True:
-            RemoteJob(listener.accept(), queue, tables)
+            RemoteJob(listener.accept(), lanes, tables)
 
     def follow_backlog() -> None:
         while True:
-            queue.backlog = BACKLOG.validate_json(lines.get())
+            lanes.set_backlog(BACKLOG.validate_json(lines.get()))
 
     threading.Thread(target=follow_backlog, daemon=True).start()
     with connected(endpoint):
@@ -41,7 +41,7 @@ def main(socket: Path, resources: Resources, warm: int) -> None:
         socket.unlink(missing_ok=True)
         listener = Listener(str(socket), backlog=256)
         threading.Thread(target=accept, args=(listener,), daemon=True).start()
-        run_queue(queue, resources, warm)
+        lanes.run(warm)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 import ray
 
 from rolltune.roll.data.columns.features import Features
-from rolltune.tuners.executors.ray.fair_queue import FairQueue
+from rolltune.tuners.executors.ray.lanes import Lanes
 from rolltune.tuners.executors.ray.messages import Done, Hello, Logged, More, SendTable, Waiting
 from rolltune.tuners.logs import Entry
 from rolltune.tuners.worker.tasks import Outcome, Task
@@ -48,9 +48,11 @@ class RemoteJob:
     problem: Any
     weight: float
 
-    def __init__(self, connection: Connection, queue: FairQueue, tables: Tables) -> None:
+    def __init__(self, connection: Connection, lanes: Lanes, tables: Tables) -> None:
         self.is_over = False
-        self._connection, self._queue = connection, queue
+        self._connection, self._lanes = connection, lanes
+        # That of its queue, once it has joined one.
+        self._wakeup = threading.Event()
         self._tasks: deque[Task] = deque()
         self._outbox: SimpleQueue[SendTable | More | Done | Logged | Waiting | None] = SimpleQueue()
         self._asked_for = 0
@@ -80,10 +82,10 @@ class RemoteJob:
                 self._join(self._connection.recv(), tables)
                 while True:
                     self._tasks += self._connection.recv()
-                    self._queue.wakeup.set()
+                    self._wakeup.set()
         finally:
             self.is_over = True
-            self._queue.wakeup.set()
+            self._wakeup.set()
             self._outbox.put(None)
             speaker.join()
             self._connection.close()
@@ -91,7 +93,7 @@ class RemoteJob:
     def _join(self, hello: Hello, tables: Tables) -> None:
         self._table = tables.hold(hello.parcel.table, self._fetch_table)
         self.problem, self.weight = ray.put((hello.parcel, self._table.reference)), hello.weight
-        self._queue.add(self, hello.time_limit, hello.claimant)
+        self._wakeup = self._lanes.add(self, hello).wakeup
 
     def _fetch_table(self) -> Features:
         self._outbox.put(SendTable())

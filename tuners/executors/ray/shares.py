@@ -40,6 +40,7 @@ class Claim:
         claimants: Those of its claimants that other drivers may serve too, as (name, weight).
         needed: As `wanted`, but with those that the cluster has no room for.
         backlog: That of its server, if it reports this.
+        is_crowded_out: Whether CPU workers should make room for its workers on the GPUs' nodes.
     """
 
     cpus: int
@@ -53,6 +54,7 @@ class Claim:
     claimants: tuple[tuple[str, float], ...] = ()
     needed: int = 0
     backlog: Backlog = ()
+    is_crowded_out: bool = False
 
     def capacity(self, nodes: Sequence[Node]) -> int:
         """How many workers would fit if the driver had the cluster to itself."""

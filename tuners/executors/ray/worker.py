@@ -19,6 +19,8 @@ _MOST_JOBS = 8
 class Worker(tune.Trainable):
     """Runs tasks of any job, and caches the folds of the jobs that it has served most recently."""
 
+    _gpu: Any = None
+
     @classmethod
     def default_resource_request(cls, config: dict[str, Any]) -> tune.PlacementGroupFactory:
         bundles = [{"CPU": config["cpus"], "GPU": config["gpus"]}]
@@ -37,6 +39,8 @@ class Worker(tune.Trainable):
 
             self._evaluators = {job: e for job, e in self._evaluators.items() if job in jobs}
             give_back_memory()
+            if self._gpu:
+                self._gpu.release_unused()
 
     def reset_config(self, new_config: dict[str, Any]) -> bool:
         return True
@@ -67,7 +71,10 @@ class Worker(tune.Trainable):
         from rolltune.tuners.executors.ray.board import node_name
         from rolltune.tuners.logs import kept_log
         from rolltune.tuners.worker.evaluate import Evaluator
+        from rolltune.tuners.worker.gpu import Gpu
 
+        if self.config["gpus"] and self._gpu is None:
+            self._gpu = Gpu(self.config["gpus"])
         self.keep_only(work.live_jobs)
         if (evaluator := self._evaluators.pop(job := work.problem.hex(), None)) is None:
             self.keep_only(frozenset(list(self._evaluators)[1 - _MOST_JOBS :]))
@@ -77,5 +84,7 @@ class Worker(tune.Trainable):
         self._evaluators[job] = evaluator
         # Nobody sees a worker's own output, so the job's process logs this, at its own level.
         with kept_log() as entries:
-            outcome = evaluator.run(work.task, work.seconds)
-        return {"outcome": pickle.dumps(outcome), "log": entries}
+            outcome = evaluator.run(work.task, work.seconds, self._gpu)
+        # CUDA recovers from a sticky error only in a new process.
+        is_broken = bool(self._gpu and self._gpu.is_broken)
+        return {"outcome": pickle.dumps(outcome), "log": entries, "is_broken": is_broken}

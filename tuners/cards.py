@@ -3,10 +3,13 @@
 Ray counts the cards that the driver lists, even if the driver or the card is too old for torch.
 """
 
+import ctypes
+import logging
 import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 # The last line that it prints names the fault.
 _TRY_KERNELS = """
@@ -24,13 +27,21 @@ _TIMEOUT_S = 120
 # Each check holds its own copy of torch in memory.
 _CHECKS_AT_ONCE = 4
 
+logger = logging.getLogger(__name__)
+
+
+@cache
+def all_work() -> bool:
+    """Whether this machine has GPUs, and each can run a kernel. With none, this takes no time."""
+    cards = cards_of_this_node(None)
+    for card, fault in (faults := faults_of(cards)).items():
+        logger.warning("No GPU is used by need, since GPU %s cannot run a kernel. %s", card, fault)
+    return bool(cards) and not faults
+
 
 def cards_of_this_node(count: int | None) -> list[str]:
     """The cards that `ray start --num-gpus=count` would offer, named for CUDA_VISIBLE_DEVICES."""
-    if count is None:
-        from ray._private.accelerators import NvidiaGPUAcceleratorManager
-
-        count = NvidiaGPUAcceleratorManager.get_current_node_num_accelerators()
+    count = _listed_cards() if count is None else count
     if (visible := os.environ.get("CUDA_VISIBLE_DEVICES")) is None:
         return [str(number) for number in range(count)]
     return [card for card in visible.split(",") if card][:count]
@@ -41,6 +52,19 @@ def faults_of(cards: list[str]) -> dict[str, str]:
     with ThreadPoolExecutor(_CHECKS_AT_ONCE) as threads:
         faults = zip(cards, threads.map(_fault, cards), strict=True)
     return {card: fault for card, fault in faults if fault}
+
+
+def _listed_cards() -> int:
+    """The driver's count, which Ray asks for too. Importing Ray would take a second."""
+    try:
+        driver = ctypes.CDLL("libnvidia-ml.so.1")
+    except OSError:
+        return 0
+    count = ctypes.c_uint(0)
+    if driver.nvmlInit_v2() == 0:
+        driver.nvmlDeviceGetCount_v2(ctypes.pointer(count))
+        driver.nvmlShutdown()
+    return count.value
 
 
 def _fault(card: str) -> str | None:
