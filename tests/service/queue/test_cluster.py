@@ -1,10 +1,8 @@
 """Two API replicas on PostgreSQL, with a remote MLflow and a Ray cluster of several nodes."""
 
 import subprocess
-from contextlib import suppress
 from importlib.metadata import version
 
-import psutil
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -18,9 +16,13 @@ from rolltune.service.settings import Settings
 from rolltune.service.store.database import connect
 from rolltune.service.store.schema import Base
 from rolltune.service.store.stores import open_stores
+from support.gate import Gate, with_constants
 from support.jobs import undisturbed_trials
 from support.product import HTTP, SMALL_JOB, anywhere, run, wait_for
 from support.tables import payments
+
+# These methods spare the workers the import of torch.
+METHODS = ["cslr", "cslr-ratio", "lr-undersample"]
 
 
 @pytest.fixture(scope="module")
@@ -29,14 +31,31 @@ def site():
         deployment = Deployment()
     except Unavailable as reason:
         pytest.skip(str(reason))
+    # The head then takes 2 s, not 15, to notice that a node refuses connections.
+    quick = {"RAY_health_check_period_ms": "400", "RAY_health_check_initial_delay_ms": "1000"}
+    deployment.ray_environment |= quick
     with deployment:
         yield deployment
 
 
 @pytest.fixture(scope="module")
-def urls(site):
-    found = [site.add_api("api1"), site.add_api("api2", ROLLTUNE_DEFAULT_GPUS="0.5")]
-    site.add_worker("worker1", cpus=2, gpus=1)
+def worker1s_gate(site):
+    return Gate(site.folder / "gate1")
+
+
+@pytest.fixture
+def gate(worker1s_gate):
+    yield worker1s_gate
+    worker1s_gate.let_through()
+
+
+@pytest.fixture(scope="module")
+def urls(site, worker1s_gate):
+    """To these servers even a small CSLR gains from a GPU, and only the second offers any."""
+    gains = with_constants({"rolltune.tuners.preparation.shapes": {"_WORTH_A_GPU_SECONDS": 0}})
+    shares = {"api1": "0", "api2": "0.5"}
+    found = [site.add_api(api, ROLLTUNE_DEFAULT_GPUS=shares[api], **gains) for api in shares]
+    site.add_worker("worker1", cpus=2, gpus=1, **worker1s_gate.environment)
     site.wait_for_pages(*(f"{url}/readyz" for url in found))
     return found
 
@@ -69,12 +88,18 @@ def test_the_migrations_build_the_same_tables_in_postgresql(site, urls):
         assert compare_metadata(context, Base.metadata) == []
 
 
-def test_packs_share_a_gpu_by_the_operators_default(site, first, second, spec, gpu_node):
-    job_id = second.submit(spec, methods=["roll", "bce"], register_as="fraud")["id"]
+def test_packs_share_a_gpu_by_the_operators_default(site, first, second, spec, gpu_node, gate):
+    gate.let_through(0)
+    job_id = second.submit(spec, methods=METHODS[:2], trials=1, register_as="fraud")["id"]
     wait_for(lambda: first.cluster()["gpus_busy"] == 1)
+    gate.let_through()
     assert first.wait(job_id)["state"] == "succeeded"
-    assert first.result(job_id)["spec"]["resources"] == {"cpus": 1, "gpus": 0.5}
+    result = first.result(job_id)
+    assert result["spec"]["resources"] == {"cpus": 1, "gpus": 0, "gpus_by_need": 0.5}
     assert {trial["node"] for trial in first.trials(job_id)} == {gpu_node}
+    # The GPU is only a logical one.
+    assert result["methods"]["cslr"]["device"] == "cpu"
+    assert f"cslr ran on the CPU of {gpu_node}. No GPU could be used there." in result["warnings"]
     rows = payments()[:20]
     assert first.predict(job_id, rows) == second.predict(job_id, rows)
     versions = f"{site.mlflow_url}/api/2.0/mlflow/model-versions/search"
@@ -84,23 +109,21 @@ def test_packs_share_a_gpu_by_the_operators_default(site, first, second, spec, g
 
 
 def test_a_job_takes_up_a_node_that_joins_and_outlives_its_loss(
-    site, first, second, spec, gpu_node
+    site, first, second, spec, gpu_node, gate
 ):
-    spec |= {"methods": ["roll-linear", "bce-linear", "mae-linear", "gce-linear"], "trials": 16}
+    spec |= {"methods": METHODS, "trials": 3}
+    gate.let_through(1)
     job_id = first.submit(spec, idempotency_key="k")["id"]
     assert second.submit(spec, idempotency_key="k")["id"] == job_id
     wait_for(lambda: first.job(job_id)["trials_done"])
-    # Otherwise the job would end before the second node is up.
-    for worker in (held := site.processes("ray::rolltune")):
-        worker.suspend()
-    site.add_worker("worker2")
-    wait_for(lambda: len({trial["node"] for trial in first.trials(job_id)}) == 2)
+    # Two methods hold the first node's workers. The third goes on here, until its last pack.
+    (others := Gate(site.folder / "gate2")).let_through(2)
+    site.add_worker("worker2", **others.environment)
+    wait_for(lambda: any(t["number"] == 1 for t in first.trials(job_id)))
+    assert len({trial["node"] for trial in first.trials(job_id)}) == 2
     site.remove("worker2")
-    for worker in held:
-        # One that stayed silent for long has been replaced.
-        with suppress(psutil.NoSuchProcess):
-            worker.resume()
     assert first.job(job_id)["state"] == "running"
+    gate.let_through()
     assert second.wait(job_id)["state"] == "succeeded"
     assert anywhere(second.trials(job_id)) == undisturbed_trials(spec)
 
@@ -136,8 +159,9 @@ def test_the_command_names_a_wrong_ray_token(site, urls, home, payments_csv):
     assert refused.returncode == 1 and "RAY_AUTH_TOKEN" in refused.stderr
 
 
-def test_no_job_is_the_worse_for_kills(site, urls):
-    victims, specs = ["postgresql", "all"], [{"methods": ["roll"], "trials": 8}]
+def test_no_job_is_the_worse_for_kills(site, urls, gate):
+    gate.let_through(pause_s=1)
+    victims, specs = ["postgresql", "all"], [{"methods": ["cslr"], "trials": 3}]
     found = ordeal(site, urls[:1], victims, specs, seed=0)
     assert found.pop("jobs") >= 2 and found.pop("kills") == 2 and found.pop("pauses")
     assert set(found.values()) == {0}, found

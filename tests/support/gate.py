@@ -1,0 +1,26 @@
+"""Keeping a small job at a chosen point, which costs less than a job that is long enough."""
+
+import json
+import math
+from pathlib import Path
+
+_HOOK = {"PYTHONPATH": str(Path(__file__).with_name("altered"))}
+
+
+def with_constants(by_module):
+    """An environment whose processes have other values for some of their modules' constants."""
+    return _HOOK | {"TEST_CONSTANTS": json.dumps(by_module)}
+
+
+class Gate:
+    """Workers that have its `environment` begin only the tasks that it lets through."""
+
+    def __init__(self, path):
+        self._path, self.environment = path, _HOOK | {"TEST_GATE": str(path)}
+        self.let_through()
+
+    def let_through(self, below=math.inf, pause_s=0):
+        """Packs whose first trial's number is `below` this, each after a pause. Refits are last."""
+        partial = self._path.with_suffix(".partial")
+        partial.write_text(json.dumps({"below": below, "pause_s": pause_s}))
+        partial.rename(self._path)
