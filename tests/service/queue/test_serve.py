@@ -6,6 +6,7 @@ import socket
 import pytest
 
 from rolltune.service.network import LOOPBACK, listen
+from support.gate import Gate, with_constants
 from support.jobs import undisturbed_trials
 from support.product import (
     ONE_WORKER,
@@ -27,12 +28,17 @@ def test_a_home_has_one_server(server):
 @pytest.mark.system
 @pytest.mark.usefixtures("used_home")
 def test_a_job_outlives_each_of_its_processes_and_runs_no_stored_trial_again(home, payments_csv):
-    spec = SMALL_JOB | {"methods": ["roll"], "trials": 96}
-    with Server(home, **ONE_WORKER) as server:
+    # It has six packs of eight. Its workers need no torch, which a warm one would import.
+    spec, gate = SMALL_JOB | {"methods": ["cslr"], "trials": 48}, Gate(home.parent / "gate")
+    cold = with_constants({"rolltune.service.queue.pools": {"_MOST_WARM_WORKERS": 0}})
+    variables = ONE_WORKER | cold | gate.environment
+    gate.let_through(0)
+    with Server(home, **variables) as server:
         job_id = server.submit(spec | {"dataset": server.upload(payments_csv)})
 
         def await_a_pack():
             done = server.get(job_id)["trials_done"]
+            gate.let_through(done + 1)
             wait_for(lambda: server.get(job_id)["trials_done"] > done)
 
         (mirror,) = server.descendants("tracking.mirror")
@@ -46,8 +52,9 @@ def test_a_job_outlives_each_of_its_processes_and_runs_no_stored_trial_again(hom
         server.process.kill()
         wait_for(lambda: not processes_of(home), 30)
 
-    with Server(home, **ONE_WORKER) as server:
+    with Server(home, **variables) as server:
         assert server.get(job_id)["state"] == "running"
+        gate.let_through()
         assert server.finish(job_id)["state"] == "succeeded"
         trials = server.get(job_id, "/trials")["items"]
         wait_for(lambda: answers(f"{server.mlflow}/health"))

@@ -16,6 +16,7 @@ from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.spec import Resources
 from rolltune.tuners.worker.tasks import Fitted
 from support.autoscaling_head import autoscaling_head
+from support.gate import with_constants
 from support.product import wait_for
 from support.tables import prepared
 
@@ -45,6 +46,8 @@ def test_a_cluster_grows_from_no_workers_for_a_queue_and_for_a_job_and_shrinks_a
     # It is past the cluster's limits, and one size fits no kind of node.
     backlog = {Resources(): 5000, Resources(gpus=0.5): 1, Resources(cpus=64): 1}
 
+    hasty = with_constants({"rolltune.tuners.executors.ray.feed": {"_KEEP_S": 1, "_LINGER_S": 0.5}})
+
     def sizes(view):
         return view and sorted((node.cpus, node.gpus) for node in view.nodes)
 
@@ -55,7 +58,7 @@ def test_a_cluster_grows_from_no_workers_for_a_queue_and_for_a_job_and_shrinks_a
 
     with (
         autoscaling_head(kinds) as joining,
-        patch.dict(os.environ, joining),
+        patch.dict(os.environ, joining | hasty),
         RayCluster() as onlooker,
     ):
         with closing(Pools(Settings(home=folder), folder)) as pools:
