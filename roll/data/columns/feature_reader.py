@@ -119,7 +119,7 @@ class FeatureReader:
         if known.kind == "text":
             return known.read_categories(table, column)
         values, strays = known.read(table, column)
-        if strays.any():
+        if np.count_nonzero(strays):
             if not self._is_lenient:
                 _refuse_if_mostly_strays(table, known, column, values, strays)
             self._strays.add(table, column, known.noun, strays)
@@ -132,7 +132,8 @@ class FeatureReader:
                 f"Column {column!r} is read with {known.decimal!r} as its decimal mark, and its "
                 "values are far from training's. If that is wrong, give --decimal."
             )
-        return known.for_frame(values * self._factors[name] if name in self._factors else values)
+        factor = self._factors.get(name, 1)
+        return known.for_frame(values if factor == 1 else values * factor)
 
     def _categories(self, table: Table, known: ColumnFormat, column: str) -> Categories:
         categories, notices = respelt(

@@ -108,8 +108,10 @@ class Features:
         """A uint32 for each row's level in a categorical column, whatever its case."""
         if name not in self._hashed:
             codes, levels = self.categories(name)
-            codes, used = pd.factorize(codes)
-            folded = np.array([levels[code].casefold() for code in used.tolist()], "O")
+            if len(codes) < len(levels):
+                codes, used = pd.factorize(codes)
+                levels = [levels[code] for code in used.tolist()]
+            folded = np.array([level.casefold() for level in levels], "O")
             hashes = pd.util.hash_array(folded, categorize=False)
             self._hashed[name] = hashes.astype(np.uint32)[codes]
         return self._hashed[name]

@@ -159,7 +159,7 @@ def read_numbers(cells: pa.ChunkedArray, decimal: DecimalMark = ".", unit: str =
         strays = np.zeros(len(cells), bool)
     else:
         values, strays = _cell_by_cell(cells, decimal, unit)
-    if (infinite := np.isinf(values)).any():
+    if np.count_nonzero(infinite := np.isinf(values)):
         return Values(np.where(infinite, np.nan, values), strays | infinite)
     return Values(values, strays)
 

@@ -15,7 +15,7 @@ from rolltune.roll.data.columns.notation import Notation
 from rolltune.roll.data.columns.numbers import Values, read_numbers
 from rolltune.roll.data.columns.strays import Strays
 from rolltune.roll.data.columns.texts import Corpus
-from rolltune.roll.data.tables.cells import read_levels
+from rolltune.roll.data.tables.cells import FEW_CELLS, read_levels
 from rolltune.roll.data.tables.table import DateOrder, DecimalMark, Table
 from rolltune.roll.old_names import with_new_fields
 
@@ -136,6 +136,9 @@ def has_percent(sample: list[str]) -> bool:
 
 def typical_size(values: np.ndarray) -> float:
     """The median magnitude of a sample's nonzero values, or 0 if there are none."""
+    if len(values) <= FEW_CELLS:
+        few = sorted(abs(value) for value in values.tolist() if abs(value) > 0)
+        return few[len(few) // 2] if few else 0
     sizes = np.abs(values[:: len(values) // 1000 + 1])
     sizes = np.sort(sizes[sizes > 0])
     return float(sizes[len(sizes) // 2]) if len(sizes) else 0
