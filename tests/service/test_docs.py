@@ -135,6 +135,13 @@ def test_the_search_examples_run(server):
     assert names["best"]["params"] == pytest.approx({"x": 2, "n": 3}, abs=1e-3)
 
 
+def test_the_onnx_example_runs(small_output, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (model := load_model(small_output / "models" / "roll")).export("roll.onnx")
+    exec(example("serving", "python"), names := {})
+    assert names["score"] == pytest.approx(model.decision_function([names["row"]]), abs=1e-6)
+
+
 def test_the_example_gains_from_roll():
     names = runpy.run_path(str(CHECKOUT / "examples" / "own_model.py"))
     assert names["after"] > names["before"] + 0.02

@@ -283,6 +283,8 @@ def test_deleting_frees_the_disk_and_mlflow_but_spares_what_a_job_needs(server, 
     for job_id in (done, unfinished):
         api.delete_job(job_id)
         assert "no job" in detail(server.api.get(f"/v1/jobs/{job_id}/trials"), 404)
+    with pytest.raises(InputError, match="no job"):
+        api.predict(done, payments()[:1])
     assert not any(place.exists() for place in places)
     wait_for(lambda: answers(f"{server.mlflow}/health"))
     url = f"{server.mlflow}/api/2.0/mlflow/runs/get?run_id={run_id}"
