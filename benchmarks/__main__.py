@@ -24,6 +24,7 @@ GROUPS = {
     "learning": ("quality", "small_tables", "long_table"),
     "judging": ("verdicts", "procedure"),
     "soundness": ("noise", "promises", "monitoring"),
+    "serving": ("serving",),
     "sweeping": ("many_jobs",),
     "service": ("faults", "load", "heavy", "scale"),
 }
