@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from benchmarks.screening import screen_of, split
+from benchmarks.screening import halves, screen_of, split
 
 _BEST_QUALITY_SECONDS = 300
 
@@ -49,11 +49,16 @@ def autogluon(training: pd.DataFrame, test: pd.DataFrame, preset: str) -> np.nda
 
 def main(peer: str, table: Path, seed: int, out: Path) -> None:
     screen = screen_of(table)
+    parts = (halves if peer == "tabm" else split)(table, seed)
     # The test has only new groups, so their names could only mislead.
-    training, test = (rows.drop(columns=screen.group or []) for rows in split(table, seed))
+    training, test = (rows.drop(columns=screen.group or []) for rows in parts)
     positive, began = test.pop("label").to_numpy() == 1, sum(os.times()[:4])
     if peer == "catboost":
         scores = catboost(training, test, list(screen.texts))
+    elif peer == "tabm":
+        from benchmarks.tabm_peer import tabm_scores
+
+        scores = tabm_scores(training, test, seed)
     else:
         scores = autogluon(training, test, peer)
     np.savez(out, scores=scores, positive=positive, seconds=sum(os.times()[:4]) - began)

@@ -8,6 +8,7 @@ import pandas as pd
 
 _MOST_TRAINING_ROWS, _MOST_TEST_ROWS = 10_000, 40_000
 _MOST_TRAINING_SHARE = 2 / 3
+_MOST_HALVED_ROWS = 50_000
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,18 @@ HELD_APART = {
     "shuttle": Screen("imbalanced"),
 }
 SCREENS = CHOSEN_ON | HELD_APART
+# The five with the most rows, for the deep methods. Their defaults are chosen on other tables.
+LARGEST = {
+    "brfss-heart": Screen("large"),
+    "give-me-some-credit": Screen("large"),
+    "connect-4": Screen("slides"),
+    "ijcnn1": Screen("slides"),
+    "w8a": Screen("slides"),
+}
 
 
 def screen_of(table: Path) -> Screen:
-    return SCREENS[table.name.partition(".")[0]]
+    return (SCREENS | LARGEST)[table.name.partition(".")[0]]
 
 
 def split(table: Path, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -52,3 +61,9 @@ def split(table: Path, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
         sizes = rows[group].value_counts().sort_index().sample(frac=1, random_state=seed)
         is_training = rows[group].isin(sizes.index[sizes.cumsum() <= size]).to_numpy()
     return rows[is_training], rows[~is_training][:_MOST_TEST_ROWS]
+
+
+def halves(table: Path, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Up to 50,000 shuffled rows, half for training and half for the test."""
+    rows = pd.read_csv(table).sample(frac=1, random_state=seed)[:_MOST_HALVED_ROWS]
+    return rows[: len(rows) // 2], rows[len(rows) // 2 :]
