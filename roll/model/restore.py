@@ -10,6 +10,7 @@ from rolltune.roll.model.blend import BLEND, Blend
 from rolltune.roll.model.predictor import EncodedPredictor, Parts, Predictor
 from rolltune.roll.model.valued import Valued
 from rolltune.roll.scorers import OWN_SCORER, ScorerPack
+from rolltune.roll.scorers.deep import DEEP, DeepPack
 from rolltune.roll.scorers.embedding import EMBEDDED, EmbeddedPack
 from rolltune.roll.scorers.narrowing import NARROWED, Narrowing
 from rolltune.roll.scorers.trees import TREES, TreePack
@@ -17,7 +18,7 @@ from rolltune.roll.scorers.trees import TREES, TreePack
 if TYPE_CHECKING:
     from rolltune.roll.scorers.own_scorer import OwnScorer
 
-_PACKS = {TREES: TreePack, EMBEDDED: EmbeddedPack}
+_PACKS = {TREES: TreePack, EMBEDDED: EmbeddedPack, DEEP: DeepPack}
 
 
 def restore(parts: Parts, own: "OwnScorer | None" = None) -> Predictor:

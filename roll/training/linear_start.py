@@ -56,6 +56,10 @@ def subsample(rows: TrainingRows, context: Context) -> TrainingRows:
 
 @once_per_rows
 def inner_folds(rows: TrainingRows, context: Context) -> np.ndarray:
+    return fold_masks(rows, context, _INNER_FOLDS)
+
+
+def fold_masks(rows: TrainingRows, context: Context, folds: int) -> np.ndarray:
     """The training masks of an inner cross-validation, (folds, rows).
 
     The folds are stratified and keep groups together. There are none if one would lack a class.
@@ -64,7 +68,7 @@ def inner_folds(rows: TrainingRows, context: Context) -> np.ndarray:
     units = np.unique(units, return_inverse=True)[1]
     shuffled = np.random.default_rng(context.seed).permutation(units.max() + 1)
     dealt = shuffled[np.argsort(np.bincount(units, rows.positive)[shuffled] > 0, kind="stable")]
-    masks = np.argsort(dealt)[units] % _INNER_FOLDS != np.arange(_INNER_FOLDS)[:, None]
+    masks = np.argsort(dealt)[units] % folds != np.arange(folds)[:, None]
     has_both = all(0 < rows.positive[~mask].sum() < np.sum(~mask) for mask in masks)
     return masks if has_both else masks[:0]
 

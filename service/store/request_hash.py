@@ -4,7 +4,7 @@ import json
 from hashlib import sha256
 from typing import Any
 
-from rolltune.tuners.methods import ENSEMBLE
+from rolltune.tuners.methods import ENSEMBLE, METHODS
 from rolltune.tuners.methods.parameters import ADDED_SINCE_0_1_0, less_usual_sizes
 from rolltune.tuners.spec import BEST_TRIALS, Spec
 
@@ -22,13 +22,17 @@ _KEYS_OF_0_1_0: dict[str, Any] = dict.fromkeys(
     "resources": {"cpus", "gpus"},
 }
 _FRACTION_OF_0_1_0 = 0.2
+_ADDED_METHODS = ENSEMBLE, "roll-deep", "bce-deep"
 
 
 def request_hash(spec: Spec) -> str:
     """A hash of the keys that differ from their defaults, so that a new key does not change it."""
     given = spec.model_dump(mode="json", exclude_defaults=True)
     if "space" in given:
-        given["space"] = {method: less_usual_sizes(d) for method, d in given["space"].items()}
+        given["space"] = {
+            method: less_usual_sizes(domains, METHODS[method].tuned)
+            for method, domains in given["space"].items()
+        }
     return sha256(json.dumps(given, sort_keys=True).encode()).hexdigest()
 
 
@@ -49,10 +53,9 @@ def known_hashes(spec: Spec) -> list[str]:
     split = spec.split.model_copy(update=dict.fromkeys(unset, _FRACTION_OF_0_1_0))
     then = [spec.model_copy(update={"space": space, "split": split})]
     if ENSEMBLE in spec.methods:
-        # In 0.1.0, `best` and `all` had no ensemble, and `best` had the usual number of trials.
-        then.append(
-            then[0].model_copy(update={"methods": [m for m in spec.methods if m != ENSEMBLE]})
-        )
+        # In 0.1.0, `best` and `all` had fewer methods, and `best` the usual number of trials.
+        methods = [method for method in spec.methods if method not in _ADDED_METHODS]
+        then.append(then[0].model_copy(update={"methods": methods}))
         if spec.trials == BEST_TRIALS:
             then.append(then[-1].model_copy(update={"trials": Spec.model_fields["trials"].default}))
     texts = (one.model_dump_json(include=_KEYS_OF_0_1_0) for one in then)

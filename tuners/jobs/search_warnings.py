@@ -1,7 +1,7 @@
 """The warnings about how the delivered models' searches went."""
 
 from rolltune.tuners.methods import METHODS
-from rolltune.tuners.methods.portfolio import PORTFOLIO
+from rolltune.tuners.methods.portfolio import portfolio_for
 from rolltune.tuners.preparation import cautions
 from rolltune.tuners.preparation.prepare import PreparedJob
 from rolltune.tuners.report.sentences import looks
@@ -74,7 +74,8 @@ def _portfolio_problems(tuning: Tuning) -> list[str]:
     endings = tuning.portfolio
     failed = {name: ending for name, ending in endings.items() if isinstance(ending, Failure)}
     notes = [f"The ensemble lacks its member {name}. {e.error}" for name, e in failed.items()]
-    if endings and (skipped := [name for name in PORTFOLIO if name not in endings]):
+    planned = portfolio_for(has_gpu=tuning.problem.has_gpu)
+    if endings and (skipped := [name for name in planned if name not in endings]):
         notes.append(f"The time limit left {', '.join(skipped)} out of the ensemble.")
     return notes
 

@@ -76,6 +76,11 @@ def _network(
 _pair = partial(_network, cost=costs.NETWORK_PAIR, scorer="network pair")
 
 
+def _deep(loss: str, tuned: Parameters, twin: str | None = None) -> Method:
+    fit, sized = f"{_FITTING}.deep:{loss}_deep", tuned | parameters.DEEP
+    return _torch(fit, sized, costs.DEEP, "deep", generated=True, bagged=True, twin=twin)
+
+
 def _by_gradient(
     name: str, module: str, tuned: Parameters, *, loss_cost: float = 1, twin: str | None = None
 ) -> dict[str, Method]:
@@ -96,6 +101,7 @@ METHODS = {
     **_by_gradient(
         "roll-gaussian", "roll", parameters.ROLL_GAUSSIAN | parameters.TEACHER, twin="bce"
     ),
+    "roll-deep": _deep("roll", parameters.ROLL, twin="bce-deep"),
     "roll-trees": _trees(f"{_FITTING}.trees:roll_trees", parameters.ROLL_TREES, twin="trees"),
     BLEND: _torch(
         f"{_FITTING}.roll:roll_blend",
@@ -114,6 +120,7 @@ METHODS = {
     **_by_gradient("pairwise", "ranking", parameters.PAIRWISE, loss_cost=4),
     **_by_gradient("aucm", "ranking", parameters.AUCM),
     **_by_gradient("bce", "pointwise", parameters.WEIGHTED | parameters.TEACHER),
+    "bce-deep": _deep("bce", parameters.WEIGHTED),
     **_by_gradient("bce-hard", "pointwise", parameters.BCE_HARD, loss_cost=4),
     **_by_gradient("focal", "pointwise", parameters.FOCAL),
     **_by_gradient("mae", "pointwise", parameters.WEIGHTED),

@@ -47,6 +47,10 @@ LINEAR = Cost(
     lambda s: (s.batch * 1e-8 + s.validation * 1.2e-10) * (s.width + 60),
     lambda s: s.batch * 64 + s.validation * 4 + s.width * 32,
 )
+DEEP = Cost(
+    lambda s: (s.batch * 1e-6 + s.validation * 1.2e-7) * (s.width + 450),
+    lambda s: (s.batch * 16 + 12_000) * (s.width + 700) + s.validation * 8,
+)
 _HESSIAN = Cost(
     lambda s: s.training * (3e-8 + s.width**2 * 1.6e-10) + s.width**3 * 3e-10,
     lambda s: s.validation * 4 + s.width * (s.width * 32 + 2048),

@@ -131,9 +131,14 @@ _SMOOTHING = {
 ADDED_SINCE_0_1_0: dict[str, Value] = {"teacher": "none", "patience": 0, "width": 32, "steps": 150}
 
 
-def less_usual_sizes(values: Mapping[str, _Given]) -> dict[str, _Given]:
-    """Without a usual width and steps, so that hashes from before those existed still match."""
-    usual = {"width": USUAL_UNITS, "steps": USUAL_STEPS}
+def less_usual_sizes(
+    values: Mapping[str, _Given], of: Parameters | None = None
+) -> dict[str, _Given]:
+    """Without a usual width and steps, so that hashes from before those existed still match.
+
+    What is usual depends on the method, whose parameters are `of`. By default it is the network.
+    """
+    usual = {name: p.default for name, p in (of or WIDTH_AND_STEPS).items() if isinstance(p, Size)}
     return {name: v for name, v in values.items() if name not in usual or v != usual[name]}
 
 
@@ -141,6 +146,11 @@ LR = {"lr": log_range(1e-4, 0.3), "pull": Parameter(15.0, may_be_zero=True)}
 TEACHER = {"teacher": _word("stack", "none")}
 STEPS: Parameters = {"steps": Size(USUAL_STEPS, most=5000)}
 WIDTH_AND_STEPS = {"width": Size(USUAL_UNITS, most=512)} | STEPS
+DEEP = {
+    "lr": log_range(1e-5, 3e-3),
+    "width": Size(256, most=512),
+    "steps": Size(60, most=5000),
+}
 ENSEMBLE = {"rounds": Parameter(20, most=1000)}
 WEIGHTED = {"weight": log_range(0.02, 5)} | LR
 

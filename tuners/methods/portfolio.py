@@ -33,7 +33,17 @@ PORTFOLIO: dict[str, tuple[Method, Params]] = {
     "shallow-trees": (_LIGHTGBM, _BOOSTING | {"num_leaves": 5, "learning_rate": 0.08}),
     # With no teacher, it makes other errors than the trees do.
     "network": (METHODS["bce"], {"weight": 0.3, "lr": 0.005, "pull": 5, "teacher": "none"}),
+    "deep-network": (
+        METHODS["bce-deep"],
+        {"weight": 0.3, "lr": 2e-4, "pull": 15, "width": 256, "steps": 60},
+    ),
 }
+
+
+def portfolio_for(*, has_gpu: bool) -> list[str]:
+    """On a CPU, the deep member would take longer than all the others. On a GPU it starts first."""
+    deep = [name for name, (method, _) in PORTFOLIO.items() if method.scorer == "deep"]
+    return deep * has_gpu + [name for name in PORTFOLIO if name not in deep]
 
 
 def method_named(name: str) -> Method:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from rolltune.tuners.methods import COMBINERS, ENSEMBLE
-from rolltune.tuners.methods.portfolio import PORTFOLIO
+from rolltune.tuners.methods.portfolio import PORTFOLIO, portfolio_for
 from rolltune.tuners.preparation.problem import Problem
 from rolltune.tuners.results import Trial
 from rolltune.tuners.scheduling.checkpoints import Checkpoints
@@ -54,7 +54,7 @@ class Tuning:
         self.checkpoints = Checkpoints(self.searches.values() if is_tracked else (), time_limit)
         # None stands for a member that is in training.
         self.portfolio: dict[str, Fitted | Failure | None] = {}
-        self._unsent = list(PORTFOLIO) if ENSEMBLE in self.searches else []
+        self._unsent = portfolio_for(has_gpu=problem.has_gpu) if ENSEMBLE in self.searches else []
         self._packs_out = Counter[str]()
         self._out_of_time: set[str] = set()
 

@@ -7,8 +7,6 @@ import pytest
 import torch
 from scipy.optimize import brentq
 from scipy.special import expit, log_expit, logsumexp, softmax
-from torch.utils._python_dispatch import TorchDispatchMode
-from torch.utils._pytree import tree_leaves
 
 from rolltune.roll import InputError, ROLLLoss
 from rolltune.roll.fitting.roll import roll
@@ -20,6 +18,7 @@ from rolltune.roll.training.batches import draw_batches
 from rolltune.roll.training.network_start import blank_network
 from rolltune.roll.training.trainer import train_weights
 from support.folds import configured, fold_of
+from support.launches import Launches
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*without its compiled kernels")
 
@@ -38,22 +37,6 @@ SHAPES = {
 @pytest.fixture(autouse=True)
 def no_kernels(monkeypatch):
     monkeypatch.setattr(library, "_best", lambda: None)
-
-
-class Launches(TorchDispatchMode):
-    """Notes each operation with the shapes of its results. A view launches nothing."""
-
-    def __init__(self):
-        super().__init__()
-        self.seen, self.waits = [], []
-
-    def __torch_dispatch__(self, operation, _types, arguments=(), keywords=None):
-        result = operation(*arguments, **keywords or {})
-        if not operation.is_view:
-            self.seen.append((operation, [np.shape(leaf) for leaf in tree_leaves(result)]))
-        if {torch.Tag.data_dependent_output, torch.Tag.dynamic_output_shape} & {*operation.tags}:
-            self.waits.append(operation)
-        return result
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,7 @@ from rolltune.roll.model.export.check import session_of
 from rolltune.roll.model.predictor import EncodedPredictor, Valuation
 from rolltune.roll.model.valued import Valued
 from rolltune.roll.scorers import ScorerPack
+from rolltune.roll.scorers.deep import DeepPack, Ramps, blank_deep
 from rolltune.roll.scorers.trees import TreePack
 from support.models import every_kind_of_column, mixed_models
 from support.tables import CHECKOUT
@@ -216,3 +217,18 @@ def test_what_cannot_be_expressed_is_refused_by_name(tmp_path):
     assert not list(tmp_path.iterdir())
     with pytest.raises(InputError, match="Cannot write"):
         model.export(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "column", [[0.0, 1, 2, 9], [0.0, 1, 2, np.nan], pd.Categorical([*"abcb"])], ids=str
+)
+def test_a_deep_model_of_numbers_or_flags_or_both(column, agree):
+    def random_deep(encoded):
+        rng, ramps = np.random.default_rng(0), Ramps.fit(encoded)
+        blank = blank_deep(ramps, 5, 0)
+        return DeepPack.of(
+            ramps, {n: rng.normal(size=w.shape).astype("f") for n, w in blank.items()}
+        )
+
+    scores = agree(of_one_column(column, random_deep), pd.DataFrame({"x": column}))
+    assert len(np.unique(scores)) >= 3

@@ -68,3 +68,12 @@ def test_a_request_for_best_is_known_again_though_best_has_changed():
     now = Spec.parse(REQUEST | {"methods": ["best"]})
     assert now.trials == 12 and sha256(then.encode()).hexdigest() in known_hashes(now)
     assert Spec.parse(REQUEST | {"methods": ["best"], "trials": 48}).trials == 48
+
+
+def test_a_width_is_usual_only_if_it_is_the_methods_own():
+    usual, narrow = (
+        request_hash(Spec.parse(REQUEST | {"methods": ["bce-deep"], "space": {"bce-deep": given}}))
+        for given in ({"width": 256, "lr": 0.001}, {"width": 32, "lr": 0.001})
+    )
+    plain = Spec.parse(REQUEST | {"methods": ["bce-deep"], "space": {"bce-deep": {"lr": 0.001}}})
+    assert narrow != usual == request_hash(plain)

@@ -48,7 +48,8 @@ BEST_AUC = true_auc(SHIFT / (SPREADS**2).sum(axis=0))
 
 def test_every_method_learns_and_predicts_as_saved(tmp_path):
     with training_briefly(steps=50):
-        output = finish(prepared(methods="all", **MIDDLE_ONLY))
+        narrow = {method: {"width": 32, "steps": 5} for method in ("roll-deep", "bce-deep")}
+        output = finish(prepared(methods="all", space=narrow, **MIDDLE_ONLY))
     output.save(tmp_path)
     assert list(output.methods) == [name for name in METHODS if name != "own-loss"]
     test = payments().iloc[output.test_scores.numbers - 1]

@@ -33,7 +33,7 @@ def short_warm_starts(monkeypatch):
 
 def test_every_method_with_the_network_has_a_width_and_steps():
     for name, method in METHODS.items():
-        assert ("width" in method.tuned) == method.scorer.startswith("network"), name
+        assert ("width" in method.tuned) == method.scorer.startswith(("network", "deep")), name
         assert "steps" in method.tuned or not ("pull" in method.tuned or "width" in method.tuned)
 
 

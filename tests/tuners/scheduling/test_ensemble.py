@@ -79,3 +79,11 @@ def test_it_does_without_a_member_that_fails_and_needs_no_other_method(brief_tra
     output = conclude(job, scheduler)
     assert output.best_method == "ensemble" and "splines" not in output.methods["ensemble"].members
     assert "The ensemble lacks its member splines. Lost." in output.warnings
+
+
+@pytest.mark.parametrize("resources", [{}, {"gpus": 0.5}, {"gpus_by_need": 0.25}], ids=str)
+def test_the_deep_member_joins_only_where_the_job_has_a_gpu(resources):
+    scheduler = Scheduler(prepared(methods=["ensemble"], resources=resources).problem)
+    members = [task.method for task in iter(scheduler.next_task, None)]
+    assert len(members) == 5 + bool(resources)
+    assert ("deep-network" in members) == bool(resources)
