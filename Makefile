@@ -25,7 +25,7 @@ bench: $(INSTALLED)
 # This installs nothing, so that it runs with the torch that a GPU machine already has.
 cuda: $(LINKS)
 	PYTHONPATH=.typing $(PYTHON) -m unittest --verbose tests/test_cuda.py
-	PYTHONPATH=.typing $(PYTHON) -m benchmarks cuda
+	PYTHONPATH=.typing $(PYTHON) -m benchmarks --data $(DATA) cuda
 
 lint: $(INSTALLED) $(LINKS)
 	$(BIN)/ruff check .

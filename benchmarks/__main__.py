@@ -22,6 +22,7 @@ GROUPS = {
     ),
     "search": ("profiles", "batches", "tuning", "slides"),
     "learning": ("quality", "small_tables", "long_table"),
+    "deep": ("deep",),
     "judging": ("verdicts", "procedure"),
     "soundness": ("noise", "promises", "monitoring"),
     "serving": ("serving",),

@@ -115,8 +115,8 @@ def the_default_job(table: Path, seed: int) -> dict[str, dict[str, float]]:
     figures: dict[str, dict[str, float]] = {}
     for rate in RATES:
         found, evaluator = _timed_job(table, seed, rate)
-        job = _prepared(split(table, seed), table, seed, rate, {"methods": ["bce", "bce-linear"]})
-        twins = _finished(job, evaluator)
+        job = prepared(split(table, seed), table, seed, rate, {"methods": ["bce", "bce-linear"]})
+        twins = finished(job, evaluator)
         for model, own in (twins | found | {"default": found["winner"]}).items():
             if model != "delivered":
                 figures.setdefault(model, {})[str(rate)] = own[str(rate)]
@@ -127,8 +127,8 @@ def the_default_job(table: Path, seed: int) -> dict[str, dict[str, float]]:
 
 def delivered_rates(table: Path, seed: int, rows: tuple, **spec: Any) -> dict[str, float]:
     """What the default job's threshold for the first rate does on the test rows."""
-    job = _prepared(rows, table, seed, RATES[0], spec)
-    return _finished(job, Evaluator(job.problem))["delivered"]
+    job = prepared(rows, table, seed, RATES[0], spec)
+    return finished(job, Evaluator(job.problem))["delivered"]
 
 
 def flagged_percents(flags: np.ndarray, positive: np.ndarray) -> dict[str, float]:
@@ -139,19 +139,19 @@ def _timed_job(
     table: Path, seed: int, fpr: float, **spec: Any
 ) -> tuple[dict[str, dict[str, float]], Evaluator]:
     rows, began = split(table, seed), time.process_time()
-    job = _prepared(rows, table, seed, fpr, spec)
-    found = _finished(job, evaluator := Evaluator(job.problem))
+    job = prepared(rows, table, seed, fpr, spec)
+    found = finished(job, evaluator := Evaluator(job.problem))
     found["winner"] = found["winner"] | {"seconds": time.process_time() - began}
     return found, evaluator
 
 
-def _prepared(rows: tuple, table: Path, seed: int, fpr: float, spec: dict[str, Any]) -> PreparedJob:
+def prepared(rows: tuple, table: Path, seed: int, fpr: float, spec: dict[str, Any]) -> PreparedJob:
     spec = spec | {"label": "label", "positive": 1, "objective": {"fpr": fpr}, "seed": seed}
     spec["split"] = {"group": screen_of(table).group}
     return prepare_job(Spec.parse(spec), *(table_from_data(part, table.name) for part in rows))
 
 
-def _finished(job: PreparedJob, evaluator: Evaluator) -> dict[str, dict[str, float]]:
+def finished(job: PreparedJob, evaluator: Evaluator) -> dict[str, dict[str, float]]:
     scheduler = Scheduler(job.problem)
     while task := scheduler.next_task():
         scheduler.record(task, evaluator.run(task))

@@ -7,6 +7,7 @@ import torch
 
 from rolltune.roll import ROLLLoss
 from rolltune.roll.fitting.cslr import cslr
+from rolltune.roll.fitting.deep import roll_deep
 from rolltune.roll.fitting.roll import roll
 from rolltune.roll.losses.roll import roll_loss
 from rolltune.roll.roc.metrics import auc
@@ -67,6 +68,15 @@ class TestCuda(unittest.TestCase):
             packs = self.both(fit, ROLL, np.float32)
             areas = [[auc(s[~positive], s[positive]) for s in pack] for pack in packs]
             np.testing.assert_allclose(*areas, atol=0.01)
+
+    def test_the_deep_scorer_ranks_as_well_and_validates_as_it_will_predict(self):
+        some, areas = [c | {"lr": 1e-4, "width": 32, "steps": 20} for c in ROLL], []
+        for rows, context in (make_fold(device, np.float32) for device in (self.device, "cpu")):
+            pack = roll_deep(rows, context, some)
+            scores = pack.scores(rows.features)
+            np.testing.assert_allclose(pack.quick_scores(rows.features), scores, atol=1e-3)
+            areas.append([auc(s[~rows.positive], s[rows.positive]) for s in scores])
+        np.testing.assert_allclose(*areas, atol=0.02)
 
     def test_no_step_waits_for_the_device(self):
         fold = make_fold(self.device, np.float32)
