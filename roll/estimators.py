@@ -21,6 +21,7 @@ from rolltune.roll.data.splits.plan import SplitPlan
 from rolltune.roll.errors import InputError, RolltuneError, quoted
 from rolltune.roll.roc.target import Target
 from rolltune.roll.roc.thresholds import calibrate
+from rolltune.roll.roc.weights import at, uneven
 from rolltune.roll.training.cslr import fit_cslr
 from rolltune.roll.training.inputs import Context, TrainingRows
 from rolltune.roll.training.linear_start import narrowed
@@ -30,6 +31,7 @@ _CALIBRATION_FRACTION, _PULL = 0.2, 15
 _FEWEST_TO_SPLIT = 25
 # A sparse matrix within both limits is made dense, so it gives the same model as its dense form.
 _MOST_DENSE_COLUMNS, _MOST_DENSE_CELLS = 400, 10_000_000
+_MOST_SPELT_OUT = 1000
 _RECODED = (
     "VotingClassifier, StackingClassifier, BaggingClassifier and cross_val_predict replace two "
     "labels by 0 and 1, in sorted order."
@@ -74,13 +76,22 @@ class _BinaryClassifier(ClassifierMixin, BaseEstimator):
     def _scores(self, features: Matrix) -> np.ndarray:
         raise NotImplementedError
 
-    def _read(self, X: Any, y: Any) -> tuple[Matrix, np.ndarray]:
-        """Validate X and y, set `classes_` and `positive_`, and return (features, is positive)."""
+    def _read(
+        self, X: Any, y: Any, sample_weight: Any
+    ) -> tuple[Matrix, np.ndarray, np.ndarray | None]:
+        """Validate the rows, and set `classes_` and `positive_`.
+
+        Returns (features, is positive, weights), without the rows whose weight is 0.
+        """
         features, labels = validate_data(
             self, X, y, accept_sparse="csr", dtype=np.float64, order="C"
         )
         check_classification_targets(labels)
-        self.classes_, counts = np.unique(labels, return_counts=True)
+        weights = None if sample_weight is None else _checked_weights(sample_weight, len(labels))
+        if weights is not None and not weights.all():
+            features, labels, weights = (part[weights > 0] for part in (features, labels, weights))
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        counts = np.bincount(codes, weights)
         if len(counts) != 2:
             found = "one class" if len(counts) == 1 else f"{len(counts)} classes"
             raise InputError(f"Only binary classification is supported, and y has {found}.")
@@ -93,7 +104,7 @@ class _BinaryClassifier(ClassifierMixin, BaseEstimator):
             else:
                 self._sparse_columns = np.union1d(features.indices, [0])
                 features = features[:, self._sparse_columns]
-        return features, labels == self.positive_
+        return features, labels == self.positive_, weights
 
     def _positive_label(self, counts: np.ndarray) -> Any:
         names = [str(label) for label in self.classes_]
@@ -153,8 +164,10 @@ class CostSensitiveLR(_BinaryClassifier):
         self.l2 = l2
         self.positive = positive
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit to features X, (rows, features), dense or sparse, and labels y. Returns self.
+
+        A row with a `sample_weight` of 2 counts as two such rows.
 
         Raises:
             InputError: A parameter is invalid, or y does not have exactly two classes.
@@ -162,11 +175,12 @@ class CostSensitiveLR(_BinaryClassifier):
         """
         for name in ("c_neg", "l2") if self.c_pos == "balanced" else ("c_pos", "c_neg", "l2"):
             self._check_between(name)
-        features, positive = self._read(X, y)
+        features, positive, weights = self._read(X, y, sample_weight)
         # Centring conditions Newton's method, and keeps the optimum, since the bias has no penalty.
         centred, centre = _centred(features)
-        rows = TrainingRows(centred, positive)
-        balanced = self.c_neg * rows.negatives / rows.positives
+        rows = TrainingRows(centred, positive, uneven(weights))
+        negatives, positives = rows.class_totals
+        balanced = self.c_neg * negatives / positives
         c_pos: Any = balanced if self.c_pos == "balanced" else self.c_pos
         c_pos, c_neg, l2 = np.array([[c_pos], [self.c_neg], [self.l2]], float)
         found = fit_cslr(rows, Context(), c_pos=c_pos, c_neg=c_neg, l2=l2)
@@ -240,10 +254,12 @@ class ROLLClassifier(_BinaryClassifier):
         self.positive = positive
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Train on X, (rows, features), dense or sparse, and labels y, and set the threshold.
 
-        Returns self. Warns if there are too few rows to guarantee the target.
+        Returns self. Warns if there are too few rows to guarantee the target. `sample_weight`
+        counts in training and in the threshold. If it differs among the rows of the class that the
+        target limits, the threshold keeps a margin, but has no guarantee.
 
         Raises:
             InputError: A parameter is invalid, or y does not have exactly two classes.
@@ -252,12 +268,12 @@ class ROLLClassifier(_BinaryClassifier):
         from rolltune.roll.fitting.roll import roll
 
         target = self._checked_target()
-        features, positive = self._read(X, y)
+        features, positive, weights = _spelt_out(*self._read(X, y, sample_weight), target)
         seed = int(check_random_state(self.random_state).randint(2**31))
         calibration, training = self._hold_out(positive, target, seed)
-        self._fit_scales(features[training])
+        self._fit_scales(features[training], at(weights, training))
         standard = self._standardised(features)
-        rows = TrainingRows(standard[training], positive[training])
+        rows = TrainingRows(standard[training], positive[training], at(weights, training))
         context = Context(target, "tpr_at_fpr" if target.kind == "fpr" else "fpr_at_tpr", seed)
         narrowing, rows = narrowed(rows, context) if sparse.issparse(standard) else (None, rows)
         pack = getattr(roll, self.scorer)(rows, context, [self._configuration(target)])
@@ -266,12 +282,13 @@ class ROLLClassifier(_BinaryClassifier):
         scores = self._pack.scores(standard[calibration])[0]
         if not np.isfinite(scores).all():
             raise RolltuneError("Training diverged: the scores are not finite. Lower lr.")
-        threshold = calibrate(scores, target, self.confidence)
-        self.guaranteed_ = threshold.guaranteed and not training.all()
+        threshold = calibrate(scores, target, self.confidence, weights=at(weights, calibration))
+        is_even = uneven(at(weights, positive == target.limits_positives)) is None
+        self.guaranteed_ = threshold.guaranteed and is_even and not training.all()
         if not self.guaranteed_:
-            warnings.warn(
-                f"There are too few {target.limited_class}s to guarantee {target}.", stacklevel=2
-            )
+            name = f"{target.limited_class}s"
+            cause = f"There are too few {name}" if is_even else f"The {name} need equal weights"
+            warnings.warn(f"{cause} to guarantee {target}.", stacklevel=2)
         # Scores are float32, so none can equal this float64, and no decision value is exactly 0.
         self._threshold = np.nextafter(threshold.value, np.inf if target.kind == "fpr" else -np.inf)
         return self
@@ -280,12 +297,13 @@ class ROLLClassifier(_BinaryClassifier):
         scores = self._pack.scores(self._standardised(features))[0]
         return scores.astype(np.float64) - self._threshold
 
-    def _fit_scales(self, features: Matrix) -> None:
+    def _fit_scales(self, features: Matrix, weights: np.ndarray | None) -> None:
         if sparse.issparse(features):
             self._preprocessor = Preprocessor.fit(_as_features(features))
         else:
-            self._centre = features.mean(axis=0)
-            self._scale = np.where(np.ptp(features, axis=0) > 0, features.std(axis=0), 1)
+            self._centre = np.average(features, axis=0, weights=weights)
+            variances = np.average((features - self._centre) ** 2, axis=0, weights=weights)
+            self._scale = np.where(np.ptp(features, axis=0) > 0, np.sqrt(variances), 1)
 
     def _standardised(self, features: Matrix) -> Matrix:
         if sparse.issparse(features):
@@ -327,6 +345,42 @@ class ROLLClassifier(_BinaryClassifier):
             "cross_entropy": 0,
             "pull": _PULL,
         }
+
+
+def _checked_weights(given: Any, rows: int) -> np.ndarray:
+    try:
+        weights = np.asarray(given, np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"sample_weight must hold numbers: {error}") from error
+    weights = np.full(rows, weights) if weights.ndim == 0 else weights
+    if weights.shape != (rows,):
+        raise InputError(f"X has {rows:,} rows, but sample_weight has the shape {weights.shape}.")
+    if len(faults := np.flatnonzero(~np.isfinite(weights) | (weights < 0))):
+        raise InputError(
+            f"sample_weight[{faults[0]}] is {weights[faults[0]]:g}. A weight must be a finite "
+            "number of 0 or more."
+        )
+    if not weights.any():
+        raise InputError("sample_weight is zero for every row.")
+    return weights
+
+
+def _spelt_out(
+    features: Matrix, positive: np.ndarray, weights: np.ndarray | None, target: Target
+) -> tuple[Matrix, np.ndarray, np.ndarray | None]:
+    """A table too small to hold any rows out, with whole weights as copies, and its rows sorted.
+
+    So it gives exactly the model of those copies in any order, as scikit-learn's checks ask. In a
+    larger table, copies would fall on both sides of the split, and spoil the threshold.
+    """
+    copies = np.ones(len(positive)) if weights is None else weights
+    is_small = copies[positive == target.limits_positives].sum() < _FEWEST_TO_SPLIT
+    is_whole = copies.sum() <= _MOST_SPELT_OUT and not (copies % 1).any()
+    if sparse.issparse(features) or not (is_small and is_whole):
+        return features, positive, uneven(weights)
+    order = np.lexsort([*features.T, positive])
+    rows = order.repeat(copies[order].astype(int))
+    return features[rows], positive[rows], None
 
 
 def _canonical(matrix: Matrix) -> sparse.csr_array:

@@ -1,6 +1,7 @@
 """Logistic regression with tuned costs, with costs by the class ratio, and on resampled rows."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -44,11 +45,13 @@ def lr_oversample(
 def _resampled(
     rows: TrainingRows, context: Context, configurations: Configurations, resample: Resampling
 ) -> ScorerPack:
-    """Unweighted logistic regression on resampled rows, for each configuration's `ratio`.
+    """Logistic regression with equal costs on resampled rows, for each configuration's `ratio`.
 
     Every ratio draws from the same shuffle, so that similar ratios give similar models.
     """
     rng = np.random.default_rng(context.seed)
+    # The ratio alone sets the classes' shares.
+    rows = replace(rows, weights=rows.within_class)
     classes = [rng.permutation(np.flatnonzero(c)) for c in (rows.positive, ~rows.positive)]
     rare, common = sorted(classes, key=len)
     unit, models = np.ones(1), []

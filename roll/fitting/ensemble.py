@@ -20,19 +20,21 @@ def ensemble(rows: TrainingRows, _context: Context, configurations: Configuratio
     at the target rests on too few rows.
     """
     scores = rows.features.T.astype(np.float64)
-    slopes, biases = np.array([calibration(one[None], rows.positive) for one in scores]).T
+    weights = rows.within_class
+    slopes, biases = np.array([calibration(one[None], rows.positive, weights) for one in scores]).T
     margins = np.where(rows.positive, 1, -1) * (slopes[:, None] * scores + biases[:, None])
-    shares = np.array([_shares(margins, math.ceil(c["rounds"])) for c in configurations])
+    shares = np.array([_shares(margins, weights, math.ceil(c["rounds"])) for c in configurations])
     return ScorerPack("linear", {"linear": shares * slopes, "bias": shares @ biases})
 
 
-def _shares(margins: np.ndarray, rounds: int) -> np.ndarray:
+def _shares(margins: np.ndarray, weights: np.ndarray | None, rounds: int) -> np.ndarray:
     counts = np.zeros(len(margins))
-    counts[np.argsort(_log_losses(margins), kind="stable")[:_FIRST_MEMBERS]] = 1
+    counts[np.argsort(_log_losses(margins, weights), kind="stable")[:_FIRST_MEMBERS]] = 1
     for _ in range(rounds):
-        counts[np.argmin(_log_losses((counts @ margins + margins) / (counts.sum() + 1)))] += 1
+        with_each = (counts @ margins + margins) / (counts.sum() + 1)
+        counts[np.argmin(_log_losses(with_each, weights))] += 1
     return counts / counts.sum()
 
 
-def _log_losses(margins: np.ndarray) -> np.ndarray:
-    return np.logaddexp(0, -margins).mean(axis=1)
+def _log_losses(margins: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
+    return np.average(np.logaddexp(0, -margins), axis=1, weights=weights)

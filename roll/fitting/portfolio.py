@@ -28,9 +28,11 @@ def lightgbm(rows: TrainingRows, context: Context, configurations: Configuration
 def splines(rows: TrainingRows, context: Context, configurations: Configurations) -> ScorerPack:
     """Logistic regression on linear splines of the numbers. It takes one configuration."""
     sample = subsample(rows, context)
-    ramps = Embedding.of_all_ramps(sample.features, class_weights(sample.positive, 1))
-    wide, unit = replace(rows, features=ramps.widen(rows.features)), np.ones(1)
-    l2 = column(configurations, "prior") / len(rows)
+    ramps = Embedding.of_all_ramps(
+        sample.features, class_weights(sample.positive, 1, sample.within_class)
+    )
+    wide = replace(rows, features=ramps.widen(rows.features), weights=rows.within_class)
+    unit, l2 = np.ones(1), column(configurations, "prior") / len(rows)
     linear = fit_cslr(wide, context, c_pos=unit, c_neg=unit, l2=l2)
     # The ramps are summed into one input, and a network with no output from its units reads it.
     width, weights = rows.features.shape[1], linear.weights["linear"]

@@ -43,7 +43,9 @@ def roll_gaussian(
 
 def roll_blend(rows: TrainingRows, context: Context, configurations: Configurations) -> ScorerPack:
     """Linear ROLL on the members' scores, starting from their stacking weights."""
-    shares, _ = stack(rows.features.T, rows.positive, context.target, _PRIOR_OF_EQUAL_WEIGHTS)
+    shares, _ = stack(
+        rows.features.T, rows.positive, context.target, _PRIOR_OF_EQUAL_WEIGHTS, rows.within_class
+    )
     start = ScorerPack("linear", {"linear": shares[None, :-1], "bias": shares[-1:]})
     batches = batches_for(rows, context, Setup.of(*configurations))
     return roll.train(rows, context, start, configurations, batches)

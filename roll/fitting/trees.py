@@ -10,6 +10,7 @@ import torch
 from rolltune.roll.fitting import Configurations
 from rolltune.roll.fitting.roll import configured_roll
 from rolltune.roll.scorers.trees import TreePack
+from rolltune.roll.training.batches import epoch
 from rolltune.roll.training.boosting import boost, shortened
 from rolltune.roll.training.deadline import check_deadline
 from rolltune.roll.training.inputs import Context, TrainingRows
@@ -68,15 +69,18 @@ def _by_cross_entropy(
 def _roll_objective(
     rows: TrainingRows, context: Context, configuration: Mapping[str, Any]
 ) -> Callable[[np.ndarray, Any], _Derivatives]:
-    order = np.argsort(rows.positive, kind="stable")
-    loss = configured_roll(context, [configuration], len(order))
+    classes = np.flatnonzero(~rows.positive), np.flatnonzero(rows.positive)
+    every, rng = np.concatenate(classes), np.random.default_rng(context.seed)
+    loss = configured_roll(context, [configuration], len(rows))
 
     def derivatives(scores: np.ndarray, _rows: Any) -> _Derivatives:
+        order = every
+        if rows.within_class is not None:
+            order = np.concatenate([epoch(members, rows.within_class, rng) for members in classes])
         leaf = torch.tensor(scores[None, order], requires_grad=True)
         with torch.enable_grad():
             (slopes,) = torch.autograd.grad(loss(leaf, rows.negatives).sum(), leaf)
-        gradient = np.empty_like(scores)
-        gradient[order] = slopes[0].numpy()
+        gradient = np.bincount(order, slopes[0].numpy(), len(rows)).astype(scores.dtype)
         # Scaled to about the size of cross-entropy's gradient, so that `l2` means the same.
         gradient *= rows.rarer / (np.abs(gradient).sum() + 1e-300)
         # ROLL is not convex, so |gradient| stands in for the Hessian. That bounds a leaf's value.

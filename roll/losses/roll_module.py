@@ -83,7 +83,7 @@ class ROLLLoss(torch.nn.Module):
         else:
             raise InputError("Give exactly one of fpr and tpr.")
         self._scale = _within("bandwidth_scale", bandwidth_scale, math.inf)
-        metrics = [name for name, known in METRICS.items() if self._kind in known.targets]
+        metrics = [n for n, m in METRICS.items() if self._kind in m.targets and not m.by_value]
         self._metric = _one_of("metric", metric or metrics[0], metrics)
         self._kernel = _one_of("kernel", kernel, KERNELS)
         if isinstance(bandwidth, Real):

@@ -1,7 +1,7 @@
 """A model ready to deploy: a schema, a predictor and a threshold."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -12,6 +12,7 @@ import pandas as pd
 
 from rolltune.roll.atomic import replacing
 from rolltune.roll.data.columns.feature_reader import FeatureReader
+from rolltune.roll.data.columns.features import Features
 from rolltune.roll.data.columns.labels import read_later_labels
 from rolltune.roll.data.columns.schema import Schema
 from rolltune.roll.data.encoding.preprocessing import Surprises
@@ -29,6 +30,7 @@ from rolltune.roll.model.probability_curve import ProbabilityCurve
 from rolltune.roll.model.restore import restore
 from rolltune.roll.model.review import Asked, Batch, Review, Reviewer
 from rolltune.roll.model.seen_rows import SeenRows
+from rolltune.roll.model.valued import without_value
 from rolltune.roll.roc.target import Target
 
 
@@ -127,12 +129,16 @@ class Model:
     def predict_proba(self, rows: Any) -> np.ndarray:
         """Each row's probability of each class, (rows, 2), with the positive class second.
 
-        `rows` is as for `decision_function`, whose order the probabilities keep.
+        `rows` is as for `decision_function`, whose order the probabilities keep. If the model has a
+        `value`, they leave out what that adds to the scores.
 
         Raises:
             InputError: As there, or the model is from version 0.1.0 and was not recalibrated.
         """
-        positive = _curve(self).probabilities(self.decision_function(rows))
+        notices: list[str] = []
+        probabilities, batches = _probabilities(self), self.scored(tables_of(self, rows), notices)
+        positive = np.concatenate([probabilities(features, s) for _, features, s in batches])
+        _warn(notices)
         return np.column_stack([1 - positive, positive])
 
     def review(
@@ -194,6 +200,14 @@ class Model:
         """A new counter of the categories that training never saw."""
         return Surprises(self.predictor.preprocessor)
 
+    def columns_in(self, table: Table) -> list[str]:
+        """Training's `columns`, less the weight if the table shows that it has none."""
+        if table.has_names:
+            has_weight = self.weight is not None and table.match(self.weight) is not None
+        else:
+            has_weight = len(table.columns) >= len(self.columns) - 1
+        return [name for name in self.columns if has_weight or name != self.weight]
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Version 0.1.0 pickled a preprocessor and a scorer in place of the predictor.
         if (scorer := state.pop("scorer", None)) is not None:
@@ -203,7 +217,7 @@ class Model:
 
     def _named(self, table: Table) -> Table:
         """The table with training's names. With no header, its columns go by their order."""
-        had_names, table = table.has_names, table.named_like(self.columns, self.label)
+        had_names, table = table.has_names, table.named_like(self.columns_in(table), self.label)
         if not had_names and self.label in table.columns:
             try:
                 read_later_labels(table, self.label, self.positive_label, frozenset(self.classes))
@@ -244,11 +258,11 @@ def reviews(
     model: Model, tables: Iterable[Table], asked: Asked, notices: list[str]
 ) -> Iterator[Review]:
     """The model's answers for a table's rows. `notices` is as for `Model.scored`."""
-    curve = _curve(model) if asked.probability else None
+    probabilities = _probabilities(model) if asked.probability else None
     explainer = None
     if asked.reasons:
         explainer = Explainer(model.predictor, model.inputs, model.level_shares)
-    reviewer = Reviewer(asked, model.inputs, model.flags, curve, explainer)
+    reviewer = Reviewer(asked, model.inputs, model.flags, probabilities, explainer)
     return reviewer.reviews(model.scored(tables, notices))
 
 
@@ -260,13 +274,14 @@ def review_frame(model: Model, rows: Any, asked: Asked, notices: list[str]) -> p
     return pd.DataFrame(columns, index)
 
 
-def _curve(model: Model) -> ProbabilityCurve:
-    if model.probability_curve is None:
+def _probabilities(model: Model) -> Callable[[Features, np.ndarray], np.ndarray]:
+    """The function from rows and their scores to their probabilities."""
+    if (curve := model.probability_curve) is None:
         raise InputError(
             "probability: This model is from version 0.1.0, and has no probabilities. Recalibrate "
             "it on new rows of both classes: rolltune recalibrate MODEL_DIR FILE --out DIR."
         )
-    return model.probability_curve
+    return lambda *scored: curve.probabilities(without_value(model.predictor, *scored))
 
 
 def _warn(notices: list[str]) -> None:

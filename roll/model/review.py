@@ -13,7 +13,6 @@ from rolltune.roll.data.columns.schema import Schema
 from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError
 from rolltune.roll.model.contributions import Explainer
-from rolltune.roll.model.probability_curve import ProbabilityCurve
 from rolltune.roll.model.reasons import Evidence, cells_at
 
 MOST_REASONS = 100
@@ -70,12 +69,12 @@ class Review:
 
 @dataclass(frozen=True)
 class Reviewer:
-    """The parts of a model that answer `asked`. `curve` is there if probabilities are wanted."""
+    """The parts of a model that answer `asked`. Those that it does not need are None."""
 
     asked: Asked
     inputs: Schema
     flags: Callable[[np.ndarray], np.ndarray]
-    curve: ProbabilityCurve | None
+    probabilities: Callable[[Features, np.ndarray], np.ndarray] | None
     explainer: Explainer | None
 
     def reviews(self, batches: Iterable[Batch]) -> Iterator[Review]:
@@ -109,12 +108,12 @@ class Reviewer:
         kept = {name: cells_at(table, name, rows) for name in names}
         is_needed = self.explainer and len(explained)
         evidence = Evidence.of(self.inputs, table, features, explained) if is_needed else None
-        return _Rows(table.rows_before + rows + 1, kept, scores[rows], evidence)
+        chances = self.probabilities(features, scores)[rows] if self.probabilities else None
+        return _Rows(table.rows_before + rows + 1, kept, scores[rows], chances, evidence)
 
     def _review(self, rows: "_Rows", explained: np.ndarray) -> Review:
-        review = Review(self.asked, rows.numbers, rows.kept, rows.scores, self.flags(rows.scores))
-        if self.curve:
-            review = replace(review, probabilities=self.curve.probabilities(rows.scores))
+        flags = self.flags(rows.scores)
+        review = Review(self.asked, rows.numbers, rows.kept, rows.scores, flags, rows.probabilities)
         if self.explainer is None:
             return review
         reasons: list[list[str]] = [[] for _ in rows.scores]
@@ -131,22 +130,26 @@ class _Rows:
     numbers: np.ndarray
     kept: dict[str, np.ndarray]
     scores: np.ndarray
+    probabilities: np.ndarray | None
     evidence: Evidence | None
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
         evidence = [part.evidence for part in parts if part.evidence]
+        chances = [part.probabilities for part in parts if part.probabilities is not None]
         return cls(
             np.concatenate([part.numbers for part in parts]),
             {name: np.concatenate([part.kept[name] for part in parts]) for name in parts[0].kept},
             np.concatenate([part.scores for part in parts]),
+            np.concatenate(chances) if chances else None,
             Evidence.joined(evidence) if evidence else None,
         )
 
     def take(self, rows: np.ndarray) -> Self:
         kept = {name: cells[rows] for name, cells in self.kept.items()}
         evidence = self.evidence and self.evidence.take(rows)
-        return type(self)(self.numbers[rows], kept, self.scores[rows], evidence)
+        chances = None if self.probabilities is None else self.probabilities[rows]
+        return type(self)(self.numbers[rows], kept, self.scores[rows], chances, evidence)
 
 
 def _is_count(value: Any) -> bool:

@@ -42,3 +42,10 @@ class Valued:
 def unvalued(predictor: Predictor) -> Predictor:
     """The part of a predictor that scores how likely a row is to be positive."""
     return predictor.member if isinstance(predictor, Valued) else predictor
+
+
+def without_value(predictor: Predictor, features: Features, scores: np.ndarray) -> np.ndarray:
+    """Its `scores` of these rows, less what their values add. Probabilities go by this."""
+    if not isinstance(predictor, Valued):
+        return scores
+    return scores - predictor.valuation.term(features.values(predictor.valuation.column))

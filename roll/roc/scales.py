@@ -3,6 +3,7 @@
 import numpy as np
 
 from rolltune.roll.roc.target import Target
+from rolltune.roll.roc.thresholds import expected_quantiles
 
 
 def by_rank(scores: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -12,12 +13,14 @@ def by_rank(scores: np.ndarray, others: np.ndarray) -> np.ndarray:
     return np.sort(others)[middle]
 
 
-def landmarks(unseen: np.ndarray, threshold: float, target: Target) -> np.ndarray:
+def landmarks(
+    unseen: np.ndarray, threshold: float, target: Target, weights: np.ndarray | None = None
+) -> np.ndarray:
     """The threshold, and then quantiles of a model's `unseen` scores of the limited class."""
     tails = target.tail * 2.0 ** np.arange(30)
     tails = np.array([*tails[tails < 0.5], 0.5, 0.9])
     levels = 1 - tails if target.kind == "fpr" else tails
-    return np.append(threshold, np.quantile(unseen.astype(np.float64), levels, method="weibull"))
+    return np.append(threshold, expected_quantiles(unseen, levels, weights))
 
 
 def by_landmarks(scores: np.ndarray, own: np.ndarray, wanted: np.ndarray) -> np.ndarray:

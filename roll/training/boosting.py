@@ -42,13 +42,15 @@ def boost(
         "verbosity": -1,
         **settings,
     }
-    data = lightgbm.Dataset(rows.features, rows.positive, weight=rows.weights, params=settings)
+    data = lightgbm.Dataset(rows.features, rows.positive, weight=rows.within_class, params=settings)
     data.set_categorical_feature(list(rows.categorical) or "auto")
     callbacks: list[Callable[..., None]] = [lambda _round: check_deadline()]
     watched = []
     if patience and (other := rows.watched):
         # LightGBM's metric ignores the weight that its objective gives to positives.
         weights = np.where(other.positive, settings.get("scale_pos_weight", 1), 1)
+        if other.within_class is not None:
+            weights = weights * other.within_class
         watched = [data.create_valid(other.features, other.positive, weights, params=settings)]
         callbacks.append(lightgbm.early_stopping(patience, verbose=False))
     booster = lightgbm.train(

@@ -29,17 +29,21 @@ def fit_cslr(
 ) -> ScorerPack:
     """Minimise mean(C(y) log(1 + exp(-y (w.x + b)))) + l2 |w|^2 / 2 for each model.
 
-    c_pos, c_neg and l2: (models,). A model that fails to converge gets NaN weights.
+    The mean is by the rows' weights. c_pos, c_neg and l2: (models,). A model that fails to converge
+    gets NaN weights.
     """
     if has_small_span(rows):
         span, spanned = row_span(rows, context)
         return span.restored(fit_cslr(spanned, context, c_pos=c_pos, c_neg=c_neg, l2=l2))
-    positive, width = rows.positive, rows.features.shape[1]
+    width = rows.features.shape[1]
     newton, tolerance = _solver(rows, context)
-    costs = np.column_stack([c_neg, c_pos]) / len(positive)
+    negatives, positives = rows.class_totals
+    # Each class's mean weight goes into its cost, so the solver needs only what varies within it.
+    means = [negatives / rows.negatives, positives / rows.positives]
+    costs = np.column_stack([c_neg, c_pos]) * means / (negatives + positives)
     penalties = np.outer(l2, [*[1] * width, 0])
     theta = np.zeros_like(penalties, dtype=np.float64)
-    theta[:, -1] = np.log(c_pos * positive.sum() / (c_neg * np.sum(~positive)))
+    theta[:, -1] = np.log(c_pos * positives / (c_neg * negatives))
 
     value, step, decrement = newton(theta, costs, penalties)
     length, active = np.ones(len(theta)), np.arange(len(theta))
@@ -64,22 +68,25 @@ def fit_cslr(
 
 def balanced_cslr(rows: TrainingRows, context: Context, l2: np.ndarray) -> ScorerPack:
     """CSLR with half the weight on each class."""
-    half = np.full(len(l2), len(rows) / 2)
-    return fit_cslr(rows, context, c_pos=half / rows.positives, c_neg=half / rows.negatives, l2=l2)
+    negatives, positives = rows.class_totals
+    half = np.full(len(l2), (negatives + positives) / 2)
+    return fit_cslr(rows, context, c_pos=half / positives, c_neg=half / negatives, l2=l2)
 
 
 def _solver(rows: TrainingRows, context: Context) -> tuple[Newton, float]:
     """The fastest way to take Newton steps on these rows, and its stopping tolerance."""
-    features = rows.features
+    features, weights = rows.features, rows.within_class
     if issparse(features) or features.shape[1] > wide_cslr.WIDEST_HESSIAN:
-        return wide_cslr.HessianFree(features, rows.positive), wide_cslr.TOLERANCE
-    if context.device == "cpu" and features.dtype == np.float32 and fused.available():
+        return wide_cslr.HessianFree(features, rows.positive, weights), wide_cslr.TOLERANCE
+    suits_kernel = context.device == "cpu" and features.dtype == np.float32 and weights is None
+    if suits_kernel and fused.available():
         terms = partial(fused.logistic_terms, features, rows.positive, threads=context.threads)
     else:
         from rolltune.roll.losses.logistic import logistic_terms
 
         on_device = device_features(rows, context)
-        terms = partial(logistic_terms, on_device, on_device.new_tensor(rows.positive).bool())
+        positive = on_device.new_tensor(rows.positive).bool()
+        terms = partial(logistic_terms, on_device, positive, weights=weights)
     return partial(exact_newton, terms), _TOLERANCE
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from rolltune.roll.data.columns.features import Matrix
 from rolltune.roll.roc.target import Target
+from rolltune.roll.roc.weights import within_class
 from rolltune.roll.training.shared_setup import USUAL_UNITS
 
 if TYPE_CHECKING:
@@ -66,6 +67,21 @@ class TrainingRows:
     def rarer(self) -> int:
         """The number of rows in the rarer class."""
         return min(self.positives, self.negatives)
+
+    @cached_property
+    def within_class(self) -> np.ndarray | None:
+        """The weights over their class's mean, or None if each class's are all equal.
+
+        A method that only ranks needs no more. Weighting a sampled class up would just add noise.
+        """
+        return within_class(self.weights, self.positive)
+
+    @property
+    def class_totals(self) -> tuple[float, float]:
+        """The total weight of the negatives and of the positives."""
+        if self.weights is None:
+            return self.negatives, self.positives
+        return self.weights[~self.positive].sum(), self.weights[self.positive].sum()
 
     def take(self, rows: np.ndarray) -> Self:
         per_row = {n: getattr(self, n) for n in ("features", "positive", "weights", "groups")}

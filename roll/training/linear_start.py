@@ -81,5 +81,10 @@ def cross_validated(rows: TrainingRows, context: Context) -> tuple[float, np.nda
     for mask in inner_folds(sample, context):
         fitted = balanced_cslr(sample.take(mask), context, _PRIORS / rows.rarer)
         scores[:, ~mask] = np.nan_to_num(fitted.scores(sample.features[~mask]))
-    best = np.argmin([stack(one[None], sample.positive, context.target)[1] for one in scores])
+    best = np.argmin(
+        [
+            stack(one[None], sample.positive, context.target, weights=sample.within_class)[1]
+            for one in scores
+        ]
+    )
     return _PRIORS[best], scores[best]

@@ -57,12 +57,16 @@ def network_start(rows: TrainingRows, context: Context, units: int) -> NetworkSt
     if own := context.own_scorer:
         adam, rows = Adam(np.array([_OWN_RATE])), replace(rows)
         recipe = Recipe(OnScores(balanced_cross_entropy), adam, l2=_PRIOR / rows.rarer)
-        batches = draw_batches(rows.positive, BATCH_LIMITS, STEPS, context.seed + 1)
+        batches = draw_batches(
+            rows.positive, BATCH_LIMITS, STEPS, context.seed + 1, rows.within_class
+        )
         module = own.pack_of(own.build(rows.features.shape[1]))
         start: ScorerPack = train_module(module, recipe, device_features(rows, context), batches)
         return NetworkStart(rows, start)
     sample = subsample(rows, context)
-    ramps = Embedding.of_all_ramps(sample.features, class_weights(sample.positive, 1))
+    ramps = Embedding.of_all_ramps(
+        sample.features, class_weights(sample.positive, 1, sample.within_class)
+    )
     wide = replace(sample, features=ramps.widen(sample.features))
     masks = inner_folds(sample, context)
     seen = np.array([np.ones(len(wide), bool), *masks])
@@ -75,7 +79,9 @@ def network_start(rows: TrainingRows, context: Context, units: int) -> NetworkSt
     if len(masks):
         scores = networks.quick_scores(wide.features, context.threads)[1:]
         held_out = [cross_validated(rows, context)[1], np.where(masks, 0, scores).sum(axis=0)]
-        shares, _ = stack(np.array(held_out), sample.positive, context.target)
+        shares, _ = stack(
+            np.array(held_out), sample.positive, context.target, weights=sample.within_class
+        )
     embedding, network = compressed(ramps, networks.first(1))
     start = _stacked(linear_start(rows, context), network, shares)
     widened = replace(rows, features=embedding.widen(rows.features))
@@ -120,7 +126,7 @@ def _by_cross_entropy(
 ) -> ScorerPack:
     """Train one network for each mask of rows, (models, rows), all in one pack."""
     seed = context.seed + seed_offset
-    batches = draw_batches(rows.positive, BATCH_LIMITS, STEPS, seed + 1)
+    batches = draw_batches(rows.positive, BATCH_LIMITS, STEPS, seed + 1, rows.within_class)
     is_positive = np.arange(batches.rows.shape[1]) >= batches.negatives
     # Each class gets half the weight, spread over the rows that the model may see.
     shares = np.array([masks[:, c].mean(axis=1) for c in (~rows.positive, rows.positive)]).T

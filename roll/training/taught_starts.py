@@ -94,7 +94,9 @@ def taught_network_start(rows: TrainingRows, context: Context, units: int) -> Ne
     if context.own_scorer or is_wide(rows):
         return network_start(rows, context, units)
     sample, count = subsample(rows, context), _DRAWN_FOR_A_NETWORK
-    ramps = Embedding.of_all_ramps(sample.features, class_weights(sample.positive, 1))
+    ramps = Embedding.of_all_ramps(
+        sample.features, class_weights(sample.positive, 1, sample.within_class)
+    )
     drawn = np.concatenate(drawn_classes(rows, context, count, count))
     used, positions = np.unique(drawn, return_inverse=True)
     wide = TrainingRows(ramps.widen(rows.features[used]), rows.positive[used])

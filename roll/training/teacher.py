@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit
 
+from rolltune.roll.roc.weights import drawn_by_weight
 from rolltune.roll.training.batches import Batches, batch_limits, draw_batches, training_batches
 from rolltune.roll.training.boosting import boost
 from rolltune.roll.training.inputs import Context, TrainingRows, once_per_rows
@@ -51,7 +52,7 @@ def teachers_probabilities(rows: TrainingRows, context: Context) -> np.ndarray:
         by_trees[~mask] = booster.predict(new.features, raw_score=True, num_threads=context.threads)
     by_line = held_out_linear_scores(rows, context)
     scores = np.column_stack([by_trees, by_line.clip(*np.quantile(by_line, [0.002, 0.998]))])
-    *weights, bias = calibration(scores.T, rows.positive)
+    *weights, bias = calibration(scores.T, rows.positive, rows.within_class)
     return (1 - _OWN_LABEL) * expit(scores @ weights + bias) + _OWN_LABEL * rows.positive
 
 
@@ -65,7 +66,8 @@ def batches_for(rows: TrainingRows, context: Context, setup: Setup) -> Batches:
     """The batches of a training run. Only the usual ones are kept, since others can be large."""
     if setup.steps == USUAL_STEPS:
         return (taught_batches if setup.is_taught else training_batches)(rows, context)
-    batches = draw_batches(rows.positive, batch_limits(context.target), setup.steps, context.seed)
+    limits = batch_limits(context.target)
+    batches = draw_batches(rows.positive, limits, setup.steps, context.seed, rows.within_class)
     return _redrawn(rows, context, batches) if setup.is_taught else batches
 
 
@@ -80,7 +82,9 @@ def drawn_classes(
     rows: TrainingRows, context: Context, negatives: int, positives: int
 ) -> list[np.ndarray]:
     """So many rows to stand for each class. Systematic sampling adds almost no noise."""
-    chances, drawn = teachers_probabilities(rows, context), []
-    for totals, count in ((np.cumsum(1 - chances), negatives), (chances.cumsum(), positives)):
-        drawn.append(np.searchsorted(totals, (np.arange(count) + 0.5) / count * totals[-1]))
-    return drawn
+    chances = teachers_probabilities(rows, context)
+    weights = 1 if rows.within_class is None else rows.within_class
+    return [
+        drawn_by_weight(weights * (1 - chances), negatives),
+        drawn_by_weight(weights * chances, positives),
+    ]

@@ -22,15 +22,20 @@ class HessianFree:
     Internally, models are the last dimension, which suits sparse products.
     """
 
-    def __init__(self, features: Matrix, positive: np.ndarray) -> None:
+    def __init__(
+        self, features: Matrix, positive: np.ndarray, weights: np.ndarray | None = None
+    ) -> None:
         self._features = features
         self._positive = positive[:, None]
+        self._weights = weights
 
     def __call__(
         self, theta: np.ndarray, costs: np.ndarray, penalties: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         signs = np.where(self._positive, 1, -1)
         weights = np.where(self._positive, costs[:, 1], costs[:, 0])
+        if self._weights is not None:
+            weights *= self._weights[:, None]
         margins = signs * self._forward(theta.T)
         loss = (weights * np.logaddexp(0, -margins)).sum(axis=0)
         value = loss + (penalties * theta**2).sum(axis=1) / 2

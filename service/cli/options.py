@@ -37,6 +37,12 @@ Group = Annotated[
 Time = Annotated[
     str | None, Option(metavar="COL", help="Split by time, and test on later periods.")
 ]
+Weight = Annotated[
+    str | None, Option(metavar="COL", help="Row weights, such as 10 for negatives sampled 1 in 10.")
+]
+Value = Annotated[
+    str | None, Option(metavar="COL", help="What catching each row is worth, such as its amount.")
+]
 Gap = Annotated[
     float | None,
     Option(metavar="DAYS", help="With --time: leave this long between training and each test."),
@@ -126,7 +132,7 @@ Encoding = Annotated[
 _READING = "sheet", "header", "decimal", "date_order", "encoding"
 _NAMED_AS_IN_THE_SPEC = (
     *("label", "positive", "methods", "searcher", "trials", "test_sheet", "ignore", *_READING),
-    *("baseline_score", "prevalence", "by", "start_from", "register_as", "seed"),
+    *("baseline_score", "prevalence", "by", "start_from", "register_as", "seed", "weight", "value"),
 )
 _SPEC_KEYS = {name: name for name in _NAMED_AS_IN_THE_SPEC} | {
     "group": "split.group",

@@ -15,6 +15,8 @@ _LabelledFile = Annotated[Path, Argument(help="New rows, with the model's column
 def evaluate(
     model_dir: options.ModelDir,
     file: _LabelledFile,
+    weight: options.Weight = None,
+    value: options.Value = None,
     by: options.By = None,
     prevalence: options.Prevalence = None,
     sheet: options.Sheet = None,
@@ -36,7 +38,8 @@ def evaluate(
     from rolltune.tuners.verdict.deployed import EvaluationSpec, evaluate_model
 
     reading = options.reading(sheet, header, decimal, date_order, encoding)
-    spec = EvaluationSpec.parse({"by": by, "prevalence": prevalence} | reading)
+    columns = {"weight": weight, "value": value, "by": by}
+    spec = EvaluationSpec.parse(columns | {"prevalence": prevalence} | reading)
     model = load_model(model_dir)
     table = read_table(file, options=spec.read_options, expected=model.columns)
     evaluation = evaluate_model(model, table, spec)
@@ -58,6 +61,7 @@ def recalibrate(
     ] = None,
     threshold: options.Threshold = None,
     prevalence: options.Prevalence = None,
+    weight: options.Weight = None,
     sheet: options.Sheet = None,
     header: options.Header = None,
     decimal: options.Decimal = None,
@@ -87,7 +91,7 @@ def recalibrate(
         "threshold": threshold or "guaranteed",
         "prevalence": prevalence,
     }
-    spec = RecalibrationSpec.parse({"fpr": fpr, "tpr": tpr} | rule | reading)
+    spec = RecalibrationSpec.parse({"fpr": fpr, "tpr": tpr, "weight": weight} | rule | reading)
     before = load_model(model_dir)
     table = read_table(file, options=spec.read_options, expected=before.columns)
     model, warnings = recalibrate_model(before, table, spec)

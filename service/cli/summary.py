@@ -9,7 +9,7 @@ from rich.table import Table
 from rolltune.roll.roc.metrics import METRICS
 from rolltune.service.cli.display import output, printable
 from rolltune.tuners.report import sentences
-from rolltune.tuners.report.sentences import counts, span
+from rolltune.tuners.report.sentences import counts, flagged, span, value_caught
 from rolltune.tuners.results import (
     CURRENT_MODEL,
     Evaluation,
@@ -33,14 +33,15 @@ _KEEPS_TARGET = {
 
 def summarise(result: Result) -> None:
     objective, best = result.spec.objective, result.methods[result.best_method]
-    table = new_table("Method", "Validation", "Test", "95% interval", "Caught", "False alarms")
+    heading, caught = ("Value caught", value_caught) if result.spec.value else ("Caught", flagged)
+    table = new_table("Method", "Validation", "Test", "95% interval", heading, "False alarms")
     for name, method in result.methods.items():
         table.add_row(
             name,
             f"{method.validation:.3f}",
             *_with_interval(method, objective.metric),
-            counts(method.test_positives),
-            counts(method.test_negatives),
+            caught(method.test_positives),
+            flagged(method.test_negatives),
             style="bold" if name == result.best_method else None,
         )
     if result.baseline_score:
@@ -68,6 +69,11 @@ def summarise_evaluation(evaluation: Evaluation, by: str | None) -> None:
     for name, rate in (("tpr", evaluation.test_positives), ("fpr", evaluation.test_negatives)):
         title = f"{name.upper()} at the threshold"
         table.add_row(title, *_with_interval(evaluation, name, digits=4), counts(rate))
+    if value := evaluation.test_positives.value:
+        amounts = f"{value.caught:,.0f} of {value.total:,.0f}"
+        table.add_row(
+            "Value at the threshold", *_with_interval(evaluation, "value_caught", 4), amounts
+        )
     for name, metric in METRICS.items():
         if name in evaluation.test:
             title = metric.title.format(evaluation.target.rate)
@@ -116,10 +122,13 @@ def _in_practice(figures: Figures, method: str, by: str | None) -> None:
 
 def _show_slices(slices: Sequence[Slice], method: str, by: str) -> None:
     table = new_table(printable(by), "Caught", "TPR interval", "False alarms", "FPR interval")
+    if is_valued := any(part.positives.value for part in slices):
+        table.add_column("Value", justify="right", no_wrap=True)
     for part in slices:
         caught, alarms = part.positives, part.negatives
         name = printable(part.value) or "(empty)"
-        table.add_row(name, counts(caught), span(caught, 2), counts(alarms), span(alarms, 4))
+        rates = flagged(caught), span(caught, 2), flagged(alarms), span(alarms, 4)
+        table.add_row(name, *rates, *[value_caught(caught)] * is_valued)
     show_table(f"{method}, by {by}", table)
 
 

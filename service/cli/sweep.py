@@ -34,6 +34,8 @@ def sweep(
     test: options.Test = None,
     test_sheet: options.TestSheet = None,
     ignore: options.Ignore = None,
+    weight: options.Weight = None,
+    value: options.Value = None,
     group: options.Group = None,
     time: options.Time = None,
     gap: options.Gap = None,

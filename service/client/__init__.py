@@ -231,8 +231,8 @@ class Client(SweepCalls):
     def evaluate(self, job_id: str, method: str, dataset: str, **options: Any) -> Json:
         """Return a model's figures on new labelled rows, as `rolltune evaluate --json` does.
 
-        `dataset` is an uploaded table's id. `options` are `by`, `prevalence`, and the reading
-        options of `predict`.
+        `dataset` is an uploaded table's id. `options` are `weight`, `value`, `by`, `prevalence`,
+        and the reading options of `predict`.
         """
         route = route_to("jobs", job_id, "models", method, "evaluate")
         return self._api.json("POST", route, json=options | {"dataset": dataset})
@@ -259,8 +259,9 @@ class Client(SweepCalls):
         """Write a copy of a model with a new threshold into `folder`, and return that path.
 
         The threshold is set on `dataset`, an uploaded table's id. `options` are `fpr` or `tpr`,
-        `confidence`, `threshold` (its kind), `prevalence`, and the reading options of `predict`.
-        Any warnings go to `warnings.txt`. Raises `InputError` unless the folder is new or empty.
+        `confidence`, `threshold` (its kind), `prevalence`, `weight`, and the reading options of
+        `predict`. Any warnings go to `warnings.txt`. Raises `InputError` unless the folder is new
+        or empty.
         """
         route = route_to("jobs", job_id, "models", method, "recalibrate")
         return self._unpack(folder, "POST", route, json=options | {"dataset": dataset})

@@ -69,12 +69,16 @@ def of_method(result: Result, method: str, test: ScoredRows) -> Contents:
         for part in ("difference", "low", "high")
     }
     budget = [target.rate] if target.kind == "fpr" else []
-    fprs, tprs = roc_curve(*test.classes(method), _ROC_POINTS, budget)
+    fprs, tprs = roc_curve(*test.classes(method), _ROC_POINTS, budget, test.class_weights())
+    curves = {"roc_fpr": fprs, "roc_tpr": tprs}
+    if test.values is not None:
+        by_value = test.class_weights(by_value=True)
+        _, curves["roc_value"] = roc_curve(*test.classes(method), _ROC_POINTS, budget, by_value)
     in_words = [sentences.verdict(comparison, result) for comparison in comparisons]
     return Contents(
         found.best_params,
         _figures(found) | differences,
-        {"roc_fpr": dict(enumerate(fprs.tolist())), "roc_tpr": dict(enumerate(tprs.tolist()))},
+        {name: dict(enumerate(curve.tolist())) for name, curve in curves.items()},
         tags={"rolltune.device": found.device} if found.device else {},
         description="\n\n".join([*in_words, f"It {sentences.in_counts(found)}."]),
     )

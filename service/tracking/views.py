@@ -56,10 +56,17 @@ def comparison_view(
         flagged = max(found.test["fpr"] for found in result.methods.values())
         target = spec.objective.target
         near = min(_ROC_REACH * max(target.rate if target.kind == "fpr" else flagged, 1e-4), 1)
-        roc = charts.within(charts.lines_against("roc_tpr", "roc_fpr"), x=(0, near))
+        height = "roc_value" if spec.value else "roc_tpr"
+        roc = charts.within(charts.lines_against(height, "roc_fpr"), x=(0, near))
         best = result.best_method
-        delivered = [charts.bars("test_caught"), charts.bars("test_false_alarms")]
-        caught = sentences.counts(result.methods[best].test_positives)
+        gain = "test_value_caught" if spec.value else "test_caught"
+        delivered = [charts.bars(gain), charts.bars("test_false_alarms")]
+        rate = result.methods[best].test_positives
+        caught = (
+            f"{sentences.value_caught(rate)} of the value"
+            if rate.value
+            else sentences.flagged(rate)
+        )
         sections = [
             Section(sentences.in_brief(result), [charts.bars(test), roc, progress], 3),
             Section(f"{sentences.action(result)}: {best} catches {caught}", delivered, 2, 260),

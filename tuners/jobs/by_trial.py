@@ -25,7 +25,7 @@ def by_trial(
             scores = _scores_after(count, method, scheduler, delivered, judged)
         if values and scores is not None:
             validation = min(values, key=spec.objective.as_loss)
-            test = spec.objective.measure(scores[~positive], scores[positive])
+            test = spec.objective.of_rows(scores, positive, judged.rows.stakes)
             found.append(Checkpoint(trials=count, validation=validation, test=test))
     return found
 

@@ -2,17 +2,22 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
 
+from rolltune.roll.data.columns.features import Features
 from rolltune.roll.data.columns.rows import Rows
 from rolltune.roll.model.blend import Blend, scores_of_all
 from rolltune.roll.model.predictor import Predictor
 from rolltune.roll.model.restore import restore
+from rolltune.roll.model.valued import Valued, unvalued
 from rolltune.roll.roc.scales import landmarks
 from rolltune.roll.roc.target import Target
 from rolltune.roll.roc.thresholds import Threshold, calibrate, on_average
+from rolltune.roll.roc.weights import at, uneven
+from rolltune.roll.training.valuation import fit_valuation
 from rolltune.tuners.preparation.problem import Problem
 from rolltune.tuners.scheduling.choice import rank_methods
 from rolltune.tuners.scheduling.tuning import Tuning
@@ -24,12 +29,14 @@ from rolltune.tuners.worker.tasks import Fitted
 class Candidates:
     """Each method's predictor, and its `unseen` scores of the limited class.
 
-    Those are of the `calibration` rows. If there are none, they are out-of-fold scores.
+    Those are of the `calibration` rows. If there are none, they are out-of-fold scores. `weights`
+    are those rows', if they differ.
     """
 
     spec: Spec
     predictors: dict[str, Predictor]
     unseen: dict[str, np.ndarray]
+    weights: np.ndarray | None
     calibration: Rows
     ranked: list[str]
     validations: dict[str, float]
@@ -39,20 +46,22 @@ class Candidates:
         """None if no method has a model."""
         if not (predictors := _predictors(tuning)):
             return None
-        if len(calibration):
-            unseen = scores_of_all(predictors, calibration.features)
-        else:
-            unseen = _out_of_fold(tuning, predictors)
-        return cls(tuning.problem.spec, predictors, unseen, calibration, *rank_methods(tuning))
+        problem = tuning.problem
+        found = _finished(problem, calibration, predictors, _out_of_fold(tuning, predictors))
+        weights = calibration.weights
+        if not len(calibration):
+            weights = at(problem.rows.weights, _limited_rows(problem))
+        return cls(problem.spec, *found, uneven(weights), calibration, *rank_methods(tuning))
 
     def with_only(self, method: str, fitted: Fitted, problem: Problem) -> Self:
         """Another model of a single method in place of these, with its own unseen scores."""
-        predictor = restore(fitted.parts, problem.own_scorer)
-        if fitted.unseen is None:
-            unseen = predictor.scores(self.calibration.features)
-        else:
-            unseen = fitted.unseen[_limited_rows(problem)]
-        return replace(self, predictors={method: predictor}, unseen={method: unseen})
+        predictors = {method: restore(fitted.parts, problem.own_scorer)}
+        out_of_fold = {} if fitted.unseen is None else {method: fitted.unseen}
+        predictors, unseen = _finished(problem, self.calibration, predictors, out_of_fold)
+        return replace(self, predictors=predictors, unseen=unseen)
+
+    def scores(self, features: Features) -> dict[str, np.ndarray]:
+        return _scores(self.predictors, features)
 
     @property
     def best_method(self) -> str:
@@ -63,19 +72,23 @@ class Candidates:
 
     def threshold(self, method: str, target: Target, like: Threshold | None = None) -> Threshold:
         """The method's threshold. In an outer fold, it stands for the delivered one, `like`."""
-        scores = self.unseen[method]
         if not len(self.calibration):
-            return Threshold(on_average(scores, target), guaranteed=False)
-        found = calibrate(scores, target, self.spec.threshold.confidence, self.calibration.groups)
-        if like and like.guaranteed and not found.guaranteed:
+            return Threshold(self.on_average(method, target), guaranteed=False)
+        confidence, groups = self.spec.threshold.confidence, self.calibration.groups
+        found = calibrate(self.unseen[method], target, confidence, groups, self.weights)
+        if like and like.has_margin and not found.has_margin:
             # The fold has too few rows for the guarantee. Its strictest threshold comes nearest.
             strictest = replace(target, rate=float(target.limits_positives))
-            return Threshold(on_average(scores, strictest), guaranteed=False)
+            return Threshold(self.on_average(method, strictest), guaranteed=False)
         return found
+
+    def on_average(self, method: str, target: Target) -> float:
+        return on_average(self.unseen[method], target, self.weights)
 
     def landmarks(self, method: str, like: Threshold | None = None) -> np.ndarray:
         target = self.spec.objective.target
-        return landmarks(self.unseen[method], self.threshold(method, target, like).value, target)
+        threshold = self.threshold(method, target, like).value
+        return landmarks(self.unseen[method], threshold, target, self.weights)
 
 
 def _predictors(tuning: Tuning) -> dict[str, Predictor]:
@@ -88,6 +101,37 @@ def _predictors(tuning: Tuning) -> dict[str, Predictor]:
     return {method: found[method] for method in tuning.searches if method in found}
 
 
+def _finished(
+    problem: Problem,
+    calibration: Rows,
+    predictors: dict[str, Predictor],
+    out_of_fold: dict[str, np.ndarray],
+) -> tuple[dict[str, Predictor], dict[str, np.ndarray]]:
+    """The predictors, joined with any value, and their unseen scores of the limited class."""
+    rows, column = problem.rows, problem.spec.value
+    # A column that never varies is not read, and would not change the order.
+    if column is not None and column in rows.features.frame:
+        assert rows.values is not None
+        known = np.flatnonzero(problem.fold >= 0)
+        facts = rows.positive[known], at(rows.weights, known), rows.values[known]
+        fit = partial(fit_valuation, column, problem.spec.objective.target)
+        valued = {
+            method: Valued(predictor, fit(out_of_fold[method][known], *facts))
+            for method, predictor in predictors.items()
+        }
+        out_of_fold = {m: one.combined(out_of_fold[m], rows.features) for m, one in valued.items()}
+        predictors = {**valued}
+    if len(calibration):
+        return predictors, _scores(predictors, calibration.features)
+    return predictors, {m: out_of_fold[m][_limited_rows(problem)] for m in predictors}
+
+
+def _scores(predictors: dict[str, Predictor], features: Features) -> dict[str, np.ndarray]:
+    found = scores_of_all({m: unvalued(one) for m, one in predictors.items()}, features)
+    valued = {m: one for m, one in predictors.items() if isinstance(one, Valued)}
+    return found | {m: one.combined(found[m], features) for m, one in valued.items()}
+
+
 def _limited_rows(problem: Problem) -> np.ndarray:
     """Which tuning rows are of the limited class, and have out-of-fold scores."""
     is_limited = problem.rows.positive == problem.spec.objective.target.limits_positives
@@ -95,10 +139,10 @@ def _limited_rows(problem: Problem) -> np.ndarray:
 
 
 def _out_of_fold(tuning: Tuning, predictors: dict[str, Predictor]) -> dict[str, np.ndarray]:
-    rows = _limited_rows(tuning.problem)
-    found = {n: one.unseen[rows] for n, one in tuning.fitted().items() if one.unseen is not None}
+    """Each method's scores of the tuning rows, if the job needs them. A row in no fold has NaN."""
+    found = {n: one.unseen for n, one in tuning.fitted().items() if one.unseen is not None}
     for method, members in tuning.members.items():
         blend, combination = predictors.get(method), tuning.searches[method].ending
-        if isinstance(blend, Blend) and isinstance(combination, Fitted):
+        if found and isinstance(blend, Blend) and isinstance(combination, Fitted):
             found[method] = blend.combined([found[name] for name in members.used_by(combination)])
     return found

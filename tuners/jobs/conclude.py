@@ -82,6 +82,9 @@ def conclude(job: PreparedJob, scheduler: Scheduler) -> JobOutput:
         else [],
         chosen_in_folds=None if judged.chosen is None else figures(models[best], judged.chosen),
         explanation=explanation(ranked, best, test, reliability(job, scheduler, judged, best)),
+        value_alone=None
+        if test.values is None
+        else spec.objective.of_rows(test.values, test.positive, test.stakes),
         warnings=job.warnings + warnings,
         versions=versions(),
         table_name=job.table_name,
@@ -89,7 +92,12 @@ def conclude(job: PreparedJob, scheduler: Scheduler) -> JobOutput:
         search=SearchRecord(fingerprint=fingerprint(job), trials=scheduler.trials),
         models=models,
         test_scores=ScoredRows(
-            test.numbers, test.positive, scores, judged.folds if is_pooled else None
+            test.numbers,
+            test.positive,
+            scores,
+            judged.folds if is_pooled else None,
+            test.weights,
+            test.values,
         ),
     )
     return output.model_copy(update={"advice": advise(output)})
@@ -116,7 +124,7 @@ def _model(
         group=spec.split.group,
         dataset=job.origin,
         threshold=threshold.value,
-        guaranteed=threshold.guaranteed and not spec.voids_guarantee,
+        guaranteed=threshold.guaranteed and job.may_guarantee,
         target=spec.objective.target,
         confidence=spec.threshold.confidence,
         inputs=job.inputs,
@@ -126,6 +134,8 @@ def _model(
             spec.prevalence
         ),
         level_shares=shares,
+        weight=spec.weight,
+        value=spec.value,
     )
 
 
@@ -160,6 +170,7 @@ def _comparisons(
         objective,
         seed=job.spec.seed,
         groups=test.groups,
+        stakes=test.stakes,
         can_compare=cautions.can_compare(objective, test),
         widening=widening,
         positives=None if job.has_test_table else job.data.positives,

@@ -33,6 +33,7 @@ def tune(
     fpr: float | None = None,
     tpr: float | None = None,
     metric: str | None = None,
+    sample_weight: Any = None,
     executor: str = "ray",
     scorer: Any = None,
     loss: Any = None,
@@ -52,6 +53,8 @@ def tune(
         tpr: The true-positive rate to reach, in place of `fpr`.
         metric: The metric to tune and compare by, such as "auc". By default it is the TPR at `fpr`,
             or the FPR at `tpr`.
+        sample_weight: A weight for each row, such as 10 for negatives that were sampled at a tenth.
+            `weight` names a column of X instead.
         executor: "ray", or "local" to train in this process. Both give the same trials.
         scorer: A torch module that gives a score for each row, or a function from the number of
             encoded features to such a module. It replaces the network of methods such as `roll`.
@@ -61,7 +64,7 @@ def tune(
         start_from: An earlier result, or its folder. Its best configurations are tried first.
         extend: An earlier result on the same rows, or its folder. The search goes on from its
             trials up to `trials`, with its spec. Give its `scorer` or `loss` again.
-        spec: Any other key of the spec, such as `trials`, `methods`, `positive` or `seed`.
+        spec: Any other key of the spec, such as `trials`, `methods`, `value` or `seed`.
 
     Returns:
         The fields of result.json as attributes, with `trials`, `models` and `save(folder)`.
@@ -76,6 +79,8 @@ def tune(
     if spec.get("register_as") is not None:
         raise InputError("register_as: tune logs nothing to MLflow. Use the command or a server.")
     table, label = labelled_table(X, y)
+    if sample_weight is not None:
+        table, spec["weight"] = weighted_table(table, sample_weight, spec.get("weight"))
     if isinstance(spec.get("positive"), np.generic):
         spec["positive"] = spec["positive"].item()
     given = {"fpr": fpr, "tpr": tpr, "metric": metric}
@@ -115,13 +120,24 @@ def _finished(extend: Any, start_from: Any, loss: Any) -> JobRecord:
 
 def labelled_table(X: Any, y: Any) -> tuple[Table, str]:
     """X and y as one table, and the name of y's column. Give it the spec's `read_options`."""
-    features = table_from_data(X, "X")
-    if np.shape(y) not in ((len(features),), (len(features), 1)):
-        raise InputError(f"X has {len(features):,} rows, but y has the shape {np.shape(y)}.")
-    label = "label"
-    while label in features.columns:
-        label += "_"
-    given_labels = y if isinstance(y, pd.Series | pd.DataFrame | list) else np.asarray(y)
-    labels = table_from_data(pd.DataFrame(given_labels).set_axis([label], axis=1), "y")
-    columns, dense = [*features.columns, label], features.dense | {label: labels.cells(label)}
-    return replace(features, name="the data", columns=columns, dense=dense), label
+    return _with_column(replace(table_from_data(X, "X"), name="the data"), "label", y, "y")
+
+
+def weighted_table(table: Table, sample_weight: Any, weight: str | None) -> tuple[Table, str]:
+    """The table with a column of these weights, and its name. `weight` is the spec's."""
+    if weight is not None:
+        raise InputError("sample_weight: Give it or weight, not both.")
+    return _with_column(table, "sample_weight", sample_weight, "sample_weight")
+
+
+def _with_column(table: Table, name: str, cells: Any, argument: str) -> tuple[Table, str]:
+    if np.shape(cells) not in ((len(table),), (len(table), 1)):
+        raise InputError(
+            f"X has {len(table):,} rows, but {argument} has the shape {np.shape(cells)}."
+        )
+    while name in table.columns:
+        name += "_"
+    given = cells if isinstance(cells, pd.Series | pd.DataFrame | list) else np.asarray(cells)
+    added = table_from_data(pd.DataFrame(given).set_axis([name], axis=1), argument)
+    columns, dense = [*table.columns, name], table.dense | {name: added.cells(name)}
+    return replace(table, columns=columns, dense=dense), name

@@ -8,7 +8,6 @@ import numpy as np
 
 from rolltune.roll.data.columns.rows import Rows
 from rolltune.roll.errors import RolltuneError
-from rolltune.roll.model.blend import scores_of_all
 from rolltune.roll.roc.scales import by_landmarks
 from rolltune.tuners.jobs.candidates import Candidates
 from rolltune.tuners.preparation import cautions
@@ -48,7 +47,7 @@ class Judged:
 
 
 def single_test(job: PreparedJob, delivered: Candidates) -> Judged:
-    scores = scores_of_all(delivered.predictors, job.test.features)
+    scores = delivered.scores(job.test.features)
     return Judged(job.test, {1: Part(delivered, np.arange(len(job.test)), scores)}, scores)
 
 
@@ -69,7 +68,7 @@ def outer_tests(
     parts = {}
     for number, models in folds.items():
         positions = np.searchsorted(rows.numbers, numbers[number])
-        scores = scores_of_all(models.predictors, rows.features.take(positions))
+        scores = models.scores(rows.features.take(positions))
         parts[number] = Part(models, positions, scores)
     methods = [m for m in delivered.predictors if all(m in part.scores for part in parts.values())]
     chosen = pooled(parts.values(), delivered, delivered.best_among(methods), as_chosen=True)

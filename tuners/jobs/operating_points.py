@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from rolltune.roll.roc.target import Target
-from rolltune.roll.roc.thresholds import guaranteed_rank, on_average
+from rolltune.roll.roc.thresholds import guaranteed_rank
 from rolltune.tuners.jobs.candidates import Candidates
 from rolltune.tuners.jobs.judging import Judged
 from rolltune.tuners.results import OperatingPoint
@@ -44,17 +44,19 @@ def _points(
             test_negatives=flagged_rate(flags, rows, ~rows.positive),
         )
 
-    if (like := delivered.threshold(method, target)).guaranteed:
+    if (like := delivered.threshold(method, target)).has_margin:
         yield point("guaranteed", lambda models: models.threshold(method, target, like).value)
     elif not len(delivered.calibration) and (stricter := _with_margin(target, delivered, units)):
-        estimate = point("guaranteed", lambda models: on_average(models.unseen[method], stricter))
+        estimate = point("guaranteed", lambda models: models.on_average(method, stricter))
         yield estimate.model_copy(update={"threshold": None})
-    yield point("average", lambda models: on_average(models.unseen[method], target))
+    yield point("average", lambda models: models.on_average(method, target))
 
 
 def _with_margin(target: Target, delivered: Candidates, units: int) -> Target | None:
     """The rate that a guaranteed threshold would deliver on average, if the table allows one."""
     spec = delivered.spec
+    if delivered.weights is not None:
+        return None
     rows = math.ceil(units * (spec.split.calibration_fraction or 0))
     if (rank := guaranteed_rank(rows, target.tail, spec.threshold.confidence)) is None:
         return None

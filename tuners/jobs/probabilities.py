@@ -8,6 +8,7 @@ from scipy.special import betaincinv, expit, logit
 from rolltune.roll.data.columns.rows import Rows
 from rolltune.roll.model.blend import Blend
 from rolltune.roll.model.probability_curve import ProbabilityCurve
+from rolltune.roll.model.valued import Valued, unvalued, without_value
 from rolltune.roll.training.probabilities import fit_curve
 from rolltune.tuners.jobs.candidates import Candidates
 from rolltune.tuners.jobs.judging import Judged
@@ -44,7 +45,9 @@ def reliability(
         else:
             is_known = ~np.isin(np.arange(len(outer.rows)), outer.splits[number].test)
             curve = _curve(scheduler.outer[number], part.models, method, outer.rows, is_known)
-        probabilities[part.positions] = curve.probabilities(part.scores[method])
+        features = judged.rows.features.take(part.positions)
+        scores = without_value(part.models.predictors[method], features, part.scores[method])
+        probabilities[part.positions] = curve.probabilities(scores)
     return list(reliability_bins(probabilities, judged.rows.positive, _weights(judged.rows)))
 
 
@@ -103,9 +106,11 @@ def _out_of_fold(tuning: Tuning, models: Candidates, method: str) -> np.ndarray:
         return scores
 
     predictor, ending = models.predictors[method], tuning.searches[method].ending
-    if isinstance(predictor, Blend) and isinstance(ending, Fitted):
-        return predictor.combined([*map(of, tuning.members[method].used_by(ending))])
-    return of(method)
+    if isinstance(blend := unvalued(predictor), Blend) and isinstance(ending, Fitted):
+        scores = blend.combined([*map(of, tuning.members[method].used_by(ending))])
+    else:
+        scores = of(method)
+    return predictor.log_odds(scores) if isinstance(predictor, Valued) else scores
 
 
 def _weights(rows: Rows) -> np.ndarray:

@@ -1,7 +1,7 @@
 """The table of methods. Nothing heavy is imported here."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
@@ -59,10 +59,16 @@ class Method:
         return defaults | dict(overrides)
 
 
-_torch = partial(Method, devices=("cpu", "cuda"))
+_torch = partial(Method, devices=("cpu", "cuda"), takes_weights=True)
 _newton = partial(_torch, cost=costs.NEWTON, inputs="sparse", is_newton=True)
 _trees = partial(
-    Method, cost=costs.TREES, scorer="trees", inputs="categories", generated=True, bagged=True
+    Method,
+    cost=costs.TREES,
+    scorer="trees",
+    inputs="categories",
+    generated=True,
+    bagged=True,
+    takes_weights=True,
 )
 
 
@@ -96,6 +102,10 @@ def _by_gradient(
     return {name: network, f"{name}-linear": linear}
 
 
+def _unweighted(methods: dict[str, Method]) -> dict[str, Method]:
+    return {name: replace(method, takes_weights=False) for name, method in methods.items()}
+
+
 METHODS = {
     **_by_gradient("roll", "roll", parameters.ROLL | parameters.TEACHER, loss_cost=0, twin="bce"),
     **_by_gradient(
@@ -127,14 +137,20 @@ METHODS = {
     **_by_gradient("gce", "pointwise", parameters.GCE),
     **_by_gradient("asl", "pointwise", parameters.ASL),
     **_by_gradient("agce", "pointwise", parameters.AGCE),
-    **_by_gradient("forward", "noisy_labels", parameters.CORRECTED),
-    **_by_gradient("backward", "noisy_labels", parameters.CORRECTED),
-    **_by_gradient("reweight", "noisy_labels", parameters.LR, loss_cost=2),
+    # These estimate their flip rates and trusted rows from the rows as they come.
+    **_unweighted(_by_gradient("forward", "noisy_labels", parameters.CORRECTED)),
+    **_unweighted(_by_gradient("backward", "noisy_labels", parameters.CORRECTED)),
+    **_unweighted(_by_gradient("reweight", "noisy_labels", parameters.LR, loss_cost=2)),
     "coteaching": _pair(f"{_FITTING}.noisy_labels:coteaching", parameters.COTEACHING),
     "dividemix": _pair(f"{_FITTING}.noisy_labels:dividemix", parameters.DIVIDEMIX),
-    "trees": _trees(f"{_FITTING}.trees:trees", parameters.TREES, takes_weights=True),
+    "trees": _trees(f"{_FITTING}.trees:trees", parameters.TREES),
     ENSEMBLE: Method(
-        f"{_FITTING}.ensemble:ensemble", parameters.ENSEMBLE, costs.LINEAR, "blend", "members"
+        f"{_FITTING}.ensemble:ensemble",
+        parameters.ENSEMBLE,
+        costs.LINEAR,
+        "blend",
+        "members",
+        takes_weights=True,
     ),
     OWN_LOSS: _network(
         f"{_FITTING}.own_loss:own_loss.network",

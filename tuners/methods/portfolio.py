@@ -5,9 +5,16 @@ from rolltune.tuners.space import Params
 
 _FITTING = "rolltune.roll.fitting.portfolio"
 _LIGHTGBM = Method(
-    f"{_FITTING}:lightgbm", {}, costs.TREES, "trees", "categories", generated=True, bagged=True
+    f"{_FITTING}:lightgbm",
+    {},
+    costs.TREES,
+    "trees",
+    "categories",
+    generated=True,
+    bagged=True,
+    takes_weights=True,
 )
-_SPLINES = Method(f"{_FITTING}:splines", {}, costs.NEWTON, generated=True)
+_SPLINES = Method(f"{_FITTING}:splines", {}, costs.NEWTON, generated=True, takes_weights=True)
 _BOOSTING: Params = {
     "rounds": 600,
     "patience": 25,

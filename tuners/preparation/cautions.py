@@ -8,10 +8,10 @@ import pandas as pd
 from rolltune.roll.data.columns.rows import Rows
 from rolltune.roll.data.encoding.encodings import days_of
 from rolltune.roll.data.encoding.preprocessing import Preprocessor, Surprises
-from rolltune.roll.errors import quoted
+from rolltune.roll.errors import InputError, quoted
 from rolltune.roll.roc.metrics import auc
 from rolltune.roll.roc.target import Target
-from rolltune.roll.roc.thresholds import calibration_minimum
+from rolltune.roll.roc.thresholds import calibrate, calibration_minimum
 from rolltune.tuners.results import Figures, OperatingPoint, Trial
 from rolltune.tuners.space import Range
 from rolltune.tuners.spec import Objective, Spec
@@ -33,12 +33,13 @@ def interval_shortfall(target: Target, test: Rows) -> str | None:
     """A warning if the test set is too small for a valid interval at the target, or None."""
     # With fewer rows, the chance that none lies beyond the true threshold exceeds 2.5%.
     limited = target.limits_positives
-    needed, count = calibration_minimum(target.tail, 0.975), test.units(limited)
+    needed, count = calibration_minimum(target.tail, 0.975), test.effective_units(limited)
     if count >= needed:
         return None
+    by_weight = "" if test.has_even_weights(limited) else "in effect, by their weights, "
     return (
-        f"The test has {count:,} {class_name(limited, test)}, and an interval at {target} needs "
-        f"{needed:,}. The intervals at that rate are not reliable."
+        f"The test has {by_weight}{count:,} {class_name(limited, test)}, and an interval at "
+        f"{target} needs {needed:,}. The intervals at that rate are not reliable."
     )
 
 
@@ -53,6 +54,41 @@ def few_test_rows(test: Rows) -> Iterator[str]:
                 f"The test has only {count} {class_name(positive, test)}, so each one moves the "
                 f"{rate} by {100 / count:.0f} points. Go by the intervals."
             )
+        elif (effective := test.effective_units(positive)) < _FEW_TEST_ROWS:
+            held = "value" if positive and test.values is not None else "weight"
+            yield (
+                f"A few of the test's {count:,} {class_name(positive, test)} hold most of their "
+                f"{held}, so they say only as much as {effective} equal ones. Go by the intervals."
+            )
+
+
+def check_values(name: str | None, where: str, rows: Rows) -> None:
+    """Refuse values by which nothing can be caught, or that are known only for positives."""
+    if rows.values is None:
+        return
+    if not rows.values[rows.positive].any():
+        raise InputError(
+            f"value: Column {name!r} is 0 or empty for every positive of {where}, so there is no "
+            "value to catch."
+        )
+    if not rows.values[~rows.positive].any():
+        raise InputError(
+            f"value: Column {name!r} is 0 or empty for every negative of {where}, so it gives the "
+            "label away. Name what is at stake in each row, such as its amount."
+        )
+
+
+def uneven_weights(target: Target, confidence: float, calibration: Rows) -> str:
+    """What becomes of the threshold where the limited class's weights differ."""
+    text = f"The weights of the {target.limited_class}s differ, so the threshold has no guarantee."
+    # Whether the rows allow a margin does not depend on their scores.
+    scores, groups = np.zeros(len(calibration)), calibration.groups
+    if (
+        len(scores)
+        and calibrate(scores, target, confidence, groups, calibration.weights).has_margin
+    ):
+        return f"{text} It keeps a safety margin."
+    return f"{text} The rows are too few for a safety margin, so it aims at {target} itself."
 
 
 def of_test_rows(
@@ -143,14 +179,20 @@ def costly_margin(
     rate, other = (
         ("tpr", average.test_positives) if target.kind == "fpr" else ("fpr", average.test_negatives)
     )
-    delivered, possible = found.test[rate], other.flagged / other.rows
+    delivered, possible, title = found.test[rate], other.share, rate.upper()
+    if other.value:
+        delivered, possible, title = (
+            found.test["value_caught"],
+            other.value.share,
+            "a value share of",
+        )
     lost = possible - delivered if rate == "tpr" else delivered - possible
     if found.guaranteed and lost >= _COSTLY_MARGIN:
         limited = target.limits_positives
         count, name = calibration.units(limited), class_name(limited, calibration)
         yield (
             f"The guarantee is costly: on the test rows, the threshold of {method} gives "
-            f"{rate.upper()} {delivered:.2f}, where one that aims at {target} on average gives "
+            f"{title} {delivered:.2f}, where one that aims at {target} on average gives "
             f"{possible:.2f}. It rests on {count:,} calibration {name}. --threshold average gives "
             "up the guarantee, and trains on those too."
         )

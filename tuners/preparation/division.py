@@ -12,7 +12,7 @@ import numpy as np
 from rolltune.roll.data.columns.feature_reader import FeatureReader
 from rolltune.roll.data.columns.inference import Understanding, holds_dates, read_figures
 from rolltune.roll.data.columns.labels import Labels, read_test_labels
-from rolltune.roll.data.columns.rows import Rows, read_rows, unlabelled_notices
+from rolltune.roll.data.columns.rows import Rows, amount_notices, read_rows, unlabelled_notices
 from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError
 from rolltune.tuners.preparation import cautions
@@ -45,7 +45,17 @@ def divide(
 ) -> Division:
     """Split the table's labelled rows. Raises `InputError` if the job cannot run on them."""
     by, time = spec.by if test_table is None else None, spec.split.time
-    rows = read_rows(table, found.features, labels, group=spec.split.group, by=by, time=time)
+    rows = read_rows(
+        table,
+        found.features,
+        labels,
+        group=spec.split.group,
+        by=by,
+        time=time,
+        weight=spec.weight,
+        value=spec.value,
+    )
+    cautions.check_values(spec.value, table.name, rows)
     has_dates = time is not None and holds_dates(table, time)
     gap = spec.split.gap * (_SECONDS_IN_A_DAY if has_dates else 1)
     if test_table is None:
@@ -56,6 +66,8 @@ def divide(
         notices = list(_layout_notices(spec, layout))
         test = _test_rows(spec, test_table, found, labels, notices)
         notices += cautions.early_test_rows(rows, test, gap)
+    cautions.check_values(spec.value, "the test rows", test)
+    notices += amount_notices(table, labels, rows, spec.value)
     calibration = layout.rows.take(layout.delivered.calibration)
 
     is_wanted = spec.threshold.kind == "guaranteed"
@@ -106,12 +118,21 @@ def _test_rows(
 ) -> Rows:
     labels = read_test_labels(table, table.find(spec.label, "label"), training)
     reader = FeatureReader(found.schema, found.features.levels())
-    rows = read_rows(table, reader.read(table), labels, group=spec.split.group, by=spec.by)
+    rows = read_rows(
+        table,
+        reader.read(table),
+        labels,
+        group=spec.split.group,
+        by=spec.by,
+        weight=spec.weight,
+        value=spec.value,
+    )
     # The test rows' times are used only for a warning, so unreadable ones are not an error.
     with suppress(InputError):
         if time := spec.split.time and table.match(spec.split.time):
-            rows = replace(rows, times=read_figures(table, time)[labels.rows])
+            rows = replace(rows, times=read_figures(table, time)[rows.numbers - 1])
     notices += [*table.notices, *reader.notices(), *unlabelled_notices(table, labels)]
+    notices += amount_notices(table, labels, rows, spec.value)
     return rows
 
 
@@ -127,6 +148,13 @@ def _guarantee_shortfall(spec: Spec, layout: Layout, calibration: Rows) -> str |
             "Later rows may differ from earlier ones, so the threshold has no guarantee. "
             f"It rests on {basis}."
         )
+    if not rows.has_even_weights(limited):
+        if spec.threshold.require_guarantee:
+            raise InputError(
+                f"threshold.require_guarantee: The weights of the {plan.target.limited_class}s "
+                "differ, and then there is no guarantee."
+            )
+        return cautions.uneven_weights(plan.target, plan.confidence, calibration)
     if calibration.units(limited) >= plan.calibration_minimum:
         return None
     shortfall = (

@@ -15,6 +15,8 @@ def fingerprint(job: PreparedJob) -> Fingerprint:
     split = [problem.fold, *(array for rows in parts for array in (rows.numbers, rows.positive))]
     for fold in problem.outer.splits.values() if problem.outer else ():
         split += [fold.tuning, fold.fold, fold.calibration, fold.test]
+    amounts = (array for rows in parts for array in (rows.weights, rows.values))
+    split += [array.view(np.uint64) for array in amounts if array is not None]
     if problem.own_scorer:
         module = problem.own_scorer.build(problem.preprocessor.width)
         scorer = _digest(np.array(weights.shape) for weights in module.parameters())

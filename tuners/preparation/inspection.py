@@ -14,7 +14,8 @@ from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError
 from rolltune.roll.roc.target import Target
 from rolltune.tuners.preparation.division import divide
-from rolltune.tuners.preparation.prepare import matched, set_aside, understand_features
+from rolltune.tuners.preparation.prepare import matched, understand_features
+from rolltune.tuners.preparation.problem import set_aside
 from rolltune.tuners.spec import Spec
 
 

@@ -14,9 +14,10 @@ from rolltune.roll.data.encoding.preprocessing import Preprocessor
 from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError
 from rolltune.roll.roc.metrics import auc
+from rolltune.roll.roc.weights import by_class
 from rolltune.tuners.preparation import cautions
 from rolltune.tuners.preparation.division import baseline_scores, divide
-from rolltune.tuners.preparation.problem import OuterFolds, Problem
+from rolltune.tuners.preparation.problem import OuterFolds, Problem, set_aside, to_learn_from
 from rolltune.tuners.results import DataSummary
 from rolltune.tuners.spec import Spec
 
@@ -27,7 +28,7 @@ class PreparedJob:
 
     `test` holds the test rows of all the outer folds, in the table's order. `current_scores` are
     their values in the column that `baseline_score` names, and `has_dates` says whether their times
-    are dates.
+    are dates. `may_guarantee` is false if no number of rows could give a guarantee.
     """
 
     problem: Problem
@@ -41,6 +42,7 @@ class PreparedJob:
     current_scores: np.ndarray | None
     has_dates: bool
     has_test_table: bool
+    may_guarantee: bool
     data: DataSummary
     warnings: list[str]
 
@@ -74,15 +76,15 @@ def prepare_job(
     labels = read_labels(table, spec.label, spec.positive)
     spec = spec.model_copy(update={"positive": labels.positive_label})
     found = understand_features(spec, table)
-    if not found.schema.names:
+    if not set(found.schema.names) - set_aside(spec).keys():
         raise InputError(" ".join([f"{table.name} has no column to learn from.", *found.notices]))
     parts = divide(spec, table, test_table, found, labels)
-    layout, test = parts.layout, parts.test
+    layout, test, limited = parts.layout, parts.test, spec.objective.target.limits_positives
     spec = spec.model_copy(update={"split": layout.split})
     tuning = layout.rows.take(layout.delivered.tuning)
     warnings = [*table.notices, *found.notices, *unlabelled_notices(table, labels)]
     warnings += [*parts.notices, *parts.shortfalls]
-    preprocessor = Preprocessor.fit(tuning.features, tuning.positive)
+    preprocessor = Preprocessor.fit(to_learn_from(spec, tuning).features, tuning.positive)
     outer = (
         OuterFolds(layout.rows, dict(enumerate(layout.outer, start=1))) if layout.outer else None
     )
@@ -115,6 +117,7 @@ def prepare_job(
         current_scores=_current_scores(spec, test_table or table, test, warnings),
         has_dates=parts.has_dates,
         has_test_table=test_table is not None,
+        may_guarantee=not spec.voids_guarantee and layout.rows.has_even_weights(limited),
         data=DataSummary(
             rows=len(labels.rows),
             features=len(table.columns) - 1,
@@ -137,19 +140,11 @@ def matched(spec: Spec, table: Table, test_table: Table | None) -> tuple[Spec, T
     return _filled_in(spec, table, test_table), test_table
 
 
-def set_aside(spec: Spec) -> dict[str, str]:
-    """The columns that the spec keeps from the models, each with the key that names it."""
-    roles = {
-        "split.group": spec.split.group,
-        "split.time": spec.split.time,
-        "baseline_score": spec.baseline_score,
-    }
-    return dict.fromkeys(spec.ignore, "ignore") | {name: key for key, name in roles.items() if name}
-
-
 def understand_features(spec: Spec, table: Table) -> Understanding:
-    unused = {spec.label, *set_aside(spec)}
-    return understand(table, [name for name in table.columns if name not in unused], spec.kinds)
+    unused, kinds = {spec.label, *set_aside(spec)} - {spec.value}, dict(spec.kinds)
+    if spec.value is not None and kinds.setdefault(spec.value, "numeric") != "numeric":
+        raise InputError(f"kinds: {spec.value!r} is the value, so it must be numeric.")
+    return understand(table, [name for name in table.columns if name not in unused], kinds)
 
 
 def _filled_in(spec: Spec, table: Table, test_table: Table | None) -> Spec:
@@ -180,16 +175,21 @@ def _filled_in(spec: Spec, table: Table, test_table: Table | None) -> Spec:
             }
         ),
         "baseline_score": column(spec.baseline_score, "baseline_score", is_for_the_test=True),
+        "weight": column(spec.weight, "weight"),
+        "value": column(spec.value, "value"),
         "by": column(spec.by, "by", is_for_the_test=True),
         "space": {method: spec.domains(method) for method in spec.methods},
     }
+    if spec.value is not None and filled_in["value"] == filled_in["weight"]:
+        raise InputError(f"value: {filled_in['value']!r} is the weight. Name another column.")
     return spec.model_copy(update=filled_in)
 
 
 def _current_scores(spec: Spec, table: Table, test: Rows, warnings: list[str]) -> np.ndarray | None:
     if (scores := baseline_scores(spec, table, test.numbers)) is None:
         return None
-    if auc(scores[~test.positive], scores[test.positive]) < 0.4:
+    weights = by_class(test.weights, test.positive)
+    if auc(scores[~test.positive], scores[test.positive], weights) < 0.4:
         warnings.append(
             f"Column {spec.baseline_score!r} is mostly lower for positives, and higher must mean "
             "positive. If it runs the other way, negate it."

@@ -18,6 +18,25 @@ if TYPE_CHECKING:
 DELIVERED = 0
 
 
+def set_aside(spec: Spec) -> dict[str, str]:
+    """The columns that the spec keeps the models from learning, each with the key that names it."""
+    roles = {
+        "split.group": spec.split.group,
+        "split.time": spec.split.time,
+        "baseline_score": spec.baseline_score,
+        "weight": spec.weight,
+    }
+    return dict.fromkeys(spec.ignore, "ignore") | {name: key for key, name in roles.items() if name}
+
+
+def to_learn_from(spec: Spec, rows: Rows) -> Rows:
+    """The rows without a value column that is set aside, which is read only to rank by."""
+    features = rows.features
+    if spec.value not in set_aside(spec) or spec.value not in features.frame:
+        return rows
+    return replace(rows, features=replace(features, frame=features.frame.drop(columns=spec.value)))
+
+
 @dataclass(frozen=True)
 class OuterFolds:
     """All the rows, with the labels that training sees, and each outer fold's split of them."""

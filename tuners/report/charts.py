@@ -29,19 +29,23 @@ def roc(record: JobRecord, featured: list[str]) -> Plot:
     test, target = record.test_scores, record.spec.objective.target
     budget = [target.rate] if target.kind == "fpr" else []
     lowest = min([1 / np.count_nonzero(~test.positive), 0.1, *budget])
+    is_valued, weights = test.values is not None, test.class_weights(by_value=True)
     plot = Plot(
-        "ROC curves on the test rows",
+        "Value caught on the test rows" if is_valued else "ROC curves on the test rows",
         Axis("False-positive rate (log scale)", lowest * 0.8, 1, log=True),
-        Axis("True-positive rate", *_RATES),
+        Axis("Share of the value" if is_valued else "True-positive rate", *_RATES),
     )
     xs, ys = (budget * 2, _RATES) if budget else ((0, 1), [target.rate] * 2)
     plot.draw("line", "rule", xs, ys, f"the target, {target}")
     delivered = {m: record.methods[m].test for m in featured if m in record.methods}
     for method, style, label in in_drawing_order(list(test.scores), featured):
         through = [*budget, delivered[method]["fpr"]] if method in delivered else budget
-        plot.draw_steps(style, *roc_curve(*test.classes(method), _ROC_POINTS, through), label)
+        plot.draw_steps(
+            style, *roc_curve(*test.classes(method), _ROC_POINTS, through, weights), label
+        )
     for method, style, _ in in_drawing_order(list(delivered), featured):
-        plot.draw("marker", style, [delivered[method]["fpr"]], [delivered[method]["tpr"]])
+        height = delivered[method]["value_caught" if is_valued else "tpr"]
+        plot.draw("marker", style, [delivered[method]["fpr"]], [height])
     return plot
 
 
@@ -53,8 +57,8 @@ def class_scores(record: JobRecord, method: str) -> Plot:
     width = (x.high - x.low) / _BINS
     edges = x.low + (threshold - x.low) % width + width * np.arange(-1, _BINS + 1)
     shares = [
-        np.bincount(np.searchsorted(edges, s.clip(x.low, x.high)) - 1, minlength=_BINS + 1) / len(s)
-        for s in classes
+        np.bincount(np.searchsorted(edges, s.clip(x.low, x.high)) - 1, w, _BINS + 1) / len(s)
+        for s, w in zip(classes, record.test_scores.class_weights() or (None, None), strict=True)
     ]
     plot = Plot(f"Test scores of {method}", x, Axis("Share of the class", 0, np.max(shares) * 1.05))
     for name, heights in zip(("negatives", "positives"), shares, strict=True):

@@ -142,8 +142,9 @@ def other_threshold(result: Result) -> str | None:
 
 
 def procedure(result: Result) -> str | None:
-    """What the test figures describe, if the job has outer folds or extends another."""
-    return " ".join(filter(None, [_outer_procedure(result), looks(result.spec)])) or None
+    """What the test figures describe, if that is more than one model on plain rows, seen once."""
+    notes = _outer_procedure(result), weighting(result.spec), looks(result.spec)
+    return " ".join(filter(None, notes)) or None
 
 
 def looks(spec: Spec) -> str | None:
@@ -201,11 +202,29 @@ def more_methods(result: Result) -> str | None:
 
 
 def in_counts(figures: Figures | OperatingPoint) -> str:
-    alarms = figures.test_negatives
-    return (
-        f"catches {counts(figures.test_positives)} positives, with {alarms.flagged:,} "
+    caught, alarms = figures.test_positives, figures.test_negatives
+    text = (
+        f"{counts(caught)} positives, with {alarms.flagged:,} "
         f"false alarm{'s' * (alarms.flagged != 1)} in {alarms.rows:,}"
     )
+    if value := caught.value:
+        text = f"{value.share:.1%} of the value ({value.low:.1%} to {value.high:.1%}) in {text}"
+    if caught.weighted is not None or alarms.weighted is not None:
+        text += f" (by weight, TPR {caught.share:.3f} and FPR {alarms.share:.4f})"
+    return f"catches {text}"
+
+
+def weighting(spec: Spec) -> str | None:
+    """What the job's value and weights do to its figures."""
+    notes = []
+    if spec.value is not None:
+        notes.append(
+            "The scores rank rows by likelihood and value together, so a large doubtful case may "
+            "come before a small sure one."
+        )
+    if spec.weight is not None:
+        notes.append("Rates count each row by its weight. Counts are of the rows themselves.")
+    return " ".join(notes) or None
 
 
 def promise(guaranteed: bool, target: Target, confidence: float) -> str:
@@ -229,6 +248,15 @@ def span(interval: Interval | Rate, digits: int = 3) -> str:
 
 def counts(rate: Rate) -> str:
     return f"{rate.flagged:,} of {rate.rows:,}"
+
+
+def flagged(rate: Rate) -> str:
+    """A rate for a table's cell: its counts, unless weights make those misleading."""
+    return counts(rate) if rate.weighted is None else f"{rate.weighted:.2%}"
+
+
+def value_caught(rate: Rate) -> str:
+    return f"{rate.value.share:.1%}" if rate.value else ""
 
 
 def baseline_in_full(baseline: str) -> str:

@@ -81,13 +81,36 @@ class DataSummary(_Record):
     judged_rows: int | None = None
 
 
+class ValueCaught(_Record):
+    """How much of the positives' `total` value was `caught`, with that share's 95% interval."""
+
+    caught: float
+    total: float
+    low: float
+    high: float
+
+    @property
+    def share(self) -> float:
+        return min(self.caught / self.total, 1)
+
+
 class Rate(_Record):
-    """How many of a class's test `rows` were `flagged`, with the exact binomial 95% interval."""
+    """How many of a class's test `rows` were `flagged`, with the exact binomial 95% interval.
+
+    If their weights differ, `weighted` is the flagged share of those, and the interval is its own.
+    Positives that have values also get their `value`.
+    """
 
     flagged: int
     rows: int
     low: float
     high: float
+    weighted: float | None = None
+    value: ValueCaught | None = None
+
+    @property
+    def share(self) -> float:
+        return self.flagged / self.rows if self.weighted is None else self.weighted
 
 
 class Interval(_Record):
@@ -264,6 +287,7 @@ class Result(_Record):
     """With `outer_folds`, the test figures describe the procedure, not the delivered models.
 
     `chosen_in_folds` are then the figures of each fold's own best method, taken together.
+    With a value, `value_alone` is the `value_at_fpr` of ranking the test rows by nothing else.
     """
 
     format_version: Literal[1] = 1
@@ -279,6 +303,7 @@ class Result(_Record):
     outer_folds: list[OuterFold] = []
     chosen_in_folds: Figures | None = None
     explanation: Explanation | None = None
+    value_alone: float | None = None
     warnings: list[str]
     versions: dict[str, str] = {}
     mlflow: MlflowLink | None = None

@@ -4,12 +4,18 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from rolltune.roll.roc.metrics import fprs_to_catch
+from rolltune.roll.roc.weights import ClassWeights
 from rolltune.tuners.results import BestSoFar, Trial
 from rolltune.tuners.spec import Objective
 
 
 def roc_curve(
-    negatives: np.ndarray, positives: np.ndarray, points: int, through: Iterable[float] = ()
+    negatives: np.ndarray,
+    positives: np.ndarray,
+    points: int,
+    through: Iterable[float] = (),
+    weights: ClassWeights | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return log-spaced FPRs, from one false alarm up to 1, and the best TPR at each.
 
@@ -18,6 +24,12 @@ def roc_curve(
     rows = len(negatives)
     spread = np.geomspace(1, rows, points).round() / rows
     fprs = np.unique([*spread, *(fpr for fpr in through if fpr >= spread[0])])
+    if weights:
+        order = np.argsort(needed := fprs_to_catch(negatives, positives, weights[0]))
+        caught = np.append(0, np.cumsum(weights[1][order]))
+        return fprs, caught[np.searchsorted(needed[order], fprs * (1 + 1e-10), "right")] / caught[
+            -1
+        ]
     allowed = np.floor(fprs * rows * (1 + 1e-12)).astype(int)
     thresholds = np.append(np.sort(negatives)[::-1], -np.inf)[allowed]
     return fprs, 1 - np.searchsorted(np.sort(positives), thresholds, "right") / len(positives)

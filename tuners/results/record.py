@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 from pydantic import Field, InstanceOf
 
+from rolltune.roll.roc.weights import ClassWeights, by_class, stakes
 from rolltune.tuners.results import Result, Trial
 from rolltune.tuners.results.output_folder import RESULT, SEARCH, TEST_SCORES, TRIALS
 from rolltune.tuners.results.search_record import SearchRecord
@@ -21,13 +22,16 @@ _TRIAL_COLUMNS = "method", "number", "value", "state"
 class ScoredRows:
     """The test rows: their numbers, counted from 1, their labels, and each method's scores.
 
-    `folds` gives each row's outer fold, if the job has several.
+    `folds` gives each row's outer fold, if the job has several. `weights` and `values` are there if
+    it has those.
     """
 
     numbers: np.ndarray
     positive: np.ndarray
     scores: dict[str, np.ndarray]
     folds: np.ndarray | None = None
+    weights: np.ndarray | None = None
+    values: np.ndarray | None = None
 
     @classmethod
     def read(cls, file: Path) -> Self:
@@ -36,17 +40,22 @@ class ScoredRows:
             numbers, labels, *scores = np.loadtxt(lines, delimiter=",", ndmin=2, unpack=True)
         columns = dict(zip(methods, scores, strict=True))
         folds = columns.pop("fold").astype(int) if "fold" in columns else None
-        return cls(numbers.astype(int), labels == 1, columns, folds)
+        weights, values = columns.pop("weight", None), columns.pop("value", None)
+        return cls(numbers.astype(int), labels == 1, columns, folds, weights, values)
 
     def write(self, file: Path) -> None:
         columns = {"row": self.numbers, "label": self.positive.astype(int)} | self.scores
-        if self.folds is not None:
-            columns["fold"] = self.folds
+        optional = {"fold": self.folds, "weight": self.weights, "value": self.values}
+        columns |= {name: column for name, column in optional.items() if column is not None}
         _write_csv(file, list(columns), zip(*(c.tolist() for c in columns.values()), strict=True))
 
     def classes(self, method: str) -> tuple[np.ndarray, np.ndarray]:
         """The method's scores, split into (negatives, positives)."""
         return self.scores[method][~self.positive], self.scores[method][self.positive]
+
+    def class_weights(self, *, by_value: bool = False) -> ClassWeights | None:
+        values = self.values if by_value else None
+        return by_class(stakes(self.positive, self.weights, values), self.positive)
 
 
 class JobRecord(Result):

@@ -5,7 +5,9 @@ import math
 import numpy as np
 
 from rolltune.roll.roc.metrics import auc
+from rolltune.roll.roc.weights import within_class
 from rolltune.roll.scorers import ScorerPack
+from rolltune.roll.training.valuation import with_values
 from rolltune.tuners.scheduling.tuning import Tuning
 from rolltune.tuners.verdict.bootstrap import Sample
 from rolltune.tuners.verdict.compare import difference_draws
@@ -37,12 +39,15 @@ def rank_methods(tuning: Tuning) -> tuple[list[str], dict[str, float]]:
             continue
         (scores,) = ScorerPack("linear", combination.parts.weights).scores(members.scores[untuned])
         classes = scores[~rows.positive], scores[rows.positive]
-        validations[method] = objective.measure(*classes)
+        scores = with_values(scores, rows.positive, rows.weights, rows.values)
+        validations[method] = objective.of_rows(scores, rows.positive, rows.stakes)
         error = math.sqrt((1 / rows.units(False) + 1 / rows.units(True)) / 12)
         if not singles or auc(*classes) - 0.5 < _SIGNAL * error:
             continue
         rival = members.scores[untuned, members.names.index(singles[0])]
-        sample = Sample(np.array([scores, rival]), rows.positive, rows.groups)
+        rival = with_values(rival, rows.positive, rows.weights, rows.values)
+        weights = within_class(rows.stakes, rows.positive)
+        sample = Sample(np.array([scores, rival]), rows.positive, rows.groups, weights)
         leads = difference_draws(sample, objective, _DRAWS, problem.spec.seed)
         if np.mean(objective.as_loss(1) * leads > 0) <= _CONFIDENCE:
             worthy.append(method)

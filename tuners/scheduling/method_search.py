@@ -48,7 +48,7 @@ class MethodSearch:
         self.ending: Fitted | Failure | None = None
         self.sizer = PackSizer(problem, method)
         self._spec = problem.spec
-        self._rarer = min(problem.rows.units(True), problem.rows.units(False))
+        self._rarer = min(map(problem.rows.effective_units, (True, False)))
         self._scores, self._on_trials = scores, on_trials
         self._recorded = {trial.number: trial for trial in recorded if trial.method == method}
         self._rounds: deque[tuple[Round, list[Candidate]]] = deque()

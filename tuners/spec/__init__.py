@@ -20,8 +20,9 @@ from pydantic import (
 )
 
 from rolltune.roll.errors import suggest
-from rolltune.roll.roc.metrics import METRICS
+from rolltune.roll.roc.metrics import METRICS, VALUE_AT_FPR
 from rolltune.roll.roc.target import Target
+from rolltune.roll.roc.weights import ClassWeights, by_class
 from rolltune.tuners.methods import BLEND, COMBINERS, METHOD_SETS, METHODS, OWN_LOSS
 from rolltune.tuners.searchers import SEARCHER_NAMES
 from rolltune.tuners.space import Domain, Params, Space
@@ -179,8 +180,14 @@ class Objective(StrictModel):
         assert self.fpr is not None
         return Target("fpr", self.fpr)
 
-    def measure(self, negatives: np.ndarray, positives: np.ndarray) -> float:
-        return METRICS[self.metric].measure(negatives, positives, self.target.rate)
+    def measure(
+        self, negatives: np.ndarray, positives: np.ndarray, weights: ClassWeights | None = None
+    ) -> float:
+        return METRICS[self.metric].measure(negatives, positives, self.target.rate, weights)
+
+    def of_rows(self, scores: np.ndarray, positive: np.ndarray, stakes: np.ndarray | None) -> float:
+        """The metric of rows in any order. `stakes` are as in `Rows`."""
+        return self.measure(scores[~positive], scores[positive], by_class(stakes, positive))
 
     def as_loss(self, value: float) -> float:
         """The value with the sign that makes lower better."""
@@ -310,6 +317,19 @@ class Spec(Reading):
         is_best = "best" in (methods if isinstance(methods, list | tuple) else [methods])
         return {"trials": BEST_TRIALS} | given if is_best else given
 
+    @model_validator(mode="before")
+    @classmethod
+    def _metric_for_a_value(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or given.get("value") is None:
+            return given
+        objective = given.get("objective", {})
+        objective = dict(objective) if isinstance(objective, Objective) else objective
+        if not isinstance(objective, dict) or objective.get("tpr") is not None:
+            return given
+        if objective.get("metric", "tpr_at_fpr") != "tpr_at_fpr":
+            return given
+        return given | {"objective": objective | {"metric": VALUE_AT_FPR}}
+
     @field_validator("methods", mode="before")
     @classmethod
     def _as_list(cls, methods: Any) -> Any:
@@ -331,8 +351,26 @@ class Spec(Reading):
         return self
 
     @model_validator(mode="after")
+    def _check_value(self) -> Self:
+        metric, target = self.objective.metric, self.objective.target
+        if self.value is None and metric == VALUE_AT_FPR:
+            raise ValueError(f"value: The metric {metric} needs a column of values. Name it.")
+        if self.value is not None and metric != VALUE_AT_FPR:
+            other = "tpr" if target.limits_positives else f"the metric {metric}"
+            raise ValueError(
+                f"value: It asks for the most value within a false-alarm budget ({VALUE_AT_FPR}), "
+                f"so it goes with fpr, and not with {other}."
+            )
+        return self
+
+    @model_validator(mode="after")
     def _check_methods(self, info: ValidationInfo) -> Self:
         if info.context != STORED:
+            unable = [m for m in self.methods if not METHODS[m].takes_weights]
+            if self.weight is not None and unable:
+                raise ValueError(
+                    f"weight: {', '.join(unable)} cannot take row weights. Name other methods."
+                )
             if OWN_LOSS in self.methods and info.context != WITH_LOSS:
                 raise ValueError(
                     f"methods: {OWN_LOSS} trains by your own torch loss, which only Python can "

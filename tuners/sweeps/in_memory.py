@@ -19,7 +19,7 @@ from rolltune.roll.errors import InputError, RolltuneError
 from rolltune.tuners.executors import check_executor, open_executor
 from rolltune.tuners.executors.gpu_offer import OpenExecutor
 from rolltune.tuners.jobs.conclude import conclude
-from rolltune.tuners.jobs.in_memory import labelled_table
+from rolltune.tuners.jobs.in_memory import labelled_table, weighted_table
 from rolltune.tuners.jobs.output import JobOutput
 from rolltune.tuners.jobs.own_code import spec_with_loss, with_own_code
 from rolltune.tuners.preparation.prepare import PreparedJob, prepare_job
@@ -76,7 +76,7 @@ def sweep(
 
     Args:
         tables: `(X, y)` by the table's name, each as for `tune`. A third item is a dict of that
-            table's own keys of the spec, such as `positive`.
+            table's own keys of the spec, such as `positive`, and any `sample_weight`.
         grid: The values to try, by a spec's dotted key, such as `{"seed": range(3)}`.
         fpr: A false-alarm budget, or several.
         tpr: A true-positive rate to reach, or several, in place of `fpr`.
@@ -137,6 +137,9 @@ def _read(tables: Mapping[str, tuple[Any, ...]]) -> tuple[dict[str, Table], list
             raise InputError(f"tables: Give {name!r} as (X, y), or as (X, y, its own keys).")
         try:
             table, label = labelled_table(*parts[:2])
+            own = dict(own)
+            if (weights := own.pop("sample_weight", None)) is not None:
+                table, own["weight"] = weighted_table(table, weights, own.get("weight"))
         except InputError as error:
             raise InputError(f"{name}: {error}") from error
         parsed[str(name)] = replace(table, name=str(name))

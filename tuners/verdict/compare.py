@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 from scipy.special import ndtri
 
+from rolltune.roll.roc.weights import within_class
 from rolltune.tuners.methods import BASELINE, METHODS, OWN_LOSS
 from rolltune.tuners.results import CURRENT_MODEL, LEAST_DIFFERENCE, Comparison, Verdict
 from rolltune.tuners.spec import Objective
@@ -26,18 +27,20 @@ def compare_all(
     *,
     seed: int,
     groups: np.ndarray | None = None,
+    stakes: np.ndarray | None = None,
     can_compare: bool = True,
     widening: float = 1,
     positives: int | None = None,
 ) -> list[Comparison]:
     """Compare each method with its baselines. Bonferroni's correction gives joint 95% intervals.
 
+    `stakes` are as in `Rows`.
     `positives` counts those of the table that the test rows were drawn from, if there is one.
     """
-    pairs, comparisons = _pairs(scores), []
+    pairs, comparisons, weights = _pairs(scores), [], within_class(stakes, positive)
     for method, baseline in pairs:
-        sample = Sample(np.array([scores[method], scores[baseline]]), positive, groups)
-        ours, theirs = (objective.measure(s[~positive], s[positive]) for s in sample.scores)
+        sample = Sample(np.array([scores[method], scores[baseline]]), positive, groups, weights)
+        ours, theirs = (objective.of_rows(s, positive, stakes) for s in sample.scores)
         tail = (1 - _LEVEL) / (2 * len(pairs))
         count = max(_DRAWS, math.ceil(_DRAWS_IN_A_TAIL / tail))
         bounds = np.quantile(difference_draws(sample, objective, count, seed), [tail, 1 - tail])

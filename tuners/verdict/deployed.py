@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rolltune.roll.data.columns.labels import read_later_labels
-from rolltune.roll.data.columns.rows import Rows, read_rows, unlabelled_notices
+from rolltune.roll.data.columns.rows import Rows, amount_notices, read_rows, unlabelled_notices
 from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError
 from rolltune.roll.model import Model
@@ -18,13 +18,18 @@ from rolltune.tuners.verdict.new_probabilities import with_new_probabilities
 
 
 class EvaluationSpec(Reading):
+    """`weight` and `value` name columns. By default they are the model's own."""
+
+    weight: Text | None = None
+    value: Text | None = None
     by: Text | None = None
     prevalence: Share | None = None
 
 
 class RecalibrationSpec(Reading):
-    """A new threshold. An omitted target, confidence or prevalence keeps the model's."""
+    """A new threshold. An omitted target, confidence, prevalence or weight keeps the model's."""
 
+    weight: Text | None = None
     fpr: Share | None = None
     tpr: Share | None = None
     confidence: Share | None = None
@@ -33,13 +38,20 @@ class RecalibrationSpec(Reading):
 
     def target(self, model: Model) -> Target:
         given = self.model_dump(include={"fpr", "tpr"}, exclude_none=True)
+        if model.value is not None and self.tpr is not None:
+            raise InputError(
+                "tpr: The model ranks by value, within a false-alarm budget. Give fpr."
+            )
         return Objective.parse(given).target if given else model.target
 
 
 def evaluate_model(model: Model, table: Table, spec: EvaluationSpec) -> Evaluation:
-    rows, warnings = _labelled_rows(model, table, spec.by)
+    rows, warnings = _labelled_rows(
+        model, table, spec.weight, value := spec.value or model.value, spec.by
+    )
     for positive in (True, False):
         _require(positive, "Evaluating", rows, model, table)
+    cautions.check_values(value, table.name, rows)
     if seen := _seen_part(model, table, rows):
         warnings.append(f"The model was tuned on {seen}, so these figures are too good.")
     elif table.origin is not None and table.origin == model.recalibrated_on:
@@ -73,7 +85,7 @@ def recalibrate_model(
     """
     target, confidence = spec.target(model), spec.confidence or model.confidence
     limited = target.limits_positives
-    rows, warnings = _labelled_rows(model, table, by=None)
+    rows, warnings = _labelled_rows(model, table, spec.weight)
     _require(limited, f"A threshold for {target}", rows, model, table)
     were_seen = bool(_seen_part(model, table, rows))
     model, doubts = with_new_probabilities(
@@ -82,7 +94,10 @@ def recalibrate_model(
     every_row, rows = rows, rows.take(rows.positive == limited)
     scores = model.predictor.scores(rows.features)
     if spec.threshold == "average":
-        threshold = Threshold(on_average(scores, target), guaranteed=False)
+        threshold = Threshold(on_average(scores, target, rows.weights), guaranteed=False)
+    elif not rows.has_even_weights(limited):
+        threshold = calibrate(scores, target, confidence, rows.groups, rows.weights)
+        warnings.append(cautions.uneven_weights(target, confidence, rows))
     elif not (threshold := calibrate(scores, target, confidence, rows.groups)).guaranteed:
         warnings.append(
             f"To guarantee {target} with {confidence * 100:g}% confidence takes "
@@ -99,15 +114,29 @@ def recalibrate_model(
     return replace(model, guaranteed=guaranteed, recalibrated_on=table.origin), warnings + doubts
 
 
-def _labelled_rows(model: Model, table: Table, by: str | None) -> tuple[Rows, list[str]]:
-    table = table.named_like(model.columns, model.label)
+def _labelled_rows(
+    model: Model, table: Table, weight: str | None, value: str | None = None, by: str | None = None
+) -> tuple[Rows, list[str]]:
+    table = table.named_like(model.columns_in(table), model.label)
     column = table.find(model.label, "label")
     labels = read_later_labels(table, column, model.positive_label, frozenset(model.classes))
     group = model.group and table.match(model.group)
+    weight = weight or (model.weight and table.match(model.weight))
+    for key, name in (("weight", weight), ("value", value)):
+        if name and table.find(name, key) == column:
+            raise InputError(f"{key}: {column!r} is the label. Name another column.")
     reader = model.reader()
-    rows = read_rows(table, reader.read(table), labels, group=group, by=by)
+    rows = read_rows(
+        table, reader.read(table), labels, group=group, by=by, weight=weight, value=value
+    )
     warnings = [*table.notices, *reader.notices(), *unlabelled_notices(table, labels)]
     warnings += model.surprises().add(rows.features).notices()
+    warnings += amount_notices(table, labels, rows, value)
+    if model.weight and not weight:
+        warnings.append(
+            f"The model was tuned with weights, and {table.name} has no column {model.weight!r}. "
+            "Its rows count equally, which is right if they were not sampled."
+        )
     if model.group and not group:
         warnings.append(
             f"The model was tuned with groups, and {table.name} has no column {model.group!r}. "

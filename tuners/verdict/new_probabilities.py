@@ -5,6 +5,7 @@ from dataclasses import replace
 from rolltune.roll.data.columns.rows import Rows
 from rolltune.roll.model import Model
 from rolltune.roll.model.average_row import level_shares
+from rolltune.roll.model.valued import without_value
 from rolltune.roll.training.probabilities import fit_curve
 
 # With fewer rows of a class, a model keeps the probabilities that it has.
@@ -23,7 +24,8 @@ def with_new_probabilities(
         return model, [unused] if prevalence else []
     if prevalence is None and old and old.is_stated:
         prevalence = old.prevalence
-    curve = fit_curve(model.predictor.scores(rows.features), rows.positive, rows.weights)
+    scores = without_value(model.predictor, rows.features, model.predictor.scores(rows.features))
+    curve = fit_curve(scores, rows.positive, rows.weights)
     shares = model.level_shares or level_shares(rows.features, rows.weights)
     model = replace(model, probability_curve=curve.as_stated(prevalence), level_shares=shares)
     if were_seen:

@@ -16,7 +16,6 @@ from threadpoolctl import ThreadpoolController
 
 from rolltune.roll import fused
 from rolltune.roll.errors import InputError, is_out_of_memory
-from rolltune.roll.roc.metrics import auc, nearby_area
 from rolltune.roll.scorers import ScorerPack
 from rolltune.roll.training.deadline import DeadlinePassed, check_deadline, deadline
 from rolltune.roll.training.inputs import Context, TrainingRows
@@ -32,6 +31,7 @@ from rolltune.tuners.worker import tasks
 from rolltune.tuners.worker.best_trials import Measures, mean_measures, worth_keeping
 from rolltune.tuners.worker.folds import Fold, Folds, MemberFolds
 from rolltune.tuners.worker.gpu import Gpu
+from rolltune.tuners.worker.measures import Measurer
 from rolltune.tuners.worker.refit import refit
 from rolltune.tuners.worker.runs import Runs, freeing_if_need_be
 
@@ -130,10 +130,11 @@ class Evaluator:
         folds, numbers = self._folds_of(pack), list(pack.configurations)
         found: dict[int, list[Measures]] = {number: [] for number in numbers}
         by_fold = []
-        for fold in map(folds.validation, pack.folds):
-            by_fold.append(self._scores(pack, fold))
+        for number in pack.folds:
+            by_fold.append(self._scores(pack, folds.validation(number)))
+            measure = Measurer(self._objective, folds.problem.rows, folds.rows_of(number))
             for measures, scores in zip(found.values(), by_fold[-1], strict=True):
-                measures.append(self._measure(scores, fold.negatives))
+                measures.append(measure(scores))
         # With early stopping a pack sees only some folds, so any of its trials may yet be the best.
         means = {number: mean_measures(measures) for number, measures in found.items()}
         kept = worth_keeping(means, self._objective) if len(pack.folds) == folds.count else numbers
@@ -166,12 +167,6 @@ class Evaluator:
         if (key := (pack.method, gpu is not None)) not in self._runs:
             self._runs[key] = Runs(configuration_bytes(self._problem, pack.method))
         return np.concatenate(self._runs[key].results(scores, alike, room, gpu))
-
-    def _measure(self, scores: np.ndarray, negatives: int) -> Measures:
-        if not np.isfinite(scores).all():
-            return np.nan, np.nan, np.nan
-        classes, objective = (scores[:negatives], scores[negatives:]), self._objective
-        return objective.measure(*classes), auc(*classes), nearby_area(objective.target, *classes)
 
     def _refit(self, task: tasks.Refit) -> tasks.Outcome:
         def train_one(rows: TrainingRows, params: Params) -> ScorerPack:

@@ -9,9 +9,10 @@ import numpy as np
 from rolltune.roll.data.columns.features import Matrix
 from rolltune.roll.data.encoding.encoder import Encoder, View
 from rolltune.roll.data.encoding.preprocessing import Preprocessor
+from rolltune.roll.roc.weights import at, uneven
 from rolltune.roll.training.inputs import TrainingRows
 from rolltune.tuners.methods import Method
-from rolltune.tuners.preparation.problem import Problem
+from rolltune.tuners.preparation.problem import Problem, to_learn_from
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class Folds:
         problem = self.problem
         rows = problem.rows.take(self.training_rows_of(number))
         if number not in self._encoders:
-            self._encoders[number] = Encoder(rows)
+            self._encoders[number] = Encoder(to_learn_from(problem.spec, rows))
         if self._view is None:
             names = [column.name for column in problem.preprocessor.columns]
             encoding, features = self._encoders[number].for_own_scorer(names)
@@ -89,8 +90,12 @@ class Folds:
             # With nothing generated, networks and linear scorers share one teacher.
             return plain
         checked = problem.rows.take(self.rows_of(number))
-        held_out = TrainingRows(encoding.transform(checked.features), checked.positive)
-        training = TrainingRows(features, rows.positive, None, rows.groups, encoding.code_columns)
+        held_out = TrainingRows(
+            encoding.transform(checked.features), checked.positive, uneven(checked.weights)
+        )
+        training = TrainingRows(
+            features, rows.positive, uneven(rows.weights), rows.groups, encoding.code_columns
+        )
         if self._view == "codes" and number not in (None, self.count):
             training = replace(training, watched=held_out)
         return Fold(training, encoding, held_out.features, held_out.negatives)
@@ -106,6 +111,8 @@ class MemberFolds(Folds):
     def _encoded(self, number: int | None) -> Fold:
         training = np.concatenate([self.rows_of(n) for n in range(self.count) if n != number])
         scores, positive, held_out = self._scores, self.problem.rows.positive, self.rows_of(number)
-        rows = TrainingRows(scores[training], positive[training])
+        rows = TrainingRows(
+            scores[training], positive[training], uneven(at(self.problem.rows.weights, training))
+        )
         negatives = int(np.sum(~positive[held_out]))
         return Fold(rows, Preprocessor(columns=[]), scores[held_out], negatives)

@@ -27,7 +27,7 @@ def refit(
 ) -> Fitted | Failure:
     problem, params, is_single = folds.problem, task.params, task.member_scores is None
     is_member = is_single and problem.spec.combines
-    needs_unseen = is_single and not problem.has_calibration_rows
+    needs_unseen = is_single and (not problem.has_calibration_rows or bool(problem.spec.value))
     # With time, the folds' models know only early rows. A user's module is saved only once.
     is_bagged = method_named(task.method).bagged and not (
         problem.spec.split.time or problem.own_scorer

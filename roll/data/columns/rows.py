@@ -1,10 +1,11 @@
 """A table's labelled rows, with their features and their other columns that a job names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from rolltune.roll.data.columns.amounts import read_values, read_weights
 from rolltune.roll.data.columns.features import Features
 from rolltune.roll.data.columns.inference import read_figures
 from rolltune.roll.data.columns.labels import Labels
@@ -12,6 +13,8 @@ from rolltune.roll.data.columns.strays import cell_shown
 from rolltune.roll.data.tables.cells import read_levels
 from rolltune.roll.data.tables.table import Table
 from rolltune.roll.errors import InputError
+from rolltune.roll.roc.groups import effective_count
+from rolltune.roll.roc.weights import at, kish_count, stakes, uneven
 
 _MOST_SLICES = 200
 
@@ -53,6 +56,22 @@ class Rows:
         members = self.positive == positive
         return int(members.sum()) if self.groups is None else len(np.unique(self.groups[members]))
 
+    @property
+    def stakes(self) -> np.ndarray | None:
+        return stakes(self.positive, self.weights, self.values)
+
+    def effective_units(self, positive: bool) -> int:
+        """As `units`, but fewer if a few of them hold most of the `stakes`."""
+        members = self.positive == positive
+        if (own := uneven(at(self.stakes, members))) is None:
+            return self.units(positive)
+        if self.groups is None:
+            return round(kish_count(own))
+        return round(effective_count(self.groups[members], own))
+
+    def has_even_weights(self, positive: bool) -> bool:
+        return uneven(at(self.weights, self.positive == positive)) is None
+
 
 def read_rows(
     table: Table,
@@ -62,7 +81,22 @@ def read_rows(
     group: str | None,
     by: str | None,
     time: str | None = None,
+    weight: str | None = None,
+    value: str | None = None,
 ) -> Rows:
+    """The labelled rows, less any whose weight is 0."""
+    weights = values = None
+    if weight is not None:
+        is_counted = (weights := read_weights(table, weight, labels.rows)) > 0
+        _refuse_if_a_class_weighs_nothing(table, weight, weights, labels.positive)
+        labels = replace(labels, rows=labels.rows[is_counted], positive=labels.positive[is_counted])
+        weights = weights[is_counted]
+    if value is not None:
+        values = read_values(table, value, labels.rows)
+        if (name := table.find(value, "value")) in features.frame:
+            # A later table's numbers are read in training's notation.
+            values = features.frame[name].to_numpy()[labels.rows]
+        values = np.nan_to_num(values)
     return Rows(
         features if len(labels.rows) == len(table) else features.take(labels.rows),
         labels.positive,
@@ -70,12 +104,39 @@ def read_rows(
         None if group is None else _groups(table, group)[labels.rows],
         None if by is None else _slices(table, by)[labels.rows],
         None if time is None else _times(table, time, labels.rows),
+        weights,
+        values,
     )
 
 
 def unlabelled_notices(table: Table, labels: Labels) -> list[str]:
     count = len(table) - len(labels.rows)
     return [f"Left out {count:,} row(s) of {table.name} that have no label."] if count else []
+
+
+def amount_notices(table: Table, labels: Labels, rows: Rows, value: str | None) -> list[str]:
+    """What `read_rows` did with weights of 0, and with gaps in the column `value`."""
+    notices = []
+    if count := len(labels.rows) - len(rows):
+        notices.append(f"Left out {count:,} row(s) of {table.name} whose weight is 0.")
+    if value and (gaps := np.isnan(read_values(table, value, rows.numbers - 1))).any():
+        notices.append(
+            f"{gaps.sum():,} row(s) of {table.name}, {gaps[rows.positive].sum():,} of them "
+            f"positive, have no value in column {value!r}. They count as 0 in the value caught."
+        )
+    return notices
+
+
+def _refuse_if_a_class_weighs_nothing(
+    table: Table, name: str, weights: np.ndarray, positive: np.ndarray
+) -> None:
+    for noun, members in (
+        ("row", np.ones_like(positive)),
+        ("positive", positive),
+        ("negative", ~positive),
+    ):
+        if members.any() and not weights[members].any():
+            raise InputError(f"weight: Column {name!r} of {table.name} is 0 for every {noun}.")
 
 
 def _groups(table: Table, name: str) -> np.ndarray:

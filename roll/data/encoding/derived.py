@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict
 from rolltune.roll.caching import cached_apart
 from rolltune.roll.data.columns.features import Features, Matrix
 from rolltune.roll.data.columns.rows import Rows
+from rolltune.roll.roc.weights import at, within_class
 
 # For each part of the training rows: the rows to learn from, and the rows that get the values.
 InnerParts = list[tuple[np.ndarray, np.ndarray]]
@@ -87,22 +88,31 @@ class Derived(BaseModel):
     def values(self, inputs: Matrix) -> np.ndarray:
         """Each row's value, or NaN."""
 
-    def learnt(self, inputs: Matrix, positive: np.ndarray) -> Self:
+    def learnt(
+        self, inputs: Matrix, positive: np.ndarray, row_weights: np.ndarray | None = None
+    ) -> Self:
         return self
 
-    def held_out(self, inputs: Matrix, positive: np.ndarray, parts: InnerParts) -> np.ndarray:
+    def held_out(
+        self,
+        inputs: Matrix,
+        positive: np.ndarray,
+        parts: InnerParts,
+        weights: np.ndarray | None = None,
+    ) -> np.ndarray:
         values = np.full(len(positive), np.nan)
         for known, new in parts:
             if len(known):
-                values[new] = self.learnt(inputs[known], positive[known]).values(inputs[new])
+                learnt = self.learnt(inputs[known], positive[known], at(weights, known))
+                values[new] = learnt.values(inputs[new])
         return values
 
     def cross_fit(self, rows: Rows, parts: InnerParts) -> tuple[Self, np.ndarray]:
         """The feature as learnt from all the rows, and their encoded out-of-fold values."""
-        inputs = self.inputs(rows.features)
+        inputs, weights = self.inputs(rows.features), within_class(rows.weights, rows.positive)
         values, fitted = (
-            self.held_out(inputs, rows.positive, parts),
-            self.learnt(inputs, rows.positive),
+            self.held_out(inputs, rows.positive, parts, weights),
+            self.learnt(inputs, rows.positive, weights),
         )
         if len(known := values[np.isfinite(values)]):
             centre, scale = self.centre_and_scale(known)
@@ -131,8 +141,11 @@ class Frequency(Derived):
     def inputs(self, features: Features) -> np.ndarray:
         return features.level_hashes(self.columns[0])
 
-    def learnt(self, inputs: np.ndarray, positive: np.ndarray) -> Self:
-        keys, counts = np.unique(inputs, return_counts=True)
+    def learnt(
+        self, inputs: np.ndarray, positive: np.ndarray, row_weights: np.ndarray | None = None
+    ) -> Self:
+        keys, cells = np.unique(inputs, return_inverse=True)
+        counts = np.bincount(cells, row_weights)
         return self.model_copy(update={"counts": Lookup.of(keys, counts * 10_000 / len(inputs))})
 
     def values(self, inputs: np.ndarray) -> np.ndarray:
@@ -148,10 +161,13 @@ class Cross(Derived):
     def inputs(self, features: Features) -> np.ndarray:
         return crossed(*map(features.level_hashes, self.columns))
 
-    def learnt(self, inputs: np.ndarray, positive: np.ndarray) -> Self:
-        keys, cells, counts = np.unique(inputs, return_inverse=True, return_counts=True)
+    def learnt(
+        self, inputs: np.ndarray, positive: np.ndarray, row_weights: np.ndarray | None = None
+    ) -> Self:
+        keys, cells = np.unique(inputs, return_inverse=True)
+        errors = (positive - positive.mean()) * (1 if row_weights is None else row_weights)
         # Smoothing by just one row keeps what a single earlier row says, which is often the most.
-        excess = np.bincount(cells, positive - positive.mean()) / (counts + 1)
+        excess = np.bincount(cells, errors) / (np.bincount(cells, row_weights) + 1)
         return self.model_copy(update={"rates": Lookup.of(keys, excess)})
 
     def values(self, inputs: np.ndarray) -> np.ndarray:

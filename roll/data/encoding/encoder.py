@@ -20,6 +20,7 @@ from rolltune.roll.data.encoding.encodings import (
 from rolltune.roll.data.encoding.formula_search import useful_formulas
 from rolltune.roll.data.encoding.preprocessing import AnyDerived, Encoding, Preprocessor
 from rolltune.roll.data.encoding.token_scores import LevelScore, TextScore
+from rolltune.roll.roc.weights import uneven
 
 # "additive" has no feature that joins two columns, so a linear model on it stays easy to explain.
 # "generated" adds crosses and formulas. "codes" is the same, with a code in place of indicators.
@@ -37,7 +38,7 @@ class Encoder:
 
     def __init__(self, rows: Rows) -> None:
         self._rows, self._parts = rows, inner_parts(rows)
-        self._base = Preprocessor.fit(rows.features, rows.positive)
+        self._base = Preprocessor.fit(rows.features, rows.positive, weights=uneven(rows.weights))
         self._categories = [c for c in self._base.columns if isinstance(c, CategoricalEncoding)]
         self._many_levelled = [c.name for c in self._categories if c.leanings]
 
@@ -60,7 +61,7 @@ class Encoder:
         preprocessor, rows = self._base.model_copy(update=update), self._rows
         values = [held_out for _, held_out in derived]
         return preprocessor, preprocessor.dense_for_training(
-            rows.features, rows.positive, self._parts, values
+            rows.features, rows.positive, self._parts, values, rows.weights
         )
 
     @cached_property

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict
 from rolltune.roll.caching import cached_apart
 from rolltune.roll.data.columns.features import Categories
 from rolltune.roll.data.columns.levels import KnownLevels
+from rolltune.roll.roc.weights import at, weighted_quantile, within_class
 
 # A column with more levels than the first number gets only as many indicators as the second.
 FEW_INDICATORS = 32, 10
@@ -36,7 +37,7 @@ class NumericEncoding(BaseModel):
     flags_missing: bool
 
     @classmethod
-    def fit(cls, name: str, column: pd.Series) -> Self:
+    def fit(cls, name: str, column: pd.Series, weights: np.ndarray | None = None) -> Self:
         values = column.to_numpy()
         known = values[~np.isnan(values)]
         flags_missing = len(known) < len(values)
@@ -45,11 +46,17 @@ class NumericEncoding(BaseModel):
             return cls(name=name, fill=only, centre=only, scale=1, flags_missing=flags_missing)
         # Dividing by the largest magnitude keeps the squares from overflowing or underflowing.
         unit = np.abs(known).max()
+        if (weights := at(weights, ~np.isnan(values))) is None:
+            fill, centre, scale = np.median(known), np.mean(known / unit), np.std(known / unit)
+        else:
+            fill = weighted_quantile(known, weights, np.array([0.5, 0.5 + 1e-12])).mean()
+            centre = np.average(known / unit, weights=weights)
+            scale = np.sqrt(np.average((known / unit - centre) ** 2, weights=weights))
         return cls(
             name=name,
-            fill=np.median(known),
-            centre=np.mean(known / unit) * unit,
-            scale=np.std(known / unit) * unit,
+            fill=fill,
+            centre=centre * unit,
+            scale=scale * unit,
             flags_missing=flags_missing,
         )
 
@@ -100,12 +107,13 @@ class CategoricalEncoding(BaseModel):
         column: pd.Series,
         positive: np.ndarray | None,
         indicators: tuple[int, int] = FEW_INDICATORS,
+        weights: np.ndarray | None = None,
     ) -> Self:
         every, commonest = column.cat.codes.to_numpy(), _commonest_first(column)
         levels, (most, kept) = column.cat.categories[commonest].tolist(), indicators
         if len(levels) <= most or positive is None:
             return cls(name=name, levels=levels[:most])
-        found = target_encoding(every, positive, len(column.cat.categories))
+        found = target_encoding(every, positive, len(column.cat.categories), weights)
         leanings = dict(zip(levels, found[commonest].tolist(), strict=True))
         return cls(name=name, levels=levels[:kept], leanings=leanings)
 
@@ -173,12 +181,16 @@ def _commonest_first(column: pd.Series) -> np.ndarray:
     return codes[np.lexsort((first_rows, -counts))]
 
 
-def target_encoding(codes: np.ndarray, positive: np.ndarray, levels: int) -> np.ndarray:
+def target_encoding(
+    codes: np.ndarray, positive: np.ndarray, levels: int, weights: np.ndarray | None = None
+) -> np.ndarray:
     """For each level, the smoothed log-odds of a positive, minus the overall log-odds."""
     rate = (positive.sum() + 1) / (len(positive) + 2)
     # Smooth over at least as many rows as it takes to expect one row of the rarer class.
     prior = max(_PRIOR_ROWS, 1 / min(rate, 1 - rate))
-    positives, negatives = (np.bincount(codes, rows, levels) for rows in (positive, ~positive))
+    relative = within_class(weights, positive)
+    classes = (c if relative is None else c * relative for c in (positive, ~positive))
+    positives, negatives = (np.bincount(codes, rows, levels) for rows in classes)
     return np.log((positives / rate + prior) / (negatives / (1 - rate) + prior))
 
 
@@ -194,7 +206,7 @@ class DateEncoding(BaseModel):
     parts: list[NumericEncoding]
 
     @classmethod
-    def fit(cls, name: str, column: pd.Series) -> Self:
+    def fit(cls, name: str, column: pd.Series, weights: np.ndarray | None = None) -> Self:
         days = days_of(column)
         known = days[~np.isnan(days)]
         first, last = (known.min(), known.max()) if len(known) else (0, 0)
@@ -202,7 +214,7 @@ class DateEncoding(BaseModel):
         skipped = {"year": last - first < 360, "week": last - first < 6}
         skipped["day"] = len(np.unique(np.round(known % 1, 6))) < 2
         parts = [
-            NumericEncoding.fit(part, pd.Series(values))
+            NumericEncoding.fit(part, pd.Series(values), weights)
             for part, values in _date_parts(days, first, last).items()
             if not skipped.get(part.partition(" ")[0])
         ]

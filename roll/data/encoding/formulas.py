@@ -50,7 +50,9 @@ class Formula(Derived):
                 first = columns[0] - columns[1]
         return first.clip(-LARGEST, LARGEST)
 
-    def learnt(self, inputs: np.ndarray, positive: np.ndarray) -> Self:
+    def learnt(
+        self, inputs: np.ndarray, positive: np.ndarray, row_weights: np.ndarray | None = None
+    ) -> Self:
         if self.within is None:
             return self
         # The rarer class is what stands out, so it has no part in what is usual.

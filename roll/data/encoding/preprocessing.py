@@ -26,6 +26,7 @@ from rolltune.roll.data.encoding.encodings import (
 from rolltune.roll.data.encoding.formulas import Formula
 from rolltune.roll.data.encoding.token_scores import LevelScore, TextScore
 from rolltune.roll.old_names import with_new_fields
+from rolltune.roll.roc.weights import at
 
 _UNSEEN_SHARE = 0.25
 
@@ -59,11 +60,12 @@ class Preprocessor(BaseModel):
         features: Features,
         positive: np.ndarray | None = None,
         indicators: tuple[int, int] = FEW_INDICATORS,
+        weights: np.ndarray | None = None,
     ) -> Self:
         """Fit an encoding to each column but text. `Encoder` adds the derived features."""
         columns = (item for item in features.frame.items() if item[0] not in features.texts)
         return cls(
-            columns=[_fit(name, column, positive, indicators) for name, column in columns],
+            columns=[_fit(name, column, positive, indicators, weights) for name, column in columns],
             sparse_scales=[] if features.sparse is None else _scales(features.sparse).tolist(),
         )
 
@@ -109,7 +111,12 @@ class Preprocessor(BaseModel):
         return self.with_sparse(matrix, features)
 
     def dense_for_training(
-        self, features: Features, positive: np.ndarray, parts: InnerParts, derived: list[np.ndarray]
+        self,
+        features: Features,
+        positive: np.ndarray,
+        parts: InnerParts,
+        derived: list[np.ndarray],
+        weights: np.ndarray | None = None,
     ) -> np.ndarray:
         """The training rows' dense features, given their `derived` ones. All are out of fold."""
         matrix, end = self._columns(features), 0
@@ -118,7 +125,9 @@ class Preprocessor(BaseModel):
             if column.kind == "categorical" and column.leanings is not None:
                 codes, levels = pd.factorize(features.codes(column.name))
                 for known, new in parts:
-                    found = target_encoding(codes[known], positive[known], len(levels))
+                    found = target_encoding(
+                        codes[known], positive[known], len(levels), at(weights, known)
+                    )
                     matrix[new, end - 1] = found[codes[new]]
         for position, values in enumerate(derived, end):
             matrix[:, position] = values
@@ -177,11 +186,17 @@ class Surprises:
 
 
 def _fit(
-    name: str, column: pd.Series, positive: np.ndarray | None, indicators: tuple[int, int]
+    name: str,
+    column: pd.Series,
+    positive: np.ndarray | None,
+    indicators: tuple[int, int],
+    weights: np.ndarray | None,
 ) -> Encoding:
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return CategoricalEncoding.fit(name, column, positive, indicators)
-    return (DateEncoding if column.dtype.kind == "M" else NumericEncoding).fit(name, column)
+        return CategoricalEncoding.fit(name, column, positive, indicators, weights)
+    return (DateEncoding if column.dtype.kind == "M" else NumericEncoding).fit(
+        name, column, weights
+    )
 
 
 def _scales(matrix: sparse.csr_array) -> np.ndarray:

@@ -29,14 +29,16 @@ class TextScore(Derived):
         blocks = [features.texts[name].ngrams[features.codes(name)] for name in self.columns]
         return blocks[0] if len(blocks) == 1 else sparse.hstack(blocks, format="csr")
 
-    def learnt(self, inputs: sparse.csr_array, positive: np.ndarray) -> Self:
+    def learnt(
+        self, inputs: sparse.csr_array, positive: np.ndarray, row_weights: np.ndarray | None = None
+    ) -> Self:
         counts = np.bincount(inputs.indices, minlength=inputs.shape[1])
         used = np.flatnonzero(counts >= _FEWEST_TEXTS)
         rarity = 1 + np.log(len(positive) / counts[used])
         rarity /= np.sqrt(counts[used] @ rarity**2 / max(counts[used].sum(), 1)) or 1
         weighted = inputs[:, used].astype(np.float64)
         weighted.data *= rarity[weighted.indices]
-        weights = _regression(weighted, positive, _TEXT_C) * rarity
+        weights = _regression(weighted, positive, _TEXT_C, row_weights) * rarity
         return self.model_copy(update={"weights": Lookup.of(used, weights)})
 
     def values(self, inputs: sparse.csr_array) -> np.ndarray:
@@ -65,19 +67,25 @@ class LevelScore(Derived):
         tokens = np.column_stack(singles + pairs)
         return crossed(tokens, np.arange(tokens.shape[1], dtype=np.uint32))
 
-    def learnt(self, inputs: np.ndarray, positive: np.ndarray) -> Self:
+    def learnt(
+        self, inputs: np.ndarray, positive: np.ndarray, row_weights: np.ndarray | None = None
+    ) -> Self:
         keys, positions = np.unique(inputs.ravel(), return_inverse=True)
         rows, tokens = inputs.shape
         starts = np.arange(rows + 1, dtype=np.int32) * tokens
         parts = np.full(inputs.size, tokens**-0.5), positions.astype(np.int32), starts
-        weights = _regression(sparse.csr_array(parts), positive, _LEVEL_C) * tokens**-0.5
+        weights = (
+            _regression(sparse.csr_array(parts), positive, _LEVEL_C, row_weights) * tokens**-0.5
+        )
         return self.model_copy(update={"weights": Lookup.of(keys, weights)})
 
     def values(self, inputs: np.ndarray) -> np.ndarray:
         return self.weights.get(inputs, 0).sum(axis=1)
 
 
-def _regression(tokens: sparse.csr_array, positive: np.ndarray, c: float) -> np.ndarray:
+def _regression(
+    tokens: sparse.csr_array, positive: np.ndarray, c: float, row_weights: np.ndarray | None
+) -> np.ndarray:
     """Each token's weight, with the classes halfway to balanced."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
@@ -95,4 +103,4 @@ def _regression(tokens: sparse.csr_array, positive: np.ndarray, c: float) -> np.
         random_state=0,
     )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        return model.fit(tokens, positive).coef_[0]
+        return model.fit(tokens, positive, row_weights).coef_[0]

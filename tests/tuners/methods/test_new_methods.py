@@ -9,14 +9,14 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from rolltune.roll import InputError, load_model
+from rolltune.roll import load_model
 from rolltune.roll.fitting.trees import trees
 from rolltune.roll.scorers import ScorerPack
-from rolltune.roll.training.inputs import Context, TrainingRows
+from rolltune.roll.training.inputs import Context
 from rolltune.tuners import tune
 from rolltune.tuners.methods import METHODS, Method, costs, parameters
 from rolltune.tuners.preparation.problem import DELIVERED
-from rolltune.tuners.worker.evaluate import Evaluator, train
+from rolltune.tuners.worker.evaluate import Evaluator
 from rolltune.tuners.worker.gpu import Gpu
 from rolltune.tuners.worker.tasks import Pack
 from support.card import Card
@@ -94,18 +94,6 @@ def test_it_gets_a_jobs_gpu_only_if_it_says_so(add, monkeypatch, devices, used):
     outcome = Evaluator(problem).run(Pack("new", {0: {}}, range(3)), gpu=Gpu())
     assert {context for _, context in GIVEN} == {Context(TARGET, seed=7, device=used)}
     assert outcome.device.partition(":")[0] == used
-
-
-def test_row_weights_are_heeded_or_refused():
-    rng = np.random.default_rng(0)
-    x = rng.normal(size=(2000, 1)).astype(np.float32)
-    # The second half has the labels the other way round, and next to no weight.
-    is_first = np.arange(2000) < 1000
-    rows = TrainingRows(x, (x[:, 0] > 0) == is_first, weights=np.where(is_first, 1, 1e-6))
-    scores = train("trees", rows, Context(), [configured("trees", weight=1)]).scores(x)[0]
-    assert np.mean((scores > 0) == (x[:, 0] > 0)) > 0.98
-    with pytest.raises(InputError, match="cslr cannot take row weights"):
-        train("cslr", rows, Context(), [configured("cslr")])
 
 
 def test_a_jobs_rows_are_freed_without_the_garbage_collector():
