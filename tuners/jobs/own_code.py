@@ -10,6 +10,7 @@ from rolltune.roll.training.batches import batch_limits
 from rolltune.roll.training.shared_setup import USUAL_UNITS
 from rolltune.tuners.methods import METHODS, OWN_LOSS
 from rolltune.tuners.preparation.prepare import PreparedJob
+from rolltune.tuners.preparation.problem import to_learn_from
 from rolltune.tuners.space import Space
 from rolltune.tuners.spec import WITH_LOSS, Spec
 
@@ -47,7 +48,8 @@ def _with_scorer(job: PreparedJob, scorer: Any) -> PreparedJob:
         if job.spec.domains(method)["width"] != USUAL_UNITS:
             raise InputError(f"space.{method}.width: A scorer of your own has its own width.")
     own = OwnScorer(scorer, job.spec.seed)
-    rows, names = job.problem.rows, [c.name for c in job.inputs.columns if not c.optional]
+    rows = to_learn_from(job.spec, job.problem.rows)
+    names = [c.name for c in job.inputs.columns if not c.optional and c.name in rows.features.frame]
     encoding = own_scorer_encoding(rows.features, rows.positive, names)
     own.build(encoding.width)
     return replace(job, problem=replace(job.problem, preprocessor=encoding, own_scorer=own))
