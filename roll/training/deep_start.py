@@ -9,6 +9,7 @@ from torch import Tensor
 
 from rolltune.roll.losses import PackLoss
 from rolltune.roll.losses.pointwise import class_weighted, cross_entropy
+from rolltune.roll.roc.weights import at
 from rolltune.roll.scorers import Weights
 from rolltune.roll.scorers.deep import DeepPack, Ramps, blank_deep
 from rolltune.roll.training.batches import Batches, draw_batches
@@ -103,7 +104,7 @@ def _batches(rows: TrainingRows, is_trained: np.ndarray, seed: int) -> Iterator[
 def _drawn(
     rows: TrainingRows, among: np.ndarray, limits: tuple[int, int], steps: int, seed: int
 ) -> Batches:
-    drawn = draw_batches(rows.positive[among], limits, steps, seed)
+    drawn = draw_batches(rows.positive[among], limits, steps, seed, at(rows.within_class, among))
     return Batches(np.flatnonzero(among)[drawn.rows], drawn.negatives)
 
 

@@ -20,6 +20,7 @@ from rolltune.tuners.methods.portfolio import PORTFOLIO
 from rolltune.tuners.worker.evaluate import train
 from support.folds import TARGET, configured
 
+ON_A_CPU = [name for name, (method, _) in PORTFOLIO.items() if method.scorer != "deep"]
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(600, 3)).astype(np.float32)
 Y = X[:, 0] + RNG.normal(size=600) > 1.2
@@ -48,7 +49,8 @@ def test_rows_are_drawn_in_proportion_to_their_weights():
 
 @pytest.mark.parametrize(
     ("method", "given"),
-    [(m, {}) for m in [*METHOD_SETS["best"], "lr-undersample", "coteaching", *PORTFOLIO]]
+    [(m, {}) for m in [*METHOD_SETS["best"], "lr-undersample", "coteaching", *ON_A_CPU]]
+    + [("roll-deep", {"width": 8, "steps": 5})]
     + [("roll", {"teacher": "stack"}), ("roll-linear", {"teacher": "stack"})],
 )
 def test_a_method_heeds_the_weights(method, given, brief_training):
