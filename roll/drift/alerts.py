@@ -29,15 +29,13 @@ class ClassScores(BaseModel):
 
     Attributes:
         worth: How many independent rows the scores are worth.
-        is_indirect: Whether models of other folds gave the scores, which stand for this one's.
-        leeway: The standard error that comes of not knowing where the threshold lies among those.
+        is_indirect: Whether they are out-of-fold scores, which only stand for the model's own.
     """
 
     cuts: list[float]
     above: list[float]
     worth: float
     is_indirect: bool = False
-    leeway: float = 0
 
     @classmethod
     def of(cls, scores: np.ndarray, sample: Sample, threshold: float, likeness: float) -> Self:
@@ -51,10 +49,10 @@ class ClassScores(BaseModel):
         return float(np.interp(threshold, self.cuts, self.above))
 
     def error(self, threshold: float) -> float:
-        """The standard error of `flagged`. Other models' scores count half."""
+        """The standard error of `flagged`. Indirect scores count half."""
         worth = self.worth / (2 if self.is_indirect else 1)
         share = (self.flagged(threshold) * worth + 0.5) / (worth + 1)
-        return math.hypot(math.sqrt(share * (1 - share) / worth), self.leeway)
+        return math.sqrt(share * (1 - share) / worth)
 
 
 class Alerts(BaseModel):
@@ -108,7 +106,7 @@ class Alerts(BaseModel):
         """The number of rows whose plain share would have the expected rate's error."""
         mix, classes = self.prevalence, (self.negatives, self.positives)
         errors = (1 - mix) * classes[0].error(threshold), mix * classes[1].error(threshold)
-        # If the threshold happens to be low, both classes are flagged more often than was seen.
+        # The folds' models may differ from the model in a way that moves both classes' rates.
         error = sum(errors) if any(c.is_indirect for c in classes) else math.hypot(*errors)
         gap = classes[1].flagged(threshold) - classes[0].flagged(threshold)
         variance = error**2 + gap**2 * mix * (1 - mix) / self.worth
@@ -120,10 +118,3 @@ def shares_above(scores: np.ndarray, weights: np.ndarray, cuts: list[float]) -> 
     """The total weight of the scores above each cut."""
     passed = np.bincount(np.searchsorted(cuts, scores), weights, len(cuts) + 1)
     return np.cumsum(passed[::-1])[::-1][1:]
-
-
-def likeness_of_alerts(
-    scores: np.ndarray, positive: np.ndarray, sample: Sample, threshold: float
-) -> float:
-    # Few rows are flagged, so the highest tenth and the positives give steadier estimates.
-    return sample.likeness([scores > threshold, scores > np.quantile(scores, 0.9), positive])

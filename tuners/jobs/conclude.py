@@ -51,7 +51,7 @@ def conclude(job: PreparedJob, scheduler: Scheduler) -> JobOutput:
     seen, widening = SeenRows.of(job.problem.rows.features), OUTER_FOLD_WIDENING if is_pooled else 1
     shares = level_shares(job.problem.rows.features, job.problem.rows.weights)
     models = {method: _model(job, tuning, delivered, method, seen, shares) for method in scores}
-    models = with_summaries(models, job, delivered, judged)
+    models = with_summaries(models, job, tuning, delivered, judged)
     figures = partial(
         model_figures, rows=test, prevalence=spec.prevalence, seed=spec.seed, widening=widening
     )

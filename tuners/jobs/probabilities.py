@@ -89,7 +89,7 @@ def _curve(
     tuning: Tuning, models: Candidates, method: str, table: Rows, is_known: np.ndarray
 ) -> ProbabilityCurve:
     """`is_known` marks the rows of `table` that are outside this tuning's test."""
-    rows, scores = tuning.problem.rows, _out_of_fold(tuning, models, method)
+    rows, scores = tuning.problem.rows, out_of_fold_scores(tuning, models, method)
     scored = np.isfinite(scores)
     curve = fit_curve(scores[scored], rows.positive[scored], _weights(rows)[scored])
     if rows.times is not None:
@@ -99,7 +99,7 @@ def _curve(
     return curve.at(float(np.average(table.positive[is_known], weights=_weights(table)[is_known])))
 
 
-def _out_of_fold(tuning: Tuning, models: Candidates, method: str) -> np.ndarray:
+def out_of_fold_scores(tuning: Tuning, models: Candidates, method: str) -> np.ndarray:
     def of(name: str) -> np.ndarray:
         scores = tuning.fitted()[name].curve_scores
         assert scores is not None

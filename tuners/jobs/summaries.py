@@ -1,75 +1,66 @@
 """The summaries that a job's models keep, for `monitor`. All share that of the table's columns."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
 
-from rolltune.roll.data.columns.rows import Rows
-from rolltune.roll.drift.alerts import Alerts
-from rolltune.roll.drift.bins import quantiles
 from rolltune.roll.drift.summarising import summarise, weights_of
 from rolltune.roll.drift.summary import Summary
 from rolltune.roll.model import Model
+from rolltune.roll.model.valued import Valued
 from rolltune.tuners.jobs.candidates import Candidates
 from rolltune.tuners.jobs.judging import Judged
+from rolltune.tuners.jobs.probabilities import out_of_fold_scores
 from rolltune.tuners.preparation.prepare import PreparedJob
-from rolltune.tuners.verdict.expectations import Unseen, expected_alerts
+from rolltune.tuners.scheduling.tuning import Tuning
+from rolltune.tuners.verdict.expectations import Unseen, expected_alerts, likeness_of_alerts
 
 
 def with_summaries(
-    models: dict[str, Model], job: PreparedJob, delivered: Candidates, judged: Judged
+    models: dict[str, Model],
+    job: PreparedJob,
+    tuning: Tuning,
+    delivered: Candidates,
+    judged: Judged,
 ) -> dict[str, Model]:
     """The columns are summarised on the whole table, since no part has the classes' true mix."""
     spec, rows, found = job.spec, job.problem.table, {}
     assert rows is not None
     table = summarise(rows, job.inputs, weights_of(rows, spec.prevalence), spec.weight)
-    mix = judged.rows if spec.flips_labels else rows
     for method, model in models.items():
-        scores = judged.scores[method]
-        alerts = expected_alerts(scores, judged.rows, model.threshold, mix, spec.prevalence)
-        # With flipped labels, the calibration rows are not all of their class.
-        has_calibration = len(delivered.calibration) > 0 and not spec.flips_labels
-        limited, own = model.target.limits_positives, None
-        if has_calibration:
-            own = Unseen.of(delivered.unseen[method], delivered.calibration, limited)
-        if job.problem.outer:
-            alerts = _from_outer_folds(alerts, model, scores, judged.rows, own)
-        elif own:
-            both = _joined(own, Unseen.of(scores, judged.rows, limited))
-            alerts = alerts.with_class(limited, both.summarised(model.threshold, alerts.likeness))
+        classes = [_unseen(model, c, job, tuning, delivered, judged) for c in (False, True)]
+        likeness = likeness_of_alerts(judged.scores[method], judged.rows, model.threshold)
+        alerts = expected_alerts(classes, model.threshold, likeness, rows, spec.prevalence)
         found[method] = replace(model, summary=Summary(table=table, alerts=alerts))
     return found
 
 
-def _from_outer_folds(
-    alerts: Alerts, model: Model, scores: np.ndarray, rows: Rows, own: Unseen | None
-) -> Alerts:
-    """The alerts, given that other folds' models scored the rows, and had other thresholds.
+def _unseen(
+    model: Model,
+    positive: bool,
+    job: PreparedJob,
+    tuning: Tuning,
+    delivered: Candidates,
+    judged: Judged,
+) -> Unseen:
+    """One class's scores: the model's own of calibration and test rows, or else out-of-fold ones.
 
-    `own` are the model's scores of its calibration rows. They give its rate on the limited class,
-    and the folds' ROC curve gives the other class's rate at that point.
+    The outer folds' scores would serve worse, since each fold has a threshold of its own.
     """
-    limited, threshold = model.target.limits_positives, model.threshold
-    pooled, other = (Unseen.of(scores, rows, positive) for positive in (limited, not limited))
-    in_folds = alerts.of_class(limited).model_copy(update={"is_indirect": True})
-    known = own.summarised(threshold, alerts.likeness) if own else in_folds
-    error = math.hypot(known.error(threshold), in_folds.error(threshold))
-    rates = (known.flagged(threshold) + np.array([error, 0, -error])).clip(0, 1)
-    loose, matching, strict = quantiles(pooled.scores, pooled.weights, 1 - rates)
-    between = (other.scores > loose) & (other.scores <= strict)
-    leeway = other.weights[between].sum() / other.weights.sum() / 2
-    if own:
-        other = replace(other, scores=other.scores + (threshold - matching))
-    found = other.summarised(threshold, alerts.likeness)
-    found = found.model_copy(update={"is_indirect": True, "leeway": float(leeway)})
-    return alerts.with_class(limited, known).with_class(not limited, found)
-
-
-def _joined(one: Unseen, other: Unseen) -> Unseen:
-    groups = None
-    if one.groups is not None and other.groups is not None:
-        groups = np.append(one.groups, other.groups)
-    return Unseen(
-        np.append(one.scores, other.scores), np.append(one.weights, other.weights), groups
-    )
+    parts = []
+    if len(delivered.calibration) and positive == model.target.limits_positives:
+        parts.append(Unseen.of(delivered.unseen[model.method], delivered.calibration, positive))
+    # Test rows keep their true labels, so their classes are not those of flipped ones.
+    if job.problem.outer is None and not job.spec.flips_labels:
+        parts.append(Unseen.of(judged.scores[model.method], judged.rows, positive))
+    if parts:
+        groups = [part.groups for part in parts if part.groups is not None]
+        return Unseen(
+            np.concatenate([part.scores for part in parts]),
+            np.concatenate([part.weights for part in parts]),
+            np.concatenate(groups) if len(groups) == len(parts) else None,
+        )
+    rows, scores = tuning.problem.rows, out_of_fold_scores(tuning, delivered, model.method)
+    if isinstance(valued := model.predictor, Valued):
+        scores = scores + valued.valuation.term(rows.features.values(valued.valuation.column))
+    return Unseen.of(scores, rows, positive, is_indirect=True)

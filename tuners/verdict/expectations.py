@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from rolltune.roll.data.columns.rows import Rows
-from rolltune.roll.drift.alerts import Alerts, ClassScores, likeness_of_alerts
+from rolltune.roll.drift.alerts import Alerts, ClassScores
 from rolltune.roll.drift.sampling import Sample
 from rolltune.roll.drift.summarising import summarise, weights_of
 from rolltune.roll.drift.summary import Summary
@@ -23,13 +23,18 @@ class Unseen:
     scores: np.ndarray
     weights: np.ndarray
     groups: np.ndarray | None
+    is_indirect: bool = False
 
     @classmethod
-    def of(cls, scores: np.ndarray, rows: Rows, positive: bool) -> Self:
-        """Those of one class."""
-        members = rows.positive == positive
+    def of(
+        cls, scores: np.ndarray, rows: Rows, positive: bool, *, is_indirect: bool = False
+    ) -> Self:
+        """Those of one class. A row that no model scored has NaN."""
+        members = (rows.positive == positive) & ~np.isnan(scores)
         groups = None if rows.groups is None else rows.groups[members]
-        return cls(scores[members].astype(np.float64), weights_of(rows)[members], groups)
+        return cls(
+            scores[members].astype(np.float64), weights_of(rows)[members], groups, is_indirect
+        )
 
     def summarised(self, threshold: float, likeness: float) -> ClassScores:
         # The row that set the threshold is on its safe side. On average a new row passes the k-th
@@ -37,22 +42,28 @@ class Unseen:
         scores, sides = self.scores.copy(), (threshold, np.nextafter(threshold, np.inf))
         for row in np.flatnonzero(np.isin(scores, sides))[:1]:
             scores[row] = sides[int(scores[row] == threshold)]
-        return ClassScores.of(scores, Sample.of(self.weights, self.groups), threshold, likeness)
+        found = ClassScores.of(scores, Sample.of(self.weights, self.groups), threshold, likeness)
+        return found.model_copy(update={"is_indirect": self.is_indirect})
 
 
 def expected_alerts(
-    scores: np.ndarray, rows: Rows, threshold: float, mix: Rows, prevalence: float | None
+    classes: list[Unseen], threshold: float, likeness: float, mix: Rows, prevalence: float | None
 ) -> Alerts:
-    """From the `scores` of `rows` of both classes, mixed as in `mix` or by the `prevalence`."""
-    sample, mixed = Sample.of(weights_of(rows), rows.groups), Sample.of(weights_of(mix), mix.groups)
-    likeness = likeness_of_alerts(scores, rows.positive, sample, threshold)
+    """From the negatives' and the positives' scores, mixed as in `mix` or by the `prevalence`."""
+    mixed = Sample.of(weights_of(mix), mix.groups)
     return Alerts(
-        negatives=Unseen.of(scores, rows, False).summarised(threshold, likeness),
-        positives=Unseen.of(scores, rows, True).summarised(threshold, likeness),
+        negatives=classes[0].summarised(threshold, likeness),
+        positives=classes[1].summarised(threshold, likeness),
         prevalence=prevalence or mixed.share(mix.positive),
         worth=mixed.pairs.worth(mixed.likeness([mix.positive])),
         likeness=likeness,
     )
+
+
+def likeness_of_alerts(scores: np.ndarray, rows: Rows, threshold: float) -> float:
+    # Few rows are flagged, so the highest tenth and the positives give steadier estimates.
+    sets = scores > threshold, scores > np.quantile(scores, 0.9), rows.positive
+    return Sample.of(weights_of(rows), rows.groups).likeness(sets)
 
 
 def with_new_summary(
@@ -68,7 +79,9 @@ def with_new_summary(
         if rows.positive.all() or not rows.positive.any():
             return model, []
         table = summarise(rows, model.inputs, weights_of(rows, prevalence), model.weight)
-        alerts = expected_alerts(scores, rows, model.threshold, rows, prevalence)
+        classes = [Unseen.of(scores, rows, positive) for positive in (False, True)]
+        likeness = likeness_of_alerts(scores, rows, model.threshold)
+        alerts = expected_alerts(classes, model.threshold, likeness, rows, prevalence)
         doubt = "The alert rate that `monitor` expects rests on those rows too, and may be off."
         return replace(model, summary=Summary(table=table, alerts=alerts)), [doubt] * were_seen
     alerts = model.summary.alerts

@@ -70,7 +70,7 @@ def test_fresh_rows_raise_few_alarms_and_have_the_expected_alert_rate(model):
 def test_outer_folds_give_the_expected_alert_rate_too():
     drift = tuned(payments(), split={"outer_folds": 3}).monitor(payments(20_000, 1600, seed=1))
     low, high = drift.alert_rate_range
-    assert low < drift.alert_rate < high < 4 * low
+    assert low < drift.alert_rate < high < 3 * low
 
 
 @pytest.mark.parametrize(
