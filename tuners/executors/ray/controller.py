@@ -143,12 +143,15 @@ class Workers(TuneController):
 
     def release_idle_on(self, nodes: Collection[str]) -> bool:
         """Stop one idle worker on any of the named nodes, if there is one."""
-        for actor in self._idle.actors:
+        for actor in self._idle.actors if nodes else ():
             if self._nodes.get(actor) in nodes:
                 self._idle.actors.remove(actor)
                 self._let_go(actor)
                 return True
         return False
+
+    def count_on(self, nodes: Collection[str]) -> int:
+        return sum(self._nodes.get(actor) in nodes for actor in self._handles()) if nodes else 0
 
     def withdraw_unplaced(self) -> bool:
         """Give up one request for a worker that Ray has found no room for, if there is one."""
@@ -232,6 +235,7 @@ class Workers(TuneController):
                     handle.keep_only.remote(self._live_jobs)
 
     def _let_go(self, actor: Any) -> None:
+        self._nodes.pop(actor, None)
         actor.set_on_stop(self._actor_stopped)
         actor.set_on_error(lambda actor, _error: self._actor_stopped(actor))
         self._remove_actor(actor)

@@ -113,11 +113,9 @@ class Feed(Searcher):
         self._drop_ended_jobs(workers)
         self._interruptions.check(workers, may_preempt=not (workers.idle or self._starting))
         allowed, self._queue.parts = self._share.renew(self._renewed_claim(workers, capacity))
-        self._give_way(workers)
         while self._held(workers) > allowed and workers.withdraw_unplaced():
             self._handle_ended(*self._ended.pop(), workers)
-        while len(self._running) + workers.idle > allowed and workers.idle:
-            workers.release_idle()
+        self._release_workers(workers, allowed)
         self._to_hand_out = workers.idle
         is_paused = time.monotonic() < self._start_again_at
         self._to_start = 0 if is_paused else allowed - self._held(workers)
@@ -129,11 +127,19 @@ class Feed(Searcher):
     def _held(self, workers: Workers) -> int:
         return len(self._running) + len(self._starting) + workers.idle
 
-    def _give_way(self, workers: Workers) -> None:
-        nodes, now = self._share.nodes_to_clear, time.monotonic()
-        is_due = nodes and not self._claim.gpus and now > self._start_again_at
+    def _release_workers(self, workers: Workers, allowed: int) -> None:
+        """Stop those beyond the share, and any that keep a worker with a GPU off its node."""
+        nodes, now = set() if self._claim.gpus else self._share.wanted_gpu_nodes, time.monotonic()
+        is_due = nodes and self._share.any_is_crowded_out and now > self._start_again_at
         if is_due and workers.release_idle_on(nodes):
             self._start_again_at = now + TURN_S
+        while (excess := len(self._running) + workers.idle - allowed) > 0 and workers.idle:
+            if workers.release_idle_on(nodes):
+                continue
+            # Stopping one elsewhere would make no room for a GPU's worker.
+            if excess <= workers.count_on(nodes):
+                break
+            workers.release_idle()
 
     def _handle_ended(self, trial_id: str, result: dict[str, Any] | None, workers: Workers) -> None:
         error, had_begun = workers.failures.pop(trial_id, (None, False))

@@ -51,11 +51,15 @@ class Share:
         return _division(self.nodes, claims, int(time.time() // _TURN_S))[keys.index(self._key)]
 
     @property
-    def nodes_to_clear(self) -> set[str]:
-        """The names of the nodes where a worker with a GPU may be waiting for a CPU."""
-        if not any(claim.is_crowded_out for claim in self._claims.values()):
+    def wanted_gpu_nodes(self) -> set[str]:
+        """The names of the nodes with GPUs, while any driver has tasks that wait for one."""
+        if not any(claim.gpus and claim.wanted > claim.busy for claim in self._claims.values()):
             return set()
         return {node.name for node in self.nodes if node.gpus}
+
+    @property
+    def any_is_crowded_out(self) -> bool:
+        return any(claim.is_crowded_out for claim in self._claims.values())
 
     @contextmanager
     def heartbeat(self) -> Iterator[None]:
