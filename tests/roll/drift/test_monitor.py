@@ -67,8 +67,12 @@ def test_fresh_rows_raise_few_alarms_and_have_the_expected_alert_rate(model):
     assert drift.expected_alert_rate == pytest.approx(drift.alert_rate, rel=0.2)
 
 
-def test_outer_folds_give_the_expected_alert_rate_too():
-    drift = tuned(payments(), split={"outer_folds": 3}).monitor(payments(20_000, 1600, seed=1))
+@pytest.mark.parametrize(
+    "spec", [{"objective": {"tpr": 0.9}}, {"value": "amount", "threshold": "average"}], ids=str
+)
+def test_out_of_fold_scores_give_the_expected_alert_rate_too(spec):
+    model = tuned(payments(), split={"outer_folds": 2}, **spec)
+    drift = model.monitor(payments(20_000, 1600, seed=1))
     low, high = drift.alert_rate_range
     assert low < drift.alert_rate < high < 3 * low
 
@@ -158,6 +162,22 @@ def test_the_summary_is_of_the_population_with_the_stated_prevalence():
     model, population = tuned(payments(2000, 1000), prevalence=0.02), payments(10_000, 200, seed=1)
     assert not model.monitor(population).drifted
     assert model.monitor(payments(2000, 1000, seed=2)).alert_rate_drifted
+
+
+def test_the_summary_is_of_the_weighted_population():
+    def sampled(seed):
+        rows = payments(20_000, 600, seed)
+        rows["weight"] = np.where(rows["fraud"] == "yes", 1, 20)
+        return rows[(rows["fraud"] == "yes") | (rows.index % 20 == 0)]
+
+    model, again = tuned(sampled(0), weight="weight"), sampled(2)
+    assert not model.monitor(payments(10_000, 300, seed=1)).drifted
+    drift = model.monitor(again)
+    assert not drift.drifted
+    with warnings.catch_warnings(action="error"):
+        flags = model.predict(again)
+    assert drift.alert_rate == pytest.approx(np.average(flags, weights=again["weight"]))
+    assert model.monitor(again.drop(columns="weight")).alert_rate_drifted
 
 
 def test_the_summary_holds_no_extreme_rare_category_or_text(tmp_path):
