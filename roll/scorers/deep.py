@@ -52,7 +52,9 @@ class Ramps:
             own = _ramps_of(features[:, column].astype(np.float64), pieces)
             ramps[:, position, : own.shape[1]] = own
         spans = (high - low)[flags]
-        return cls(numbers, *ramps, flags, low[flags], (spans > 0) / np.where(spans, spans, 1))
+        lows, slopes, centres, rises = ramps
+        flag_slopes = (spans > 0) / np.where(spans, spans, 1)
+        return cls(numbers, lows, slopes, centres, rises, flags, low[flags], flag_slopes)
 
     def converted(self, convert: Callable[[np.ndarray], Array]) -> "Ramps":
         return Ramps(**{name: convert(array) for name, array in vars(self).items()})
