@@ -1,6 +1,7 @@
 """Fitting a model's probabilities: a rising spline of its score, smoothed toward Platt's line."""
 
 import numpy as np
+from scipy.linalg import orth
 from scipy.optimize import minimize
 from scipy.special import expit
 
@@ -8,9 +9,9 @@ from rolltune.roll.model.probability_curve import ProbabilityCurve, places_among
 
 # The knots are these quantiles of the scores, with both classes weighted equally.
 _KNOT_LEVELS = 0.005, 0.03, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.97, 0.995
-# In log odds: the prior's deviation of a piece's rise from the line, and the least rise.
-_BEND, _LEAST_RISE = 0.7, 0.001
-# For the line, no piece counts as wider than this many typical ones, so outliers do not tilt it.
+# In log odds: the prior's deviation of a piece's rise from the lines, and the least rise.
+_BEND, _LEAST_RISE = 0.5, 0.001
+# Outliers flatten Platt's line. So in a second one, no piece is wider than this many typical ones.
 _WIDEST = 3
 _BINS_IN_A_PIECE = 32
 
@@ -56,12 +57,11 @@ def _log_odds(
     ramps = places[:, None] - np.arange(len(widths))
     ramps[:, 1:] = ramps[:, 1:].clip(min=0)
     ramps[:, :-1] = ramps[:, :-1].clip(max=1)
-    line = widths.clip(max=_WIDEST * np.median(widths))
-    line /= np.linalg.norm(line)
+    lines = orth(np.column_stack([widths, widths.clip(max=_WIDEST * np.median(widths))]))
 
     def loss(unknowns: np.ndarray) -> tuple[float, np.ndarray]:
         rises = unknowns[1:]
-        log_odds, bends = unknowns[0] + ramps @ rises, (rises - line * (line @ rises)) / _BEND
+        log_odds, bends = unknowns[0] + ramps @ rises, (rises - lines @ (rises @ lines)) / _BEND
         errors = rows * expit(log_odds) - hits
         value = rows @ np.logaddexp(0, log_odds) - hits @ log_odds + bends @ bends / 2
         return value, np.append(errors.sum(), errors @ ramps + bends / _BEND)
