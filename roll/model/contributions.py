@@ -17,7 +17,7 @@ from rolltune.roll.model.bag import Bag
 from rolltune.roll.model.blend import Blend, on_common_scale
 from rolltune.roll.model.predictor import EncodedPredictor, Predictor
 from rolltune.roll.model.valued import Valued
-from rolltune.roll.scorers.attribution import Contributions, attribute, shared_out
+from rolltune.roll.scorers.attribution import ALONE, Contributions, Turn, attribute, shared_out
 
 _ROWS_AT_ONCE, _CELLS_AT_ONCE = 4096, 1 << 22
 _TINY = 1e-9
@@ -38,16 +38,17 @@ class Explainer:
         values, bases = zip(*(self._of(self._predictor, chunk) for chunk in chunks), strict=True)
         return Contributions(sparse.vstack(values, format="csr"), bases[0])
 
-    def _of(self, predictor: Predictor, features: Features) -> Contributions:
+    def _of(self, predictor: Predictor, features: Features, turn: Turn = ALONE) -> Contributions:
         if isinstance(predictor, Bag):
-            values, bases = zip(*(self._of(m, features) for m in predictor.members), strict=True)
-            return Contributions(sum(values) / len(values), sum(bases) / len(bases))
+            count, members = len(predictor.members), enumerate(predictor.members)
+            found = [self._of(member, features, Turn(n, count)) for n, member in members]
+            return Contributions(*(sum(parts) / count for parts in zip(*found, strict=True)))
         if isinstance(predictor, Blend):
             return self._of_blend(predictor, features)
         if isinstance(predictor, Valued):
             return self._of_valued(predictor, features)
         assert isinstance(predictor, EncodedPredictor)
-        return self._of_scorer(predictor, features)
+        return self._of_scorer(predictor, features, turn)
 
     def _of_blend(self, blend: Blend, features: Features) -> Contributions:
         weights, bias = (blend.combination.weights[name][0] for name in ("linear", "bias"))
@@ -66,14 +67,16 @@ class Explainer:
         placed = of_value @ self._placing([self._dense[valuation.column]])
         return Contributions(values + placed, base + float(terms[0]))
 
-    def _of_scorer(self, predictor: EncodedPredictor, features: Features) -> Contributions:
+    def _of_scorer(
+        self, predictor: EncodedPredictor, features: Features, turn: Turn
+    ) -> Contributions:
         encoding, scorer = predictor.preprocessor, predictor.scorer
         widths = [column.width for column in encoding.columns]
         groups = np.repeat(np.arange(len(widths)), widths)
         first_derived = len(groups)
         groups = np.append(groups, len(widths) + np.arange(encoding.width - first_derived))
         average = encoded_average(encoding, self._shares)
-        values, base = attribute(scorer, encoding.transform(features), average, groups)
+        values, base = attribute(scorer, encoding.transform(features), average, groups, turn)
 
         owners = np.repeat([self._dense[column.name] for column in encoding.columns], widths)
         total = values[:, :first_derived] @ self._placing(owners)

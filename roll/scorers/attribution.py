@@ -1,5 +1,6 @@
 """Dividing a scorer's score among its features: each one's part of the score less a base."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ from scipy.sparse import csr_array
 
 from rolltune.roll.data.columns.features import Matrix
 from rolltune.roll.scorers import ScorerPack
+from rolltune.roll.scorers.deep import DeepPack
 from rolltune.roll.scorers.embedding import EMBEDDED
 from rolltune.roll.scorers.narrowing import NarrowedPack
 from rolltune.roll.scorers.trees import TreePack
@@ -22,8 +24,22 @@ class Contributions(NamedTuple):
     base: float
 
 
+class Turn(NamedTuple):
+    """A model's `number` among a bag's `members`. They divide the orders among themselves."""
+
+    number: int
+    members: int
+
+
+ALONE = Turn(0, 1)
+
+
 def attribute(
-    scorer: ScorerPack, features: Matrix, reference: np.ndarray, groups: np.ndarray
+    scorer: ScorerPack,
+    features: Matrix,
+    reference: np.ndarray,
+    groups: np.ndarray,
+    turn: Turn = ALONE,
 ) -> Contributions:
     """A single model's contributions, (rows, width), against an average row.
 
@@ -31,14 +47,14 @@ def attribute(
     groups: (width,), a number for each feature. Only the sum over a group has a meaning.
     """
     if isinstance(scorer, NarrowedPack):
-        return _of_narrowed(scorer, features, reference, groups)
+        return _of_narrowed(scorer, features, reference, groups, turn)
     if scorer.kind == "linear":
         return _of_linear(scorer, features, reference)
     if isinstance(scorer, TreePack):
         return _of_trees(scorer, features)
     if scorer.kind in ("network", EMBEDDED):
         return _by_integrated_gradients(scorer, features, reference)
-    return by_sampled_orders(scorer, features, reference, groups)
+    return by_sampled_orders(scorer, features, reference, groups, turn)
 
 
 def shared_out(totals: np.ndarray, parts: csr_array, *, is_linear: bool) -> csr_array:
@@ -103,7 +119,11 @@ def _by_integrated_gradients(
 
 
 def by_sampled_orders(
-    scorer: ScorerPack, features: Matrix, reference: np.ndarray, groups: np.ndarray
+    scorer: ScorerPack,
+    features: Matrix,
+    reference: np.ndarray,
+    groups: np.ndarray,
+    turn: Turn = ALONE,
 ) -> Contributions:
     """Shapley values from scores alone: what each group adds as the reference becomes the row.
 
@@ -114,14 +134,19 @@ def by_sampled_orders(
     reference = reference.astype(features.dtype)
     ends, base = scorer.scores(features)[0], np.float64(scorer.scores(reference[None])[0, 0])
     members = [np.flatnonzero(groups == group) for group in np.unique(groups)]
-    values, rng = np.zeros(features.shape), np.random.default_rng(0)
-    for _ in range(orders := max(_SCORINGS // (2 * len(members)), 2)):
+    values, rng = np.zeros(features.shape), np.random.default_rng(turn.number)
+    orders = -(-max(_SCORINGS // (2 * len(members)), 2) // turn.members)
+    # The steps between the ends need not be exact, and float32 is twice as fast.
+    rough_scores = scorer.scores
+    if isinstance(scorer, DeepPack):
+        rough_scores = partial(scorer.scores, precision=np.float32)
+    for _ in range(orders):
         order = [members[n] for n in rng.permutation(len(members))]
         for *steps, last in (order, order[::-1]):
             mixed, before = np.tile(reference, (len(features), 1)), base
             for step in steps:
                 mixed[:, step] = features[:, step]
-                after = scorer.scores(mixed)[0].astype(np.float64)
+                after = rough_scores(mixed)[0].astype(np.float64)
                 values[:, step[0]] += after - before
                 before = after
             values[:, last[0]] += ends - before
@@ -129,7 +154,7 @@ def by_sampled_orders(
 
 
 def _of_narrowed(
-    scorer: NarrowedPack, features: Matrix, reference: np.ndarray, groups: np.ndarray
+    scorer: NarrowedPack, features: Matrix, reference: np.ndarray, groups: np.ndarray, turn: Turn
 ) -> Contributions:
     narrowing = scorer.narrowing
     inner, base = attribute(
@@ -137,6 +162,7 @@ def _of_narrowed(
         narrowing.narrow(features),
         narrowing.narrow(reference[None])[0],
         np.append(groups[narrowing.columns], -1),
+        turn,
     )
     count = len(narrowing.columns)
     places = csr_array(

@@ -166,14 +166,14 @@ class DeepPack(ScorerPack):
         return Ramps(*(trained.pop(field.name)[0] for field in fields(Ramps))), trained
 
     @np.errstate(all="ignore")
-    def scores(self, features: np.ndarray) -> np.ndarray:
+    def scores(self, features: np.ndarray, precision: type = np.float64) -> np.ndarray:
         ramps, trained = self.parts
         scores = np.empty((len(self), len(features)), np.float32)
         for model in range(len(self)):
-            one = {name: w[model : model + 1].astype(np.float64) for name, w in trained.items()}
+            one = {name: w[model : model + 1].astype(precision) for name, w in trained.items()}
             at_once = rows_at_once(one, _UNITS_AT_ONCE)
             for start in range(0, len(features), at_once):
-                rows = features[start : start + at_once].astype(np.float64)
+                rows = features[start : start + at_once].astype(precision)
                 scores[model, start : start + at_once] = member_scores(ramps, one, rows)[0].mean(1)
         return scores
 

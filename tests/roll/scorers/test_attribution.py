@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from rolltune.roll.scorers import ScorerPack, grow_network, network_scores
-from rolltune.roll.scorers.attribution import attribute
+from rolltune.roll.scorers.attribution import Turn, attribute
 
 RNG = np.random.default_rng(0)
 ROWS, REFERENCE = 2 * RNG.normal(size=(60, 6)), RNG.normal(size=6) / 2
@@ -61,6 +61,16 @@ def test_estimates_are_near_the_shapley_values_whatever_the_other_rows(scorer):
     assert np.abs(ours - exact).sum() < 0.2 * np.abs(exact).sum()
     assert np.mean(ours.argmax(axis=1) == exact.argmax(axis=1)) >= 0.9
     np.testing.assert_allclose(found(scorer, ROWS[7:8]), ours[7:8], atol=1e-9)
+
+
+def test_a_bags_members_share_the_work_of_one_estimate():
+    calls = []
+    scorer = Unknown("new", {}, lambda x: calls.append(x) or NETWORK.scores(x)[0])
+    found(scorer)
+    alone, exact = len(calls), shapley_values(NETWORK)
+    parts = [attribute(scorer, ROWS, REFERENCE, GROUPS, Turn(n, 3)).values for n in range(3)]
+    assert len(calls) - alone < 1.1 * alone
+    assert np.abs(sum(parts) @ SUMS / 3 - exact).sum() < 0.1 * np.abs(exact).sum()
 
 
 def test_a_networks_are_its_integrated_gradients():
