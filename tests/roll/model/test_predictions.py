@@ -78,3 +78,12 @@ def test_kept_text_never_runs_as_a_formula(model, tmp_path):
     rows, _ = predicted(model, tmp_path, FORMATS["csv"](X[:8].assign(**{"=id": given})), ["=id"])
     safe = ["'=id", "'=1+1", "'+cmd", "'-2+3", "'@SUM(A1)", "a;'=1", "-5", "007", "a=b"]
     assert [row[0] for row in rows] == safe
+
+
+@pytest.mark.parametrize("kind", ["csv", "parquet", "xlsx", "jsonl", "sparse arff"])
+def test_the_top_rows_have_their_numbers_in_the_file(model, tmp_path, kind):
+    (tmp_path / "new").write_bytes(FORMATS[kind](X))
+    queue = model.review(tmp_path / "new", reasons=1, top=30)
+    assert queue["row"].tolist() == [*np.argsort(-model.decision_function(X))[:30] + 1]
+    amounts = [f"amount={X['amount'][row - 1]:g}" for row in queue["row"]]
+    assert np.mean(queue["reason_1"] == amounts) > 0.8

@@ -68,6 +68,9 @@ def test_a_wide_sparse_table_is_tuned_and_scored_without_being_made_dense(tmp_pa
         np.testing.assert_array_equal(model.decision_function(tmp_path / "new"), scores[:9])
         if method != "trees":
             assert result.methods[method].test["auc"] > roc_auc_score(y[test], peer) - 0.03
+            queue = model.review(X[test], reasons=1, top=5)
+            words = [int(reason[1:].partition("=")[0]) - 1 for reason in queue["reason_1"]]
+            assert max(words) < 150 and X[test[queue["row"] - 1], words].all()
 
 
 def test_a_narrow_sparse_matrix_gives_what_the_dense_one_does():
