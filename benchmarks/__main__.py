@@ -24,7 +24,7 @@ GROUPS = {
     "learning": ("quality", "small_tables", "long_table"),
     "deep": ("deep",),
     "judging": ("verdicts", "procedure", "money"),
-    "soundness": ("noise", "promises", "weighted_promises", "monitoring"),
+    "soundness": ("noise", "promises", "weighted_promises", "monitoring", "explaining"),
     "serving": ("serving",),
     "sweeping": ("many_jobs",),
     "service": ("faults", "load", "heavy", "scale"),
