@@ -166,7 +166,7 @@ class DeepPack(ScorerPack):
         return Ramps(*(trained.pop(field.name)[0] for field in fields(Ramps))), trained
 
     @np.errstate(all="ignore")
-    def scores(self, features: np.ndarray, precision: type = np.float64) -> np.ndarray:
+    def scores(self, features: np.ndarray, precision: type[np.floating] = np.float64) -> np.ndarray:
         ramps, trained = self.parts
         scores = np.empty((len(self), len(features)), np.float32)
         for model in range(len(self)):
