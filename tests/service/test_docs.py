@@ -54,6 +54,7 @@ def shell(server, tmp_path):
             if [[ $1 = tune ]]; then set -- "$@" --trials 2 {flags}; fi
             {ROLLTUNE} "$@"
         }}
+        python() {{ {sys.executable} "$@"; }}
         """
         script = "".join(examples(name, "sh")).replace("http://127.0.0.1:8000", server.url)
         script = script.replace('"label":', json.dumps(ONE_SPLIT)[1:-1] + ', "label":')
@@ -68,8 +69,13 @@ def shell(server, tmp_path):
 
 
 def test_the_tutorial_runs(shell, server, tmp_path):
-    assert f"{server.mlflow}/#/experiments/" in shell("tutorial", flags="")
-    assert list(pd.read_csv(tmp_path / "scores.csv")) == ["payment_id", "score", "prediction"]
+    printed = shell("tutorial", flags="")
+    assert f"{server.mlflow}/#/experiments/" in printed
+    assert list(pd.read_csv(tmp_path / "scores.csv")) == ["reading", "score", "prediction"]
+    queue = pd.read_csv(tmp_path / "queue.csv")
+    assert len(queue) == 50 and queue["probability"].min() > 0.5 and queue["reason_1"].notna().all()
+    assert (tmp_path / "roll.onnx").exists() and "f7" in (tmp_path / "drift.html").read_text()
+    assert "f7: Its unit" in printed and "Exit status 3" in printed
     assert load_model(tmp_path / "recalibrated").target.rate == 0.01
 
 
@@ -101,7 +107,7 @@ def test_every_command_in_the_manual_and_the_help_parses():
     lines = re.findall(rf"^ *rolltune ((?:{'|'.join(program.commands)})\b.*)", text, re.MULTILINE)
     assert len(lines) > 20
     for line in lines:
-        command, words = program, shlex.split(line, comments=True)
+        command, words = program, shlex.split(line.partition(" || ")[0], comments=True)
         while hasattr(command, "commands"):
             command = command.commands[words.pop(0)]
         command.make_context("rolltune", words)
