@@ -19,7 +19,7 @@ from rolltune.roll.training.threads import torch_threads
 
 _PACK, _LOOPED = 256, 16
 # A default job has this many trials.
-_DEEP_TRIALS, _DEEP_PACK, _CORES = 48, 8, 16
+_DEEP_TRIALS, _DEEP_PACK, _CORES = 48, 4, 16
 _USUAL = {"kernel": "logistic", "bandwidth_rule": "silverman", "cross_entropy": 0, "pull": 15}
 
 
@@ -34,7 +34,7 @@ def run(record: Record) -> Iterator[Figure]:
             AtLeast(50),
             f"{seconds['pack']:.2f} s against {seconds['loop']:.1f} s",
         )
-    table, cores = record.table("brfss-heart", "large"), min(_CORES, os.cpu_count() or 1)
+    table, cores = record.table("brfss-heart", "large"), min(_CORES, len(os.sched_getaffinity(0)))
     on_gpu, on_cpus = (record.once(deep_fold, table, *on) for on in (("cuda", 1), ("cpu", cores)))
     yield Figure(
         f"{torch.cuda.get_device_name()}: roll-deep on brfss-heart, against {cores} cores",
@@ -52,7 +52,7 @@ def deep_fold(table: Path, device: str, threads: int) -> float:
     cut, context = 2 * len(frame) // 3, Context(device=device, threads=threads)
     sizes = {"bandwidth_scale": 1, "train_fpr": 0.04, "width": 256, "steps": 60}
     trials = [_USUAL | sizes | {"lr": rate} for rate in np.geomspace(1e-5, 3e-3, _DEEP_TRIALS)]
-    # The scheduler gives a GPU a round at a time, and a CPU one trial, which fits its cache.
+    # The scheduler gives a GPU half a round of this table at a time, and a CPU one trial.
     pack = 1 if device == "cpu" else _DEEP_PACK
     with torch_threads(threads):
         roll_deep(TrainingRows(features[:200], positive[:200]), context, trials[:1])
