@@ -45,7 +45,8 @@ def gaps_in(content: Content) -> np.ndarray:
 
 def level_buckets(content: pd.Categorical) -> np.ndarray:
     """A 16-bit hash of each row's level: enough to know it again, and too little to tell it by."""
-    return pd.util.hash_array(content.categories.to_numpy(object)).astype("<u2")[content.codes]
+    folded = np.array([level.casefold() for level in content.categories.tolist()], object)
+    return pd.util.hash_array(folded).astype("<u2")[content.codes]
 
 
 def standard_ranks(content: Content, weights: np.ndarray) -> np.ndarray:

@@ -177,9 +177,12 @@ class Comparer:
 
 
 def level_shares(column: Categories, content: pd.Categorical, weights: np.ndarray) -> np.ndarray:
-    """The total weight of each of the summary's common levels."""
-    totals = np.bincount(content.codes, weights, len(content.categories) + 1)
-    return totals[content.categories.get_indexer([*column.shares])]
+    """The total weight of each of the summary's common levels. Like a model, it ignores case."""
+    exact = {level: place for place, level in enumerate(column.shares)}
+    folded = {level.casefold(): place for level, place in exact.items()}
+    levels = content.categories.tolist()
+    places = np.array([exact.get(v, folded.get(v.casefold(), len(exact))) for v in levels], int)
+    return np.bincount(places[content.codes], weights, len(exact) + 1)[:-1]
 
 
 def is_new(column: Categories, content: pd.Categorical) -> np.ndarray:

@@ -127,6 +127,12 @@ def test_other_changes_are_told_with_their_shares_and_the_worst_first(model, new
         model.monitor(pd.DataFrame({"x": [1]}))
 
 
+def test_categories_in_another_case_are_no_drift_since_they_score_the_same(model, new):
+    respelt = new.assign(country=new["country"].str.lower(), shop=new["shop"].str.upper())
+    assert (model.decision_function(respelt) == model.decision_function(new)).all()
+    assert not drifted(model.monitor(respelt))
+
+
 def test_a_real_shift_that_is_too_small_to_matter_is_no_drift(model):
     rows = accounts(20_000, seed=2)
     assert not drifted(model.monitor(rows.assign(income=rows["income"] + 0.08)))
