@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
+from rolltune.roll.data.columns.amounts import read_weights
 from rolltune.roll.data.columns.feature_reader import FeatureReader, column_of
 from rolltune.roll.data.columns.features import Features
-from rolltune.roll.data.columns.numbers import read_numbers
 from rolltune.roll.data.columns.schema import Schema
 from rolltune.roll.data.tables.cells import read_levels
 from rolltune.roll.data.tables.table import Table
@@ -21,7 +21,8 @@ from rolltune.roll.drift.sampling import Pairs, Sample
 from rolltune.roll.drift.summary import Summary
 from rolltune.roll.errors import InputError, quoted
 
-_WEIGHTS = 1e-50, 1e50
+# A set of rows must weigh something, to have shares.
+_LEAST_WEIGHT = 1e-50
 _ROWS_FOR_A_VIEW = 200
 
 
@@ -91,7 +92,7 @@ class Watch:
         """A table with training's column of weights was sampled too. A gap there counts as 1."""
         if not (name := self.summary.table.weight_in(table)):
             return np.ones(len(table))
-        return np.nan_to_num(read_numbers(table.cells(name)).values, nan=1).clip(*_WEIGHTS)
+        return read_weights(table, name, np.arange(len(table)), gap=1).clip(min=_LEAST_WEIGHT)
 
     def _groups(self, table: Table) -> np.ndarray | None:
         if not (name := self.group and table.match(self.group)):

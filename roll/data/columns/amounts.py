@@ -11,9 +11,9 @@ from rolltune.roll.errors import InputError
 _SMALLEST, _LARGEST = 1e-50, 1e50
 
 
-def read_weights(table: Table, name: str, rows: np.ndarray) -> np.ndarray:
-    """The weights of these rows. Each must be a number of 0 or more."""
-    weights = _amounts(table, name, rows, "weight")
+def read_weights(table: Table, name: str, rows: np.ndarray, gap: float = np.nan) -> np.ndarray:
+    """The weights of these rows. Each must be a number of 0 or more, unless a `gap` has one."""
+    weights = np.nan_to_num(_amounts(table, name, rows, "weight"), nan=gap)
     _refuse(table, name, rows[np.isnan(weights)], "weight", "is empty")
     return weights
 

@@ -170,7 +170,7 @@ def test_the_summary_is_of_the_population_with_the_stated_prevalence():
     assert model.monitor(payments(2000, 1000, seed=2)).alert_rate_drifted
 
 
-def test_the_summary_is_of_the_weighted_population():
+def test_the_summary_is_of_the_weighted_population(tmp_path):
     def sampled(seed):
         rows = payments(20_000, 600, seed)
         rows["weight"] = np.where(rows["fraud"] == "yes", 1, 20)
@@ -184,6 +184,12 @@ def test_the_summary_is_of_the_weighted_population():
         flags = model.predict(again)
     assert drift.alert_rate == pytest.approx(np.average(flags, weights=again["weight"]))
     assert model.monitor(again.drop(columns="weight")).alert_rate_drifted
+    file = tmp_path / "commas.csv"
+    again.assign(weight=again["weight"] / 8).to_csv(file, sep=";", decimal=",", index=False)
+    assert model.monitor(file).alert_rate == pytest.approx(drift.alert_rate)
+    assert model.monitor(again.assign(weight=None)).alert_rate == pytest.approx(flags.mean())
+    with pytest.raises(InputError, match=r"weight: .* row 1: .* is negative"):
+        model.monitor(again.assign(weight=-1))
 
 
 def test_the_summary_holds_no_extreme_rare_category_or_text(tmp_path):
