@@ -158,9 +158,12 @@ def _signature(folder: Path) -> ModelSignature:
 
     The model reads "12,50 €" as well as 12.5, and a typed column would refuse such text.
     """
-    inputs = load_model(folder).inputs
-    if inputs.sparse:
+    model = load_model(folder)
+    if (inputs := model.inputs).sparse:
         # MLflow would check sparse columns one by one, and make them dense.
         return ModelSignature(None, _OUTPUTS, _PARAMS)
     columns = [ColSpec(AnyType(), c.name, required=not c.optional) for c in inputs.columns]
+    if model.weight is not None:
+        # MLflow drops any column that is not named here, and monitoring goes by the weights.
+        columns.append(ColSpec(AnyType(), model.weight, required=False))
     return ModelSignature(Schema([*columns]), _OUTPUTS, _PARAMS)

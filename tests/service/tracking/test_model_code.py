@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 
@@ -73,6 +74,11 @@ def test_an_ensemble_with_text_does_too_and_its_text_may_be_left_out(tmp_path, b
     with pytest.warns(UserWarning, match="has gaps"):
         assert json.loads(scores) == [model.decision_function(pd.read_csv(rows)).tolist()]
     assert _signature(folder).inputs.optional_input_names() == ["note"]
+
+
+def test_the_signature_lets_the_weights_through_to_monitoring(tmp_path):
+    save_model(replace(load_model(MODELS / "cslr"), weight="w"), tmp_path)
+    assert _signature(tmp_path).inputs.optional_input_names() == ["w"]
 
 
 def test_a_models_code_does_not_hide_an_installed_rolltune(tmp_path):
