@@ -7,9 +7,10 @@ import numpy as np
 from pydantic import BaseModel
 from scipy.special import expit
 
-from rolltune.roll.drift.bins import anonymous, quantiles
+from rolltune.roll.drift.bins import anonymous
 from rolltune.roll.drift.evidence import Shares, certainty
 from rolltune.roll.drift.sampling import Pairs, Sample
+from rolltune.roll.roc.weights import weighted_quantile
 
 _LEVELS = expit(np.linspace(-8, 8, 41))
 
@@ -39,7 +40,7 @@ class ClassScores(BaseModel):
 
     @classmethod
     def of(cls, scores: np.ndarray, sample: Sample, threshold: float, likeness: float) -> Self:
-        cuts = anonymous(quantiles(scores, sample.weights, _LEVELS), scores, sample)
+        cuts = anonymous(weighted_quantile(scores, sample.weights, _LEVELS), scores, sample)
         cuts = sorted({*cuts, threshold})
         above = [round(share, 7) for share in shares_above(scores, sample.weights, cuts)]
         worth = sample.pairs.worth(likeness)

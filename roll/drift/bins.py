@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rolltune.roll.drift.sampling import FEWEST_UNITS, Sample
+from rolltune.roll.roc.weights import weighted_quantile
 
 # With this share of zeros, a change in the other values would hide behind them.
 MANY_ZEROS = 0.2
@@ -36,14 +37,8 @@ def cuts_for(values: np.ndarray, sample: Sample) -> list[float]:
     levels = [(np.ones(len(values), bool), _LEVELS)]
     if sample.share(values == 0) >= MANY_ZEROS and values.any():
         levels += [(values != 0, _NONZERO_LEVELS), (values == 0, np.zeros(1))]
-    found = [quantiles(values[rows], sample.weights[rows], at) for rows, at in levels]
+    found = [weighted_quantile(values[rows], sample.weights[rows], at) for rows, at in levels]
     return anonymous(np.concatenate(found), values, sample)
-
-
-def quantiles(values: np.ndarray, weights: np.ndarray, levels: np.ndarray) -> np.ndarray:
-    order = np.argsort(values)
-    totals = np.cumsum(weights[order])
-    return values[order[np.searchsorted(totals, levels * totals[-1]).clip(max=len(order) - 1)]]
 
 
 def anonymous(cuts: np.ndarray, values: np.ndarray, sample: Sample) -> list[float]:

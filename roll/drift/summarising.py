@@ -11,7 +11,7 @@ import pandas as pd
 from rolltune.roll.data.columns.features import Features
 from rolltune.roll.data.columns.rows import Rows
 from rolltune.roll.data.columns.schema import Schema
-from rolltune.roll.drift.bins import bin_shares, cuts_for, quantiles
+from rolltune.roll.drift.bins import bin_shares, cuts_for
 from rolltune.roll.drift.contents import (
     Content,
     content_of,
@@ -22,6 +22,7 @@ from rolltune.roll.drift.contents import (
 )
 from rolltune.roll.drift.sampling import FEWEST_UNITS, Sample
 from rolltune.roll.drift.summary import Categories, Column, Numbers, TableSummary
+from rolltune.roll.roc.weights import weighted_quantile
 
 _MOST_ROWS, _MOST_CELLS, _ROWS_IN_ANY_CASE = 50_000, 2_000_000, 2000
 _MOST_SPARSE, _MOST_LINKED = 200, 100
@@ -104,7 +105,7 @@ def _numbers(name: str, kind: str, content: np.ndarray, sample: Sample, rows: Ro
     values, sample = content[~gaps], sample.take(~gaps) if gaps.any() else sample
     cuts, size = cuts_for(values, sample), 0.0
     if np.count_nonzero(nonzero := values != 0) >= 2 * FEWEST_UNITS:
-        (size,) = quantiles(np.abs(values[nonzero]), sample.weights[nonzero], np.array([0.5]))
+        size = float(weighted_quantile(np.abs(values[nonzero]), sample.weights[nonzero], 0.5))
     return Numbers(
         **known,
         cuts=cuts,

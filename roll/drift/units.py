@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from rolltune.roll.drift.bins import quantiles
 from rolltune.roll.drift.shifts import Comparer
 from rolltune.roll.drift.summary import Numbers
+from rolltune.roll.roc.weights import weighted_quantile
 
 _POWERS_OF_TEN = [10.0**power for power in (1, 2, 3, 4, 6, 9)]
 # Of time, and between metric and imperial measures.
@@ -39,7 +39,7 @@ def changed_unit(column: Numbers, content: np.ndarray, comparer: Comparer) -> fl
 def size_of(content: np.ndarray, weights: np.ndarray) -> float:
     """The median magnitude of the nonzero values, or 0 if there are none."""
     rows = np.abs(content) > 0
-    return quantiles(np.abs(content[rows]), weights[rows], np.array([0.5]))[0] if rows.any() else 0
+    return float(weighted_quantile(np.abs(content[rows]), weights[rows], 0.5)) if rows.any() else 0
 
 
 def in_words(factor: float) -> str:

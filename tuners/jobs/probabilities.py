@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import betaincinv, expit, logit
 
 from rolltune.roll.data.columns.rows import Rows
+from rolltune.roll.drift.summarising import weights_of
 from rolltune.roll.model.blend import Blend
 from rolltune.roll.model.probability_curve import ProbabilityCurve
 from rolltune.roll.model.valued import Valued, unvalued, without_value
@@ -48,7 +49,7 @@ def reliability(
         features = judged.rows.features.take(part.positions)
         scores = without_value(part.models.predictors[method], features, part.scores[method])
         probabilities[part.positions] = curve.probabilities(scores)
-    return list(reliability_bins(probabilities, judged.rows.positive, _weights(judged.rows)))
+    return list(reliability_bins(probabilities, judged.rows.positive, weights_of(judged.rows)))
 
 
 def reliability_bins(
@@ -91,12 +92,14 @@ def _curve(
     """`is_known` marks the rows of `table` that are outside this tuning's test."""
     rows, scores = tuning.problem.rows, out_of_fold_scores(tuning, models, method)
     scored = np.isfinite(scores)
-    curve = fit_curve(scores[scored], rows.positive[scored], _weights(rows)[scored])
+    curve = fit_curve(scores[scored], rows.positive[scored], weights_of(rows)[scored])
     if rows.times is not None:
         # The folds are whole periods, and the latest that have both classes.
         return curve
     # The calibration rows are of one class, so the tuning rows have too few of it.
-    return curve.at(float(np.average(table.positive[is_known], weights=_weights(table)[is_known])))
+    return curve.at(
+        float(np.average(table.positive[is_known], weights=weights_of(table)[is_known]))
+    )
 
 
 def out_of_fold_scores(tuning: Tuning, models: Candidates, method: str) -> np.ndarray:
@@ -111,7 +114,3 @@ def out_of_fold_scores(tuning: Tuning, models: Candidates, method: str) -> np.nd
     else:
         scores = of(method)
     return predictor.log_odds(scores) if isinstance(predictor, Valued) else scores
-
-
-def _weights(rows: Rows) -> np.ndarray:
-    return np.ones(len(rows)) if rows.weights is None else rows.weights
