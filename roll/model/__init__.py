@@ -217,16 +217,33 @@ class Model:
 
     def _named(self, table: Table) -> Table:
         """The table with training's names. With no header, its columns go by their order."""
-        had_names, table = table.has_names, table.named_like(self.columns_in(table), self.label)
-        if not had_names and self.label in table.columns:
-            try:
-                read_later_labels(table, self.label, self.positive_label, frozenset(self.classes))
-            except InputError as error:
+        named = table.named_like(self.columns_in(table), self.label)
+        if table.has_names:
+            return named
+        if self.label in named.columns:
+            if error := self._label_error(named):
                 raise InputError(
                     f"{table.name} has no names, and one column more than the model needs. "
                     f"That can only be the label, but it is not. {error}"
                 ) from error
-        return table
+        elif self.weight in named.columns:
+            other = table.named_like([n for n in self.columns if n != self.weight], self.label)
+            ours, theirs = named.columns.index(self.weight), other.columns.index(self.label)
+            if ours != theirs and not self._label_error(other):
+                raise InputError(
+                    f"{table.name} has no names, and one column more than the model needs. That "
+                    f"may be the weight, in column {ours + 1}, or the label, in column "
+                    f"{theirs + 1}. Leave it out, or name the columns."
+                )
+        return named
+
+    def _label_error(self, table: Table) -> InputError | None:
+        """Why the table's column of the label's name cannot hold labels, if it cannot."""
+        try:
+            read_later_labels(table, self.label, self.positive_label, frozenset(self.classes))
+        except InputError as error:
+            return error
+        return None
 
 
 def drift_of(model: Model, tables: Iterable[Table]) -> Drift:
