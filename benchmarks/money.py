@@ -17,11 +17,11 @@ from rolltune.tuners.jobs.output import JobOutput
 from rolltune.tuners.preparation.prepare import prepare_job
 from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.spec import Spec
+from rolltune.tuners.verdict.deployed import EvaluationSpec, evaluate_model
 
 _FPR, _SEEDS = 0.01, range(3)
 _AMOUNTS = {"sales-fraud": "amount", "card-fraud": "Amount"}
-_SAMPLED = {"adult": "imbalanced", "give-me-some-credit": "large"}
-_FACTOR, _TRIALS_ON_SAMPLES, _MOST_ROWS = 10, 4, 50_000
+_FACTOR, _TRIALS_ON_SAMPLES, _SAMPLES = 10, 4, 40
 _FIGURES = "tpr_at_fpr", "auc", "tpr", "fpr"
 
 
@@ -35,17 +35,17 @@ def run(record: Record) -> Iterator[Figure]:
         )
         lead = means["value"] - means.drop("value").max()
         yield Figure(f"Lead of --value in money caught, points, {name}", lead, AtLeast(0), detail)
-    for name, folder in _SAMPLED.items():
-        table = record.table(name, folder)
-        found = pd.DataFrame([row for seed in _SEEDS for row in record.once(sampled, table, seed)])
-        inside = found.full.between(found.low, found.high)
-        means = found.groupby("figure")[["full", "sampled"]].mean()
-        detail = "; ".join(
-            f"{n}: {one.sampled:.4f}, full {one.full:.4f}" for n, one in means.iterrows()
-        )
-        detail += f"; outside: {found.figure[~inside].tolist()}"
-        measure = f"Full table's figures within the weighted sample's intervals, of {len(found)}"
-        yield Figure(f"{measure}, {name}", inside.sum(), AtLeast(len(found) - 1), detail)
+    table = record.table("adult")
+    for figure, inside in record.once(evaluated, table).items():
+        measure = f"One model's {figure} on all the test rows is in a sample's interval, %"
+        yield Figure(measure, inside, AtLeast(90), f"{_SAMPLES} samples")
+    for method in ("cslr", "roll"):
+        rows = [row for seed in _SEEDS for row in record.once(sampled, table, method, seed)]
+        for figure, found in pd.DataFrame(rows).groupby("figure"):
+            inside = found.full.between(found.low, found.high).sum()
+            measure = f"Splits where the full job's {figure} is in the sampled job's interval"
+            detail = f"{found.sampled.mean():.4f}, and in full {found.full.mean():.4f}"
+            yield Figure(f"{measure}, {method}", inside, AtLeast(len(_SEEDS)), detail)
 
 
 def money_caught(table: Path, seed: int) -> dict[str, float]:
@@ -68,20 +68,40 @@ def money_caught(table: Path, seed: int) -> dict[str, float]:
     return found
 
 
-def sampled(table: Path, seed: int) -> list[dict[str, Any]]:
+def evaluated(table: Path) -> dict[str, float]:
+    """How often a weighted sample's intervals hold the same model's figures on all the rows."""
+    training, test = _with_weights(table, 0)
+    output = _tuned(training, test, methods=["cslr"], trials=1, ignore=["w"])
+    full, model = output.methods["cslr"].test, output.models["cslr"]
+    inside = dict.fromkeys(_FIGURES, 0.0)
+    for seed in range(_SAMPLES):
+        sample = test[np.random.default_rng(seed).random(len(test)) < 1 / test["w"]]
+        found = evaluate_model(model, table_from_data(sample, "test"), EvaluationSpec(weight="w"))
+        for name in _FIGURES:
+            interval = found.test_intervals[name]
+            inside[name] += 100 / _SAMPLES * (interval.low <= full[name] <= interval.high)
+    return inside
+
+
+def sampled(table: Path, method: str, seed: int) -> list[dict[str, Any]]:
     """A job's figures on all the rows, and on a tenth of the negatives, in both parts."""
-    rows = pd.read_csv(table).sample(frac=1, random_state=seed)[:_MOST_ROWS]
-    rows["w"] = np.where(rows["label"] == 1, 1, _FACTOR)
-    is_kept = np.random.default_rng(seed).random(len(rows)) < 1 / rows["w"]
-    is_test = np.arange(len(rows)) % 3 == 0
-    spec = {"seed": seed, "methods": ["roll"], "trials": _TRIALS_ON_SAMPLES, "threshold": "average"}
-    full = _tuned(rows[~is_test], rows[is_test], **spec, ignore=["w"]).methods["roll"]
-    parts = rows[~is_test & is_kept], rows[is_test & is_kept]
-    part = _tuned(*parts, **spec, weight="w").methods["roll"]
+    parts = _with_weights(table, seed)
+    spec = {"seed": seed, "methods": [method], "trials": _TRIALS_ON_SAMPLES, "threshold": "average"}
+    full = _tuned(*parts, **spec, ignore=["w"]).methods[method]
+    draws = np.random.default_rng(seed).random(sum(map(len, parts)))
+    samples = (rows[draws[rows.index] < 1 / rows["w"]] for rows in parts)
+    part = _tuned(*samples, **spec, weight="w").methods[method]
     return [
         {"figure": n, "full": full.test[n], "sampled": part.test[n], **dict(part.test_intervals[n])}
         for n in _FIGURES
     ]
+
+
+def _with_weights(table: Path, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Training rows and test rows, with the weight `w` that each would have in a sample."""
+    rows = pd.read_csv(table).sample(frac=1, random_state=seed, ignore_index=True)
+    rows["w"] = np.where(rows["label"] == 1, 1, _FACTOR)
+    return rows[rows.index % 3 > 0], rows[rows.index % 3 == 0]
 
 
 def _tuned(training: pd.DataFrame, test: pd.DataFrame, **spec: Any) -> JobOutput:

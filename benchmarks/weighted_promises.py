@@ -37,7 +37,7 @@ def run(record: Record) -> Iterator[Figure]:
     for name in _SAMPLINGS:
         found = record.once(thresholds, name)
         detail = f"mean FPR {found['margin']:.4f}; `average` gives {found['average']:.4f}"
-        # No margin can allow for rows that the sample lacks. That is why none is a guarantee.
+        # Its heavy rows are too few for a margin, or are missing from the sample.
         target = None if name == "a rare heavy stratum" else AtMost(6)
         yield Figure(f"Thresholds past FPR 0.01, %, {name}", found["broken"], target, detail)
     for case in _MONEY:
