@@ -96,6 +96,20 @@ def test_the_model_needs_the_value_and_not_the_weight(both):
         model.predict(new.drop(columns="loss"))
 
 
+def test_the_model_is_exported_and_monitored(both, tmp_path):
+    import onnxruntime
+
+    model, new = both[0].models["cslr"], table(7)
+    session = onnxruntime.InferenceSession(model.export(tmp_path / "model.onnx"))
+    inputs = {one.name: new[[one.name]].to_numpy() for one in session.get_inputs()}
+    assert "loss" in inputs and "w" not in inputs
+    (scores,) = session.run(["score"], inputs)
+    assert scores.ravel() == pytest.approx(model.decision_function(new), abs=1e-4)
+    assert not model.monitor(new).drifted
+    changed = model.monitor(new.assign(loss=100 * new["loss"]))
+    assert [column.name for column in changed.columns if column.drifted] == ["loss"]
+
+
 def test_a_value_that_is_no_feature_still_ranks_and_catches_more_of_it():
     new, spec = table(2, 10_000), SMALL | {"ignore": ["loss", "w"]}
     plain = finish(prepared(table(), **spec)).models["cslr"]
