@@ -30,7 +30,7 @@ class _Sleeper:
     def __init__(self, *_: object, **__: object) -> None:
         self._folder = Path(os.environ["FORKED_WORKERS"]).parent
 
-    def run(self, task: Task, _seconds: float) -> Outcome:
+    def run(self, task: Task, _seconds: float, _gpu: object) -> Outcome:
         seconds = float((self._folder / TASK_SECONDS).read_text()) * random.uniform(0.5, 1.5)
         started = time.monotonic()
         time.sleep(seconds)
