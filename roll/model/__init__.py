@@ -200,12 +200,12 @@ class Model:
         """A new counter of the categories that training never saw."""
         return Surprises(self.predictor.preprocessor)
 
-    def columns_in(self, table: Table) -> list[str]:
+    def columns_in(self, table: Table, *, has_label: bool = False) -> list[str]:
         """Training's `columns`, less the weight if the table shows that it has none."""
         if table.has_names:
             has_weight = self.weight is not None and table.match(self.weight) is not None
         else:
-            has_weight = len(table.columns) >= len(self.columns) - 1
+            has_weight = len(table.columns) >= len(self.columns) - (not has_label)
         return [name for name in self.columns if has_weight or name != self.weight]
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -109,7 +109,9 @@ def recalibrate_model(
     lacks_groups = model.group is not None and rows.groups is None
     guaranteed = threshold.guaranteed and not seen and not lacks_groups
     model = replace(model, target=target, confidence=confidence, threshold=threshold.value)
-    model, more = with_new_summary(model, every_row, spec.prevalence, were_seen=were_seen)
+    model, more = with_new_summary(
+        model, every_row, spec.prevalence, were_seen=were_seen, weight=spec.weight
+    )
     doubts += more
     return replace(model, guaranteed=guaranteed, recalibrated_on=table.origin), warnings + doubts
 
@@ -117,7 +119,7 @@ def recalibrate_model(
 def _labelled_rows(
     model: Model, table: Table, weight: str | None, value: str | None = None, by: str | None = None
 ) -> tuple[Rows, list[str]]:
-    table = table.named_like(model.columns_in(table), model.label)
+    table = table.named_like(model.columns_in(table, has_label=True), model.label)
     column = table.find(model.label, "label")
     labels = read_later_labels(table, column, model.positive_label, frozenset(model.classes))
     group = model.group and table.match(model.group)

@@ -67,18 +67,19 @@ def likeness_of_alerts(scores: np.ndarray, rows: Rows, threshold: float) -> floa
 
 
 def with_new_summary(
-    model: Model, rows: Rows, prevalence: float | None, *, were_seen: bool
+    model: Model, rows: Rows, prevalence: float | None, *, were_seen: bool, weight: str | None
 ) -> tuple[Model, list[str]]:
     """The model with a summary for its new threshold, given labelled rows, and any warnings.
 
     A model that has none gets one of these rows, if they have both classes. Otherwise the columns
-    stay training's, and so does the mix of the classes unless there is a `prevalence`.
+    stay training's, and so does the mix of the classes unless there is a `prevalence`. `weight`
+    names the rows' column of weights, if that is not the model's.
     """
     scores = model.predictor.scores(rows.features)
     if model.summary is None:
         if rows.positive.all() or not rows.positive.any():
             return model, []
-        table = summarise(rows, model.inputs, weights_of(rows, prevalence), model.weight)
+        table = summarise(rows, model.inputs, weights_of(rows, prevalence), weight or model.weight)
         classes = [Unseen.of(scores, rows, positive) for positive in (False, True)]
         likeness = likeness_of_alerts(scores, rows, model.threshold)
         alerts = expected_alerts(classes, model.threshold, likeness, rows, prevalence)

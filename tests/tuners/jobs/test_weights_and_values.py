@@ -1,6 +1,7 @@
 """Jobs with row weights, or with a value for each row."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -161,6 +162,19 @@ def test_evaluating_takes_a_weight_of_2_as_two_rows(both, tmp_path, capsys):
     assert weighted["test"] == pytest.approx(repeated.test)
     assert "whose weight is 0" in str(weighted["warnings"])
     assert "Its rows count equally" in str(repeated.warnings)
+
+
+def test_a_labelled_table_with_no_names_may_lack_the_weight(both):
+    unnamed = table_from_data(table(4).drop(columns="w").to_numpy(), "unnamed")
+    found = evaluate_model(both[0].models["cslr"], unnamed, EvaluationSpec())
+    assert found.test["auc"] > 0.6 and "Its rows count equally" in str(found.warnings)
+
+
+def test_a_first_summary_names_the_weights_that_it_was_made_with(both):
+    old = replace(both[0].models["cslr"], summary=None)
+    new = table_from_data(table(5).rename(columns={"w": "count"}), "new")
+    found, _ = recalibrate_model(old, new, RecalibrationSpec(weight="count"))
+    assert found.summary.table.weight_in(new) == "count"
 
 
 def test_recalibrating_heeds_the_weights(both):
