@@ -3,12 +3,14 @@
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterable
+from functools import partial
 
 import numpy as np
 
 from rolltune.tuners.preparation.earlier_job import digest, tried_digests
 from rolltune.tuners.preparation.problem import Problem
 from rolltune.tuners.results import Trial
+from rolltune.tuners.scheduling.placement import Placement
 from rolltune.tuners.scheduling.rounds import Round, searcher_losses
 from rolltune.tuners.scheduling.score_store import ScoreStore
 from rolltune.tuners.scheduling.sizing import PackSizer, round_size, rounds_at_once, trial_budget
@@ -38,6 +40,7 @@ class MethodSearch:
         self,
         problem: Problem,
         method: str,
+        placement: Placement,
         scores: ScoreStore | None,
         on_trials: TrialListener,
         recorded: Iterable[Trial],
@@ -47,7 +50,7 @@ class MethodSearch:
         self.trials: dict[int, Trial] = {}
         self.ending: Fitted | Failure | None = None
         self.sizer = PackSizer(problem, method)
-        self._spec = problem.spec
+        self._spec, self._placement = problem.spec, placement
         self._rarer = min(map(problem.rows.effective_units, (True, False)))
         self._scores, self._on_trials = scores, on_trials
         self._recorded = {trial.number: trial for trial in recorded if trial.method == method}
@@ -89,8 +92,7 @@ class MethodSearch:
 
     def record_pack(self, pack: Pack, outcome: Scores | Failure) -> None:
         self._running -= 1
-        first = next(iter(pack.configurations))
-        round_ = next(round_ for round_, _ in self._rounds if first in round_.configurations)
+        round_ = self._round_of(pack)
         if isinstance(outcome, Scores):
             self.sizer.note_success(was_split=outcome.was_split)
         too_large = isinstance(outcome, Failure) and outcome.may_be_memory
@@ -104,12 +106,21 @@ class MethodSearch:
             self._on_trials(trials)
             self._advance()
 
+    def put_back(self, pack: Pack) -> None:
+        self._running -= 1
+        self._round_of(pack).put_back(pack)
+
     def stop_searching(self) -> None:
         """Start no more packs, provided that there is a configuration to refit."""
         self._is_stopping = self._is_stopping or self.best is not None
 
+    def _round_of(self, pack: Pack) -> Round:
+        first = next(iter(pack.configurations))
+        return next(round_ for round_, _ in self._rounds if first in round_.configurations)
+
     def _next_pack(self) -> Pack | None:
-        packs = (r.next_pack(self.sizer.size(r.rung_size, len(r.folds))) for r, _ in self._rounds)
+        size = partial(self.sizer.size, has_lost_gpu=self._placement.has_lost_gpu(self.method))
+        packs = (r.next_pack(size(r.rung_size, len(r.folds))) for r, _ in self._rounds)
         return next(filter(None, packs), None)
 
     def _refit(self) -> Refit | None:

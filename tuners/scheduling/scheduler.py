@@ -14,7 +14,7 @@ from rolltune.tuners.scheduling.placement import Placement
 from rolltune.tuners.scheduling.score_store import ScoreStore
 from rolltune.tuners.scheduling.time_limit import TimeLimit
 from rolltune.tuners.scheduling.tuning import Tuning
-from rolltune.tuners.worker.tasks import Accepts, Failure, Outcome, Task, any_method
+from rolltune.tuners.worker.tasks import Accepts, Failure, Outcome, Pack, Task, any_method
 
 
 class Scheduler:
@@ -45,6 +45,7 @@ class Scheduler:
             number: Tuning(
                 problem.of_outer_fold(number),
                 self.time_limit,
+                self.placement,
                 partial(on_trials, number),
                 recorded.get(number, ()),
                 self.scores if number == DELIVERED else None,
@@ -92,6 +93,11 @@ class Scheduler:
         self.has_begun = True
         if tuning := self._tunings.get(task.outer_fold):
             tuning.record(task, outcome)
+
+    def put_back(self, pack: Pack) -> None:
+        """Take back a pack that has no outcome. Its configurations are handed out again."""
+        if tuning := self._tunings.get(pack.outer_fold):
+            tuning.put_back(pack)
 
     def _offers(self, numbers: list[int], accepts: Accepts) -> Iterator[tuple[int, Task | None]]:
         """Ask the tunings for a task, one by one.

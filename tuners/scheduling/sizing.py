@@ -1,7 +1,8 @@
 """How large rounds and packs are.
 
 Both follow from the spec and the data's shape alone, never from the cluster or from timings, so
-that a job gives the same trials on one worker or on forty.
+that a job gives the same trials on one worker or on forty. The exception is a method that has lost
+its GPU by need. Its packs are cut for the CPUs that stand in, which round otherwise in any case.
 """
 
 import math
@@ -63,23 +64,24 @@ class PackSizer:
         self._seconds *= math.prod(p.effort(domains[key]) for key, p in parameters.items())
         if problem.own_scorer and method.scorer == "network":
             self._seconds = _OWN_SCORER_SECONDS
-        fitting = _PACK_BYTES["cpu"] // each
+        self._fitting = self._fitting_on_cpu = _PACK_BYTES["cpu"] // each
+        self._cores = 1
         if trains_on_a_gpu(problem, name):
-            self._seconds /= _GPU_IN_CORES
+            self._cores = _GPU_IN_CORES
             # The host still holds every configuration's scores of the held-out rows.
             on_host = _PACK_BYTES["cpu"] // (4 * len(problem.rows))
-            fitting = min(_PACK_BYTES["gpu"] * spec.resources.gpu_share // each, on_host)
-        self._planned = max(1, min(int(fitting), _LARGEST_PACK))
+            self._fitting = min(_PACK_BYTES["gpu"] * spec.resources.gpu_share // each, on_host)
         self._overlapping = rounds_at_once(trial_budget(spec, name)) > 1
-        self._largest = self._planned
+        self._largest = _LARGEST_PACK
         self._lone_failures = 0
         self.has_shrunk = False
 
-    def size(self, configurations: int, folds: int) -> int:
-        seconds = self._seconds * folds * configurations
+    def size(self, configurations: int, folds: int, *, has_lost_gpu: bool = False) -> int:
+        cores, fitting = (1, self._fitting_on_cpu) if has_lost_gpu else (self._cores, self._fitting)
+        seconds = self._seconds / cores * folds * configurations
         packs = max(
             math.ceil(seconds / _PACK_SECONDS),
-            math.ceil(configurations / self._largest),
+            math.ceil(configurations / max(1, min(fitting, self._largest))),
             2 if seconds > _WORTH_SHARING_SECONDS and not self._overlapping else 1,
         )
         return math.ceil(configurations / packs)
@@ -89,7 +91,7 @@ class PackSizer:
         if failed_size == 1:
             # The pack's size was not the cause, so the other configurations get full packs again.
             self._lone_failures += 1
-            self._largest = self._planned
+            self._largest = _LARGEST_PACK
         if failed_size == 1 or self._lone_failures >= _MOST_LONE_FAILURES:
             return False
         self._largest = min(self._largest, math.ceil(failed_size / 2))

@@ -12,6 +12,7 @@ from rolltune.tuners.results import Trial
 from rolltune.tuners.scheduling.checkpoints import Checkpoints
 from rolltune.tuners.scheduling.members import Members
 from rolltune.tuners.scheduling.method_search import MethodSearch, TrialListener
+from rolltune.tuners.scheduling.placement import Placement
 from rolltune.tuners.scheduling.score_store import ScoreStore
 from rolltune.tuners.scheduling.time_limit import TimeLimit
 from rolltune.tuners.worker.best_trials import ranking
@@ -40,13 +41,14 @@ class Tuning:
         self,
         problem: Problem,
         time_limit: TimeLimit,
+        placement: Placement,
         on_trials: TrialListener,
         recorded: Sequence[Trial],
         scores: ScoreStore | None = None,
     ) -> None:
         self.problem, self._time_limit = problem, time_limit
         self.searches = {
-            method: MethodSearch(problem, method, scores, on_trials, recorded)
+            method: MethodSearch(problem, method, placement, scores, on_trials, recorded)
             for method in problem.spec.methods
         }
         # With outer folds, the delivered models take no test.
@@ -122,6 +124,10 @@ class Tuning:
             case Refit(), Fitted() | Failure():
                 self.searches[task.method].ending = outcome
 
+    def put_back(self, pack: Pack) -> None:
+        self.searches[pack.method].put_back(pack)
+        self._note_return(pack)
+
     def fitted(self) -> dict[str, Fitted]:
         """The single methods' final models, best first, and then the portfolio's."""
         endings = {trial.method: self.searches[trial.method].ending for trial in self.best_trials()}
@@ -137,9 +143,13 @@ class Tuning:
     def _record_pack(self, pack: Pack, outcome: Scores | Failure) -> None:
         search = self.searches[pack.method]
         search.record_pack(replace(pack, is_late=self._time_limit.has_passed), outcome)
-        self._packs_out[pack.method] -= 1
         if outcome == OUT_OF_TIME:
             self._out_of_time.add(pack.method)
+        self._note_return(pack)
+
+    def _note_return(self, pack: Pack) -> None:
+        search = self.searches[pack.method]
+        self._packs_out[pack.method] -= 1
         is_spent = pack.method in self._out_of_time and not self._packs_out[pack.method]
         if is_spent and search.best is None:
             search.ending = OUT_OF_TIME

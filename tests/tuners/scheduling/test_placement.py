@@ -12,12 +12,14 @@ from rolltune.tuners.executors.gpu_offer import GpuOffer
 from rolltune.tuners.executors.ray.giving_way import CrowdedOut
 from rolltune.tuners.executors.ray.shares import Node
 from rolltune.tuners.methods import METHODS
+from rolltune.tuners.methods.costs import Cost
 from rolltune.tuners.methods.portfolio import PORTFOLIO
 from rolltune.tuners.preparation import shapes
 from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.spec import Resources
 from rolltune.tuners.spec.merging import merged
 from rolltune.tuners.worker.evaluate import Evaluator
+from rolltune.tuners.worker.tasks import OUT_OF_TIME, Failure
 from support.tables import prepared
 
 MIXED = {"methods": ["cslr", "roll", "roll-linear", "trees", "roll-blend"]}
@@ -118,3 +120,34 @@ def test_room_is_asked_for_while_gpu_workers_wait_but_not_for_ever():
     # (seconds, workers held, those placed)
     steps = [(0, 2, 0), (2, 2, 0), (3, 2, 1), (5, 2, 1), (99, 2, 1), (100, 2, 2), (200, 3, 2)]
     assert np.flatnonzero([crowded.after(*step) for step in steps]).tolist() == [1, 3]
+
+
+def slow_job(monkeypatch, **more):
+    """Its rounds have 8 configurations, which take 2 s a fold each on a core."""
+    cost = Cost(lambda _: 2, lambda _: 1)
+    monkeypatch.setitem(METHODS, "cslr", replace(METHODS["cslr"], cost=cost))
+    return prepared(methods=["cslr"], trials=24, resources={"gpus_by_need": 1}, **more)
+
+
+@pytest.mark.parametrize("cause", ["lack", "failures"])
+def test_a_pack_that_has_lost_its_gpu_is_cut_again_for_cpus(monkeypatch, cause):
+    scheduler = Scheduler(slow_job(monkeypatch).problem)
+    for _ in range(3 if cause == "failures" else 1):
+        (pack,) = scheduler.next_tasks(99)
+        assert len(pack.configurations) == 8
+        if cause == "lack":
+            scheduler.placement.lack = "No node."
+        else:
+            assert scheduler.placement.sends_back(pack, Failure("It broke.", device="cuda:0"))
+        scheduler.put_back(pack)
+    cut = [task.configurations for task in scheduler.next_tasks(99)]
+    assert cut == [{number: params} for number, params in pack.configurations.items()]
+
+
+def test_a_search_that_is_out_of_time_ends_when_its_last_pack_is_put_back(monkeypatch):
+    scheduler = Scheduler(slow_job(monkeypatch).problem)
+    scheduler.placement.lack = "No node."
+    first, second = scheduler.next_tasks(2)
+    scheduler.record(first, OUT_OF_TIME)
+    scheduler.put_back(second)
+    assert scheduler.finished

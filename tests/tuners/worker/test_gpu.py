@@ -147,7 +147,7 @@ def test_a_job_by_need_outlives_its_gpu_on_the_cpu(card, fits, cause):
     output = finish(job())
     assert output.trials == expected.trials and {t.device for t in output.trials} == {"cpu"}
     assert output.warnings[0].startswith("cslr ran on the CPU of") and cause in output.warnings[0]
-    # Three packs are tried at 8, 4, 2 and 1, or just at 1, twice each. The refit is not.
+    # The first pack is tried three times: at 8, 4, 2 and 1, then just at 1, twice each.
     assert len(fits.sizes) == (1 if fits.fault else 8 + 2 + 2)
 
 

@@ -12,7 +12,7 @@ from rolltune.tuners.executors.ray.messages import Done, Hello, Logged, More, Se
 from rolltune.tuners.executors.ray.parcel import Parcel
 from rolltune.tuners.logs import log_entries
 from rolltune.tuners.scheduling.scheduler import Scheduler
-from rolltune.tuners.worker.tasks import Task
+from rolltune.tuners.worker.tasks import Pack, Task
 
 # A job that has given up on GPUs looks again after this long, and each time after twice as long.
 _AWAY_S = 30
@@ -80,8 +80,6 @@ class Conversation:
         self._gpu: _Line | None = None
         self._sent_back: deque[Task] = deque()
         self._reported: Waiting | None = None
-        # Why the job does without GPUs for now.
-        self._lack: str | None = None
         self._away_s: float = _AWAY_S
         self._calls_at = 0 if self._placement.gaining else math.inf
 
@@ -118,25 +116,26 @@ class Conversation:
         elif line and line.waiting and line.is_past_patience(longest_s):
             # Hanging up withdraws the tasks, and with them the request to any autoscaler.
             line.connection.close()
-            self._gpu, self._lack = None, f"It could get no GPU. {line.waiting.reason}"
+            self._gpu, self._placement.lack = None, f"It could get no GPU. {line.waiting.reason}"
             self._calls_at, self._away_s = now + self._away_s, 2 * self._away_s
-            self._sent_back += line.out
+            for task in reversed(line.out):
+                self._take_back(task)
 
-    def _goes_to_gpu(self, method: str) -> bool:
-        return not self._lack and self._placement.wants_gpu(method)
+    def _take_back(self, task: Task) -> None:
+        if isinstance(task, Pack):
+            self._scheduler.put_back(task)
+        else:
+            self._sent_back.append(task)
 
     def _hand_out(self) -> None:
-        scheduler, usual = self._scheduler, self._usual
+        scheduler, usual, wants_gpu = self._scheduler, self._usual, self._placement.wants_gpu
         tasks = [self._sent_back.popleft() for _ in range(min(usual.allowed, len(self._sent_back)))]
-        tasks += scheduler.next_tasks(
-            usual.allowed - len(tasks), lambda m: not self._goes_to_gpu(m)
-        )
+        tasks += scheduler.next_tasks(usual.allowed - len(tasks), lambda m: not wants_gpu(m))
         usual.send(tasks)
         for task in tasks:
-            if self._lack and self._placement.wants_gpu(task.method):
-                self._placement.setbacks.setdefault(task.method, self._lack)
+            self._placement.note_on_cpu(task)
         if self._gpu:
-            self._gpu.send(scheduler.next_tasks(self._gpu.allowed, self._goes_to_gpu))
+            self._gpu.send(scheduler.next_tasks(self._gpu.allowed, wants_gpu))
 
     def _receive(self, line: _Line) -> None:
         match line.connection.recv():
@@ -147,7 +146,7 @@ class Conversation:
             case Done(task, outcome):
                 line.out.remove(task)
                 if line is self._gpu and self._placement.sends_back(task, outcome):
-                    self._sent_back.append(task)
+                    self._take_back(task)
                 else:
                     self._scheduler.record(task, outcome)
             case Logged(entries):
@@ -155,7 +154,7 @@ class Conversation:
             case Waiting() as waiting:
                 line.note(waiting)
                 if line is self._gpu and waiting.patience_s is None:
-                    self._lack = None
+                    self._placement.lack = None
 
     def _report_wait(self) -> None:
         waiting, gpu = self._usual.waiting, self._gpu
