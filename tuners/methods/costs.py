@@ -5,7 +5,7 @@ from measurements.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,7 @@ LINEAR = Cost(
     lambda s: (s.batch * 1e-8 + s.validation * 1.2e-10) * (s.width + 60),
     lambda s: s.batch * 64 + s.validation * 4 + s.width * 32,
 )
+_DEEP_STEPS = 60
 DEEP = Cost(
     lambda s: (s.batch * 1e-6 + s.validation * 1.2e-7) * (s.width + 450),
     lambda s: (s.batch * 16 + 12_000) * (s.width + 700) + s.validation * 8,
@@ -73,6 +74,17 @@ PLAIN_LOSS = Cost(lambda s: s.batch * 2e-6, lambda s: s.batch * 64)
 # A user's loss is called once for each model and step.
 OWN_LOSS = Cost(lambda s: 0.025 + s.batch * 4e-6, lambda s: s.batch * 128)
 NETWORK_PAIR = (NETWORK + PLAIN_LOSS.times(6)).times(2)
+
+
+def warm_start_seconds(shape: Shape, *, is_deep: bool) -> float:
+    """A high estimate for one fold's teacher and warm start, which no `Cost` includes."""
+    teacher = (TREES + NEWTON).times(4).seconds(shape)
+    if not is_deep:
+        return teacher
+    # At most 80 checks on an eighth of the rows, each after five epochs or 25 steps of 512 rows.
+    trained = 80 * max(5 * shape.training, 25 * 512)
+    as_one_fit = replace(shape, batch=trained // _DEEP_STEPS, validation=10 * shape.training)
+    return teacher + DEEP.seconds(as_one_fit)
 
 
 def _newton(shape: Shape) -> Cost:

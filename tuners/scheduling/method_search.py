@@ -125,7 +125,8 @@ class MethodSearch:
 
     def _refit(self) -> Refit | None:
         if best := self.best:
-            return Refit(self.method, best.params)
+            may_move = self.method in self._placement.gaining
+            return Refit(self.method, best.params, self.sizer.lone_fit_seconds * may_move)
         error = next(trial.error for _, trial in sorted(self.trials.items()) if trial.error)
         self.ending = Failure(f"All {len(self.trials)} of its trials failed. {error}")
         return None

@@ -8,6 +8,7 @@ its GPU by need. Its packs are cut for the CPUs that stand in, which round other
 import math
 
 from rolltune.tuners.methods import METHODS
+from rolltune.tuners.methods.costs import warm_start_seconds
 from rolltune.tuners.preparation.problem import Problem
 from rolltune.tuners.preparation.shapes import (
     HOST_PACK_BYTES,
@@ -53,15 +54,20 @@ def rounds_at_once(trials: int) -> int:
 
 
 class PackSizer:
-    """Cuts a method's rounds into even packs that take a few seconds at most, and fit in memory."""
+    """Cuts a method's rounds into even packs that take a few seconds at most, and fit in memory.
+
+    `lone_fit_seconds` estimates one configuration and its warm start, on a fold and a core.
+    """
 
     def __init__(self, problem: Problem, name: str) -> None:
         spec, method = problem.spec, METHODS[name]
         shape, each = shape_of(problem, method), configuration_bytes(problem, name)
-        self._seconds = method.cost.seconds(shape)
         domains, objective = spec.domains(name), spec.objective
         parameters = method.parameters(objective.target, objective.metric)
-        self._seconds *= math.prod(p.effort(domains[key]) for key, p in parameters.items())
+        effort = math.prod(p.effort(domains[key]) for key, p in parameters.items())
+        self._seconds = method.cost.seconds(shape) * effort
+        start = warm_start_seconds(shape, is_deep=method.scorer == "deep")
+        self.lone_fit_seconds = self._seconds + start * effort
         if problem.own_scorer and method.scorer == "network":
             self._seconds = _OWN_SCORER_SECONDS
         self._fitting = self._fitting_on_cpu = _PACK_BYTES["cpu"] // each

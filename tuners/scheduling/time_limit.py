@@ -44,7 +44,8 @@ class TimeLimit:
             return left + self._overtime / parts - self._overtime_used[task.outer_fold, task.method]
         # It may also train on every fold again, for a bag or for a combiner.
         folds = _REFIT_IN_FOLDS + 2 * (self._folds + 1)
-        return left + self._overtime + folds * self._longest_fold[task.method]
+        each = max(self._longest_fold[task.method], task.estimated_fold_s)
+        return left + self._overtime + folds * each
 
     def charge(self, task: Task, seconds: float, outcome: Outcome | None) -> None:
         """Note that the task has just ended, after `seconds`. With no outcome, it was lost."""

@@ -38,9 +38,14 @@ class Pack(_OfMethod):
 
 @dataclass(frozen=True)
 class Refit(_OfMethod):
-    """Train the final model of a method's best configuration, or of one of the portfolio."""
+    """Train the final model of a method's best configuration, or of one of the portfolio.
+
+    With a GPU by need, it may run on other workers than its search did, where no fold was timed.
+    The time limit then goes by `estimated_fold_s`, which is for a CPU.
+    """
 
     params: Params
+    estimated_fold_s: float = field(default=0, compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -151,3 +151,14 @@ def test_a_search_that_is_out_of_time_ends_when_its_last_pack_is_put_back(monkey
     scheduler.record(first, OUT_OF_TIME)
     scheduler.put_back(second)
     assert scheduler.finished
+
+
+@pytest.mark.parametrize("share", [0, 1])
+def test_a_refit_by_need_has_time_for_a_cpu_that_ran_none_of_its_packs(deep_cslr, share):
+    job = prepared(methods=["cslr"], trials=1, time_limit_s=1e-9, resources={"gpus_by_need": share})
+    scheduler = Scheduler(job.problem)
+    scheduler.record(pack := scheduler.next_task(), Evaluator(job.problem).run(pack))
+    # As in a pool, no pack has been charged to this limit.
+    past_overtime = scheduler.time_limit.seconds_for(scheduler.next_task()) - 15
+    # Four warm starts of 2,000 steps need more than a minute.
+    assert past_overtime > 60 if share else past_overtime == 0
