@@ -115,11 +115,13 @@ def test_the_ensemble_waits_for_a_member_that_no_gpu_has_taken_yet(monkeypatch):
     assert order == [{"cslr"}, {"splines"}, {"ensemble"}] and scheduler.finished
 
 
-def test_room_is_asked_for_while_gpu_workers_wait_but_not_for_ever():
+def test_room_is_asked_for_while_gpu_workers_wait_but_only_now_and_then():
     crowded = CrowdedOut()
     # (seconds, workers held, those placed)
     steps = [(0, 2, 0), (2, 2, 0), (3, 2, 1), (5, 2, 1), (99, 2, 1), (100, 2, 2), (200, 3, 2)]
     assert np.flatnonzero([crowded.after(*step) for step in steps]).tolist() == [1, 3]
+    asked = [crowded.after(200 + waited, 3, 2) for waited in (30, 200, 330, 500, 3030)]
+    assert asked == [True, False, True, False, True]
 
 
 def slow_job(monkeypatch, **more):

@@ -6,8 +6,9 @@ GPU unusable, while the room that the fair shares have set aside is on another n
 
 import math
 
-# Ray places a worker at once if it can. Past the longer time, another program must hold the GPUs.
-_LEAST_WAIT_S, _LONGEST_WAIT_S = 1, 60
+# Ray places a worker at once if it can. Past the longer time, either another program holds the
+# GPUs, and giving way is in vain, or the CPU workers are in long tasks. So it is tried again later.
+_LEAST_WAIT_S, _LONGEST_WAIT_S, _AGAIN_EVERY_S = 1, 60, 300
 # A CPU driver gives up one worker, and starts none, for this long. The waiting one takes the room.
 TURN_S = 1.5
 
@@ -24,4 +25,5 @@ class CrowdedOut:
         elif placed > self._placed or self._since == math.inf:
             self._since = now
         self._placed = placed
-        return _LEAST_WAIT_S < now - self._since < _LONGEST_WAIT_S
+        waited = max(now - self._since, 0)
+        return _LEAST_WAIT_S < waited % _AGAIN_EVERY_S < _LONGEST_WAIT_S
