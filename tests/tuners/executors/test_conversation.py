@@ -16,6 +16,7 @@ from support.tables import prepared
 def test_a_job_goes_to_the_cpus_when_its_gpu_node_is_lost_and_back_when_one_comes(monkeypatch):
     monkeypatch.setitem(METHODS, "cslr", replace(METHODS["cslr"], scorer="deep"))
     monkeypatch.setattr(conversation, "_AWAY_S", 0)
+    monkeypatch.setattr(conversation, "_LOOK_S", 0)
     problem = prepared(methods=["cslr"], trials=2, resources={"gpus_by_need": 0.5}).problem
     scheduler, evaluator = Scheduler(problem), Evaluator(problem)
     lines, waits = SimpleQueue(), SimpleQueue()
@@ -48,6 +49,14 @@ def test_a_job_goes_to_the_cpus_when_its_gpu_node_is_lost_and_back_when_one_come
             gpu.send(Waiting("Starting."))
             assert waits.get(timeout=30) == Waiting("For its GPU tasks: Starting.")
             gpu.send(no_node)
+            with lines.get(timeout=30) as held:
+                received(held)
+                # With no task, the pool cannot tell that another program holds the GPU.
+                held.send(Waiting(None))
+                held.send(More(1))
+                assert received(held) == [lost]
+                held.send(replace(no_node, patience_s=3600))
+                assert held.poll(30), "A look does not wait as long as the first time."
             with lines.get(timeout=30) as again:
                 received(again)
                 again.send(no_node)

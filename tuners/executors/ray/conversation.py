@@ -16,6 +16,8 @@ from rolltune.tuners.worker.tasks import Pack, Task
 
 # A job that has given up on GPUs looks again after this long, and each time after twice as long.
 _AWAY_S = 30
+# Only a task can show whether another program still holds them. On such a look it waits this long.
+_LOOK_S = 10
 # A job with a time limit waits for a GPU for no more than this part of it.
 _PART_OF_THE_LIMIT = 0.1
 
@@ -81,6 +83,7 @@ class Conversation:
         self._sent_back: deque[Task] = deque()
         self._reported: Waiting | None = None
         self._away_s: float = _AWAY_S
+        self._has_given_up = False
         self._calls_at = 0 if self._placement.gaining else math.inf
 
     def run(self) -> None:
@@ -111,6 +114,8 @@ class Conversation:
     def _tend_gpu_line(self) -> None:
         now, line = time.monotonic(), self._gpu
         longest_s = (self._spec.time_limit_s or math.inf) * _PART_OF_THE_LIMIT
+        if self._has_given_up:
+            longest_s = min(longest_s, _LOOK_S)
         if line is None and now > self._calls_at:
             self._gpu = self._opened(replace(self._hello, gpus=self._spec.resources.gpus_by_need))
         elif line and line.waiting and line.is_past_patience(longest_s):
@@ -118,6 +123,7 @@ class Conversation:
             line.connection.close()
             self._gpu, self._placement.lack = None, f"It could get no GPU. {line.waiting.reason}"
             self._calls_at, self._away_s = now + self._away_s, 2 * self._away_s
+            self._has_given_up = True
             for task in reversed(line.out):
                 self._take_back(task)
 
@@ -145,6 +151,8 @@ class Conversation:
                 line.allowed += count
             case Done(task, outcome):
                 line.out.remove(task)
+                if line is self._gpu:
+                    self._has_given_up = False
                 if line is self._gpu and self._placement.sends_back(task, outcome):
                     self._take_back(task)
                 else:
