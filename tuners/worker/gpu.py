@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+from dataclasses import is_dataclass
 from functools import cached_property
 from weakref import WeakSet
 
@@ -50,14 +51,12 @@ class Gpu:
         return self._allowance - 2 * 4 * len(rows) * width
 
     def free(self) -> None:
-        """Give back all that is held between fits. Call it outside any `except` block.
+        """Give back all of the card that is held between fits. Call it outside any `except` block.
 
         In one, the error's traceback still holds the failed call's tensors.
         """
         for rows in self._rows:
-            rows.cache.clear()
-            if rows.watched is not None:
-                rows.watched.cache.clear()
+            _drop_from_card(rows)
         self.release_unused()
 
     def release_unused(self) -> None:
@@ -96,3 +95,22 @@ class Gpu:
         if self._share:
             torch.cuda.set_per_process_memory_fraction(allowance / total)
         return allowance
+
+
+def _drop_from_card(value: object) -> bool:
+    """Drop what is on the card from the caches of all the rows in `value`. True if some is left.
+
+    Warm starts stay, since they are on the host and may take minutes. Some have rows of their own.
+    """
+    import torch
+
+    if isinstance(value, torch.Tensor):
+        return not value.is_cpu
+    if isinstance(value, TrainingRows):
+        for key in [key for key, cached in value.cache.items() if _drop_from_card(cached)]:
+            del value.cache[key]
+        return _drop_from_card(value.watched)
+    if is_dataclass(value):
+        value = vars(value)
+    parts = value.values() if isinstance(value, dict) else value if isinstance(value, tuple) else ()
+    return sum(map(_drop_from_card, parts)) > 0

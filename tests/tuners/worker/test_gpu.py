@@ -10,7 +10,9 @@ import pytest
 
 from rolltune.roll.errors import is_out_of_memory
 from rolltune.roll.fitting import cslr
-from rolltune.roll.training.inputs import once_per_rows
+from rolltune.roll.scorers import ScorerPack
+from rolltune.roll.training.inputs import Context, TrainingRows, once_per_rows, once_per_width
+from rolltune.roll.training.taught_starts import LinearStart
 from rolltune.tuners.methods import METHODS
 from rolltune.tuners.methods.costs import Cost
 from rolltune.tuners.scheduling.scheduler import Scheduler
@@ -99,6 +101,24 @@ def test_a_refit_frees_another_jobs_folds_and_its_own_earlier_ones(card, fits):
     assert isinstance(Evaluator(problem).run(refit, gpu=gpu), Fitted)
     # Each of three folds and the whole needs a second attempt.
     assert fits.sizes == [1] * 8
+
+
+def test_freeing_keeps_warm_starts_and_empties_the_card_of_their_rows_too(card):
+    on_card = once_per_rows(lambda _rows, _context: card.tensor(GIB))
+
+    @once_per_width
+    def start(rows, _context, units):
+        return LinearStart(replace(rows), ScorerPack("linear", {"bias": np.zeros(units)}))
+
+    rows, context, gpu = TrainingRows(np.zeros((2, 1)), np.arange(2) > 0), Context(), Gpu()
+    gpu.room_beside(rows)
+    usual, other = start(rows, context), start(rows, context, 7)
+    for each in (rows, usual.rows, other.rows):
+        on_card(each, context)
+    assert card.live == 3 * GIB
+    gpu.free()
+    assert (card.live, card.cached) == (0, 0)
+    assert start(rows, context) is usual and start(rows, context, 7) is other
 
 
 def test_what_never_fits_fails_with_the_card_left_empty(card, fits):
