@@ -10,6 +10,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import takewhile
 
 # The last line that it prints names the fault.
 _TRY_KERNELS = """
@@ -44,7 +45,9 @@ def cards_of_this_node(count: int | None) -> list[str]:
     count = _listed_cards() if count is None else count
     if (visible := os.environ.get("CUDA_VISIBLE_DEVICES")) is None:
         return [str(number) for number in range(count)]
-    return [card for card in visible.split(",") if card][:count]
+    # CUDA sees no card from a negative entry on, and -1 is the usual way to hide them all.
+    named = takewhile(lambda card: not card.lstrip().startswith("-"), visible.split(","))
+    return [card for card in named if card][:count]
 
 
 def faults_of(cards: list[str]) -> dict[str, str]:

@@ -18,8 +18,8 @@ async def submit_sweep(
     if key and (earlier := await run_sync(stores.sweeps.submitted_with, key, sweep_hash(request))):
         return earlier
     await run_sync(stores.jobs.check_room, stores.settings.max_queued_jobs)
-    sizes = await forks.call(sweeps.asked_resources, request)
-    for size in sizes:
+    for size in await forks.call(sweeps.asked_resources, request):
         await check_size(pools, size)
-    shares = {cpus: await offered_share(pools, cpus) for cpus in {size.cpus for size in sizes}}
-    return await forks.call(sweeps.add_sweep, request, shares, key)
+    checks, takers = await forks.call(sweeps.check_sweep, request)
+    shares = {cpus: await offered_share(pools, cpus) for cpus in takers}
+    return await forks.call(sweeps.add_sweep, request, checks, shares, key)

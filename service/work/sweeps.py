@@ -22,18 +22,29 @@ def asked_resources(stores: Stores, request: SweepSpec) -> set[Resources]:
     return {point.spec.resources for point in _points(stores, request)}
 
 
-def add_sweep(
-    stores: Stores, request: SweepSpec, shares: Mapping[int, float], key: str | None
-) -> str:
-    """Check every job against its table, and then store the sweep. Returns its id.
-
-    `shares` has the share of a GPU that jobs get by need, by their workers' CPUs.
-    """
+def check_sweep(stores: Stores, request: SweepSpec) -> tuple[list[CheckedJob], set[int]]:
+    """Check every job against its table. Also returns the CPUs of those that would take a GPU."""
     points, settings = _points(stores, request), stores.settings
     for point in points:
         with naming_the_job(point.number, point.name):
             settings.check_trials(total_trials(point.spec))
     checks = check_points(points, lambda spec: CheckedJob.of(stores.datasets.prepare(spec)))
+    asked = zip((point.spec.resources for point in points), checks, strict=True)
+    return checks, {size.cpus for size, checked in asked if checked.takes_offer(size)}
+
+
+def add_sweep(
+    stores: Stores,
+    request: SweepSpec,
+    checks: list[CheckedJob],
+    shares: Mapping[int, float],
+    key: str | None,
+) -> str:
+    """Store a checked sweep, and return its id.
+
+    `shares` has the share of a GPU that jobs get by need, by their workers' CPUs.
+    """
+    points, settings = _points(stores, request), stores.settings
     checks = with_offers(points, checks, shares.__getitem__)
     sweep = new_sweep(request, Origin.SERVER, settings.mlflow_destination)
     sweep.idempotency_key = key

@@ -89,8 +89,9 @@ def test_with_no_count_the_cards_are_those_that_the_driver_lists(monkeypatch):
     monkeypatch.setattr(cards.ctypes, "CDLL", {"libnvidia-ml.so.1": driver}.get)
     monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
     assert cards.cards_of_this_node(None) == ["0", "1", "2"]
-    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
-    assert cards.cards_of_this_node(None) == []
+    for visible, expected in {"": [], "-1": [], "0,2,-1,1": ["0", "2"]}.items():
+        monkeypatch.setenv("CUDA_VISIBLE_DEVICES", visible)
+        assert cards.cards_of_this_node(None) == expected
 
 
 @pytest.mark.parametrize(("visible", "do_all"), [("", False), ("0,1", True), ("0,old", False)])

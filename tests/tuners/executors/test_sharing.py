@@ -73,7 +73,7 @@ def clock(monkeypatch):
 
 
 def test_a_workers_time_goes_by_weight_whatever_the_tasks_length_or_the_jobs_age(clock):
-    queue = FairQueue(is_endless=True)
+    queue = FairQueue()
 
     def work(seconds):
         had, end = Counter(), clock.now + seconds
@@ -93,7 +93,7 @@ def test_a_workers_time_goes_by_weight_whatever_the_tasks_length_or_the_jobs_age
 
 
 def test_a_task_fails_only_once_it_has_killed_several_workers():
-    queue = FairQueue(is_endless=True)
+    queue = FairQueue()
     queue.add(job := Job(seconds=1))
     for had_begun in [False] * 10 + [True] * 5:
         assert not job.outcomes
@@ -103,7 +103,7 @@ def test_a_task_fails_only_once_it_has_killed_several_workers():
 
 
 def test_a_job_behind_long_tasks_is_told_so_and_then_gets_all_but_their_oldest_worker(clock):
-    queue = FairQueue(is_endless=True)
+    queue = FairQueue()
 
     def at(moment, idle_workers=0):
         clock.now = moment
@@ -137,7 +137,7 @@ def handed_out(queue, count):
 
 @pytest.mark.parametrize(("part", "expected"), [(1, 60), (0.5, 40)])
 def test_a_sweep_has_the_time_of_one_job_and_spends_it_on_its_oldest(clock, part, expected):
-    queue, had = FairQueue(is_endless=True), Counter()
+    queue, had = FairQueue(), Counter()
     queue.parts = {"sweep": part}
     for job in (sweep := [Job(seconds=1) for _ in range(20)]):
         queue.add(job, claimant="sweep")
@@ -150,14 +150,14 @@ def test_a_sweep_has_the_time_of_one_job_and_spends_it_on_its_oldest(clock, part
 
 
 def test_a_sweeps_jobs_share_evenly_if_their_time_is_running_out(clock):
-    queue = FairQueue(is_endless=True)
+    queue = FairQueue()
     for job in (sweep := [Job(seconds=1) for _ in range(3)]):
         queue.add(job, SimpleNamespace(seconds_for=lambda _task: 60), "sweep")
     assert Counter(order.source for order in handed_out(queue, 6)) == dict.fromkeys(sweep, 2)
 
 
 def test_with_more_jobs_than_workers_each_worker_stays_with_one_job(clock):
-    queue = FairQueue(is_endless=True)
+    queue = FairQueue()
     for job in (sweep := [Job(seconds=1) for _ in range(4)]):
         queue.add(job, claimant="sweep")
     queue.backlog = (((1, 0), 8),)
@@ -169,7 +169,7 @@ def test_with_more_jobs_than_workers_each_worker_stays_with_one_job(clock):
 
 
 def test_a_sweeps_last_jobs_advance_together(clock):
-    queue, had = FairQueue(is_endless=True), Counter()
+    queue, had = FairQueue(), Counter()
     for job in (sweep := [Job(seconds=1) for _ in range(3)]):
         queue.add(job, claimant="sweep")
     for backlog, expected in [((((1, 0), 8),), [6, 0, 0]), ((), [6, 3, 3])]:
@@ -182,7 +182,7 @@ def test_a_sweeps_last_jobs_advance_together(clock):
 
 
 def test_a_sweep_gives_up_a_worker_for_a_colleague_but_not_for_its_own_job(clock):
-    queue = FairQueue(is_endless=True)
+    queue = FairQueue()
     for job in (first := Job(seconds=9999), second := Job(seconds=9999)):
         queue.add(job, claimant="sweep")
     assert [order.source for order in handed_out(queue, 2)] == [first, first]

@@ -121,15 +121,15 @@ class FairQueue:
 
     A new claimant starts with the usage of that one. It has the weight of its weightiest job, times
     its entry in `parts` if other drivers serve it too. `backlog` is for the jobs that have yet to
-    join, if those are known. Other threads may use only that, `add`, `close` and `wakeup`. With
-    `is_endless`, the queue waits for more jobs until it is closed.
+    join, if those are known. Other threads may use only that, `add`, `close` and `wakeup`. The
+    queue waits for more jobs until it is closed.
     """
 
-    def __init__(self, *, is_endless: bool) -> None:
+    def __init__(self) -> None:
         self.wakeup = threading.Event()
         self.parts: Mapping[str, float] = {}
         self.backlog: Backlog | None = None
-        self._is_endless, self._is_closed = is_endless, False
+        self._is_closed = False
         self._arrivals: SimpleQueue[tuple[TaskSource, TimeLimit | None, str | None]] = SimpleQueue()
         self._jobs: dict[TaskSource, _Job] = {}
         self._claimants: dict[str | TaskSource, _Claimant] = {}
@@ -160,7 +160,7 @@ class FairQueue:
 
     @property
     def is_finished(self) -> bool:
-        return self._is_closed or (not self._is_endless and self.is_empty)
+        return self._is_closed
 
     @property
     def is_empty(self) -> bool:

@@ -26,7 +26,7 @@ class Lanes:
 
     def __init__(self, size: Resources, run_queue: RunQueue) -> None:
         self._size, self._run_queue = size, run_queue
-        self._usual = FairQueue(is_endless=True)
+        self._usual = FairQueue()
         self._queues = {size.gpus: self._usual}
         self._threads = ThreadPoolExecutor(_MOST_LANES, "rolltune-lane")
         self._lock = threading.Lock()
@@ -60,7 +60,7 @@ class Lanes:
                 queue.close()
 
     def _started(self, gpus: float) -> FairQueue:
-        queue = self._queues[gpus] = FairQueue(is_endless=True)
+        queue = self._queues[gpus] = FairQueue()
         queue.backlog, used_at = self._usual.backlog, time.monotonic()
 
         def end_if_unused() -> None:
