@@ -8,7 +8,7 @@ from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
 from rolltune.service.api.context import ServiceContext
-from rolltune.service.api.guards.access import LocalOnly, TokenOnly
+from rolltune.service.api.guards.access import Access
 from rolltune.service.api.guards.queries import refuse_ignored_parameters
 from rolltune.service.api.guards.sizes import SizeLimits
 from rolltune.service.api.metrics import Metrics, Timed
@@ -47,20 +47,16 @@ def create_app(context: ServiceContext) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
     )
     app.state.context, app.state.metrics = context, Metrics(context)
-    token = context.settings.token
-    # This only documents the token in OpenAPI. TokenOnly checks it, before an upload is read.
-    secured: list[Any] = [Depends(HTTPBearer(auto_error=False))] if token else []
+    # This only documents the token in OpenAPI. `Access` checks it, before an upload is read.
+    secured: list[Any] = [Depends(HTTPBearer(auto_error=False))]
     app.include_router(health.router)
     of_jobs, of_sweeps = (jobs, extensions, pages, events, models), (sweeps, sweep_pages)
     for resource in (datasets, *of_jobs, *of_sweeps, studies, catalogue, cluster):
         app.include_router(resource.router, dependencies=secured)
+    app.include_router(login.router)
+    app.include_router(mlflow_ui.router)
     answer_errors_with_problems(app)
     app.add_middleware(SizeLimits, settings=context.settings)
-    if token:
-        app.include_router(login.router)
-        app.include_router(mlflow_ui.router)
-        app.add_middleware(TokenOnly, token=token)
-    else:
-        app.add_middleware(LocalOnly)
+    app.add_middleware(Access, stores=context.stores)
     app.add_middleware(Timed, metrics=app.state.metrics)
     return app

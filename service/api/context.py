@@ -17,7 +17,7 @@ from rolltune.service.work.searcher_pool import SearcherPool
 from rolltune.service.work.warm_models import WarmModels
 
 
-@dataclass(frozen=True)
+@dataclass
 class ServiceContext:
     """The stores, processes and job queue of one running server.
 
@@ -42,7 +42,7 @@ class ServiceContext:
 
     def mlflow_url(self, own_url: str) -> str | None:
         """The MLflow UI's URL for a browser. With a token, that is this server's reverse proxy."""
-        if self.mlflow_ui and self.settings.token:
+        if self.mlflow_ui and self.stores.needs_token():
             return own_url.rstrip("/") + "/mlflow"
         return str(self.mlflow_ui) if self.mlflow_ui else None
 

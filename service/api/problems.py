@@ -14,6 +14,7 @@ from rolltune.roll.errors import InputError, RolltuneError
 from rolltune.service.store.errors import (
     Conflict,
     DiskFull,
+    Forbidden,
     NotFound,
     QueueFull,
     StoreUnavailable,
@@ -26,6 +27,7 @@ NOT_AN_OBJECT = "The body must be a JSON object, sent as application/json."
 
 _MEDIA_TYPE = "application/problem+json"
 _STATUSES = {
+    Forbidden: 403,
     NotFound: 404,
     Conflict: 409,
     QueueFull: 429,

@@ -7,7 +7,7 @@ import shutil
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,12 +32,33 @@ from rolltune.tuners.logs import log_level
 logger = logging.getLogger(__name__)
 
 
+class _OwnUi:
+    """This server's MLflow UI. It has a port only while the server needs no token."""
+
+    def __init__(self, settings: Settings, place: int | Path, socket: Path) -> None:
+        self._settings, self._place, self._socket = settings, place, socket
+        self._process = start_ui(settings, place)
+
+    @property
+    def address(self) -> str | Path:
+        return http_url(LOOPBACK, self._place) if isinstance(self._place, int) else self._place
+
+    def tend(self, *, needs_token: bool) -> None:
+        if needs_token and self._place != self._socket:
+            self._process.stop()
+            self._place, self._process = self._socket, start_ui(self._settings, self._socket)
+        self._process.revive()
+
+    def close(self) -> None:
+        self._process.stop()
+
+
 @dataclass(frozen=True)
 class RunningService:
     url: str
     context: ServiceContext
     mirror: ChildProcess
-    ui: ChildProcess | None
+    ui: _OwnUi | None
     api: threading.Thread
 
     def supervise(self) -> None:
@@ -45,8 +66,12 @@ class RunningService:
 
         Ray's processes are restarted by the `Runner`.
         """
-        for child in filter(None, (self.mirror, self.ui)):
-            child.revive()
+        self.mirror.revive()
+        if self.ui:
+            with suppress(RolltuneError):
+                self.context.stores.needs_token(afresh=True)
+            self.ui.tend(needs_token=self.context.stores.needs_token())
+            self.context.mlflow_ui = self.ui.address
         if not self.api.is_alive():
             raise RolltuneError("The API has stopped.")
 
@@ -59,24 +84,29 @@ def running_service(
 
     No MLflow UI is started if `mlflow_port` is None, or if runs go to a remote MLflow server.
     """
-    if not is_loopback(host) and settings.token is None:
-        raise InputError(f"--host: To listen on {host}, beyond loopback, set ROLLTUNE_API_TOKEN.")
     with ExitStack() as stack:
+        stores = open_stores(settings)
+        stack.callback(stores.locks.release_all)
+        if not (stores.needs_token(afresh=True) or is_loopback(host)):
+            raise InputError(
+                f"--host: To listen on {host}, beyond loopback, set ROLLTUNE_API_TOKEN or run "
+                "`rolltune tokens add`."
+            )
         listener = stack.enter_context(listen(host, port, "--port"))
         sockets = private_folder()
         stack.callback(shutil.rmtree, sockets, ignore_errors=True)
-        own_ui = _place_for_ui(settings, mlflow_port, sockets)
-        stores = open_stores(settings)
-        stack.callback(stores.locks.release_all)
+        ui_socket = sockets / "mlflow"
+        ui_place = _place_for_ui(stores, mlflow_port, ui_socket)
         if not settings.shares_database:
             _be_the_only_server(stores)
 
         pools = stack.enter_context(closing(Pools(settings, sockets)))
-        _warn_of_an_open_ray(settings, pools)
+        _warn_of_an_open_ray(stores, pools)
         start_fork_server()
         mirror = stack.enter_context(start_mirror(settings, "server"))
-        ui = None if own_ui is None else stack.enter_context(start_ui(settings, own_ui))
-        mlflow_ui = http_url(LOOPBACK, own_ui) if isinstance(own_ui, int) else own_ui
+        ui = None
+        if ui_place is not None:
+            ui = stack.enter_context(closing(_OwnUi(settings, ui_place, ui_socket)))
         context = ServiceContext(
             stores,
             Forks(settings),
@@ -84,17 +114,17 @@ def running_service(
             stack.enter_context(closing(WarmModels(settings))),
             pools,
             stack.enter_context(Runner(stores, pools)),
-            mlflow_ui or settings.remote_mlflow_ui,
+            ui.address if ui else settings.remote_mlflow_ui,
         )
         api = stack.enter_context(_serving_api(context, listener))
         yield RunningService(http_url(host, listener.getsockname()[1]), context, mirror, ui, api)
 
 
-def _place_for_ui(settings: Settings, port: int | None, sockets: Path) -> int | Path | None:
-    if settings.remote_mlflow_ui or port is None:
+def _place_for_ui(stores: Stores, port: int | None, socket: Path) -> int | Path | None:
+    if stores.settings.remote_mlflow_ui or port is None:
         return None
     # With a token, use a Unix socket: other local users could reach a port without the token.
-    return sockets / "mlflow" if settings.token else free_port(port, "--mlflow-port")
+    return socket if stores.needs_token() else free_port(port, "--mlflow-port")
 
 
 def _be_the_only_server(stores: Stores) -> None:
@@ -106,9 +136,9 @@ def _be_the_only_server(stores: Stores) -> None:
     stores.leases.release_all()
 
 
-def _warn_of_an_open_ray(settings: Settings, pools: Pools) -> None:
+def _warn_of_an_open_ray(stores: Stores, pools: Pools) -> None:
     has_token = os.environ.get("RAY_AUTH_TOKEN") or os.environ.get("RAY_AUTH_MODE") == "token"
-    if settings.token and not (pools.is_embedded or has_token):
+    if stores.needs_token() and not (pools.is_embedded or has_token):
         logger.warning("RAY_AUTH_TOKEN is not set. Whoever reaches Ray can read the jobs' rows.")
 
 

@@ -1,5 +1,6 @@
 """`rolltune demo`: a real table through the REST API, Ray Tune and MLflow."""
 
+import secrets
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -20,9 +21,11 @@ def demo() -> None:
     from rolltune.service.settings import Settings
     from rolltune.tuners.results import Result
 
+    # With a token of its own, the demo also runs in a home that has named ones.
+    token = secrets.token_hex(32)
     with (
-        running_service(Settings(), LOOPBACK, port=0, mlflow_port=None) as service,
-        Client(service.url) as api,
+        running_service(Settings(api_token=token), LOOPBACK, port=0, mlflow_port=None) as service,
+        Client(service.url, token=token) as api,
     ):
         dataset = api.upload(data)
         display.notices.print(

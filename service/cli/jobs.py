@@ -28,6 +28,7 @@ _JobId = Annotated[str, Argument(metavar="JOB", help="The job's id.")]
 @app.command("list")
 def list_jobs(
     state: options.State = None,
+    owner: options.Owner = None,
     limit: options.Limit = 50,
     server: options.ServerUrl = options.LOCAL_SERVER,
     as_json: options.AsJson = False,
@@ -36,7 +37,7 @@ def list_jobs(
     from rolltune.service.cli.jobs_run import tabulate
 
     with service.Client(server) as api:
-        jobs = list(islice(api.jobs(state), limit))
+        jobs = list(islice(api.jobs(state, owner=owner), limit))
     if as_json:
         print(json.dumps(jobs, indent=2))
     else:

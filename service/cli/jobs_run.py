@@ -85,11 +85,14 @@ def tabulate(jobs: list[dict[str, Any]]) -> None:
     for title in ("Job", "State", "Trials", "Submitted"):
         table.add_column(title, no_wrap=True)
     table.add_column("Name")
+    if has_owners := any(job.get("owner") for job in jobs):
+        table.add_column("Owner")
     for job in jobs:
         submitted = datetime.fromisoformat(job["created_at"]).astimezone()
         trials = f"{job['trials_done']:,}/{job['trials_total']:,}"
         name = printable(job["name"] or "")
-        table.add_row(job["id"], job["state"], trials, f"{submitted:%b %d %H:%M}", name)
+        owner = [printable(job.get("owner") or "")] * has_owners
+        table.add_row(job["id"], job["state"], trials, f"{submitted:%b %d %H:%M}", name, *owner)
     display.output.print(table if jobs else "There are no jobs.")
     for job in jobs:
         for remark in filter(None, [job["waiting"] or job["error"], *_mlflow_remarks(job)]):

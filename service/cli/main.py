@@ -21,6 +21,7 @@ from rolltune.service.cli import (
     serve,
     sweep,
     sweeps,
+    tokens,
     tune,
 )
 from rolltune.service.cli.failures import name_failures_of_output, report_failure
@@ -51,6 +52,7 @@ for command in (
     app.command()(command)
 app.add_typer(jobs.app, name="jobs")
 app.add_typer(sweeps.app, name="sweeps")
+app.add_typer(tokens.app, name="tokens")
 
 
 def _show_version(is_asked: bool) -> None:

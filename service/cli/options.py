@@ -101,6 +101,7 @@ Server = Annotated[
 LOCAL_SERVER = "http://127.0.0.1:8000"
 ServerUrl = Annotated[str, Option(metavar="URL", help="The server's address.")]
 State = Annotated[str | None, Option(help="Only those in this state.")]
+Owner = Annotated[str | None, Option(metavar="NAME", help="Only those of this person.")]
 Limit = Annotated[int, Option(min=1, help="How many to show.")]
 RegisterAs = Annotated[
     str | None, Option(metavar="NAME", help="Put the chosen model in MLflow's registry.")

@@ -9,7 +9,7 @@ from typer import Option
 
 
 def serve(
-    host: Annotated[str, Option(help="Beyond loopback, set ROLLTUNE_API_TOKEN.")] = "127.0.0.1",
+    host: Annotated[str, Option(help="Beyond loopback, it needs a token.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     mlflow_port: Annotated[
         int, Option(min=0, max=65535, help="On loopback. With a token, the UI is at /mlflow.")
@@ -17,7 +17,7 @@ def serve(
 ) -> None:
     """Run the REST API, Ray and the MLflow UI until stopped.
 
-    Open the API's address in a browser to see the jobs.
+    Open the API's address in a browser to start and follow jobs.
 
     \b
     Example:

@@ -28,6 +28,7 @@ _SweepId = Annotated[str, Argument(metavar="SWEEP", help="The sweep's id.")]
 @app.command("list")
 def list_sweeps(
     state: options.State = None,
+    owner: options.Owner = None,
     limit: options.Limit = 50,
     server: options.ServerUrl = options.LOCAL_SERVER,
     as_json: options.AsJson = False,
@@ -36,7 +37,7 @@ def list_sweeps(
     from rolltune.service.cli.sweeps_run import tabulate
 
     with service.Client(server) as api:
-        sweeps = list(islice(api.sweeps(state), limit))
+        sweeps = list(islice(api.sweeps(state, owner=owner), limit))
     if as_json:
         print(json.dumps(sweeps, indent=2))
     else:

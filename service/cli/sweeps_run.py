@@ -84,11 +84,14 @@ def tabulate(sweeps: list[dict[str, Any]]) -> None:
     for title in ("Sweep", "State", "Succeeded", "Failed", "Submitted"):
         table.add_column(title, no_wrap=True)
     table.add_column("Name")
+    if has_owners := any(sweep["owner"] for sweep in sweeps):
+        table.add_column("Owner")
     for sweep in sweeps:
         counts, submitted = sweep["counts"], datetime.fromisoformat(sweep["created_at"])
         jobs = f"{counts['succeeded']:,}/{sum(counts.values()):,}", f"{counts['failed']:,}"
         at, name = f"{submitted.astimezone():%b %d %H:%M}", printable(sweep["name"] or "")
-        table.add_row(sweep["id"], sweep["state"], *jobs, at, name)
+        owner = [printable(sweep["owner"] or "")] * has_owners
+        table.add_row(sweep["id"], sweep["state"], *jobs, at, name, *owner)
     display.output.print(table if sweeps else "There are no sweeps.")
     for sweep in sweeps:
         behind = sweep["mlflow_error"] and f"Not yet whole in MLflow. {sweep['mlflow_error']}"

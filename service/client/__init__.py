@@ -34,7 +34,7 @@ class Client(SweepCalls):
 
     Args:
         url: The server's address.
-        token: The server's API token, if it has one. By default `ROLLTUNE_API_TOKEN`.
+        token: Your token, if the server needs one. By default `ROLLTUNE_API_TOKEN`.
         timeout: The seconds to wait for each response.
     """
 
@@ -68,9 +68,9 @@ class Client(SweepCalls):
             name = path.name.encode(errors="replace").decode()
             return self._api.json("POST", "/v1/datasets", files={"file": (name, content)})
 
-    def datasets(self) -> Iterator[Json]:
-        """Iterate over the uploaded data sets, newest first."""
-        return self._api.pages("/v1/datasets")
+    def datasets(self, *, owner: str | None = None) -> Iterator[Json]:
+        """Iterate over the uploaded data sets, newest first, or over only those of `owner`."""
+        return self._api.pages("/v1/datasets", owner=owner)
 
     def dataset(self, dataset_id: str) -> Json:
         """Return a data set's `id`, `name`, number of `rows`, and the names of its `columns`.
@@ -117,12 +117,12 @@ class Client(SweepCalls):
         route, headers = route_to("jobs", job_id, "extend"), idempotency_header(idempotency_key)
         return self._api.json("POST", route, json=keys | {"trials": trials}, headers=headers)
 
-    def jobs(self, state: str | None = None) -> Iterator[Json]:
-        """Iterate over the jobs, newest first, or over only those in `state`.
+    def jobs(self, state: str | None = None, *, owner: str | None = None) -> Iterator[Json]:
+        """Iterate over the jobs, newest first, or over only those in `state`, or of `owner`.
 
         The states are `queued`, `running`, `succeeded`, `failed` and `cancelled`.
         """
-        return self._api.pages("/v1/jobs", state=state)
+        return self._api.pages("/v1/jobs", state=state, owner=owner)
 
     def job(self, job_id: str) -> Json:
         """Return a job's `state`, its progress, its `best` value so far, and any `error`."""
@@ -295,9 +295,9 @@ class Client(SweepCalls):
         """Return a study's `spec`, `trials` counted by state, `best` trial and `finished` flag."""
         return self._api.json("GET", route_to("studies", study_id))
 
-    def studies(self) -> Iterator[Json]:
-        """Iterate over the studies, newest first."""
-        return self._api.pages("/v1/studies")
+    def studies(self, *, owner: str | None = None) -> Iterator[Json]:
+        """Iterate over the studies, newest first, or over only those of `owner`."""
+        return self._api.pages("/v1/studies", owner=owner)
 
     def delete_study(self, study_id: str) -> None:
         """Delete a study with its trials, even if some are pending."""

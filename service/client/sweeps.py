@@ -40,9 +40,9 @@ class SweepCalls(ABC):
         body, headers = {**(spec or {}), **keys}, idempotency_header(idempotency_key)
         return self._api.json("POST", "/v1/sweeps", json=body, headers=headers)
 
-    def sweeps(self, state: str | None = None) -> Iterator[Json]:
-        """Iterate over the sweeps, newest first, or over only those in `state`."""
-        return self._api.pages("/v1/sweeps", state=state)
+    def sweeps(self, state: str | None = None, *, owner: str | None = None) -> Iterator[Json]:
+        """Iterate over the sweeps, newest first, or over only those in `state`, or of `owner`."""
+        return self._api.pages("/v1/sweeps", state=state, owner=owner)
 
     def sweep(self, sweep_id: str) -> Json:
         """Return a sweep's `state`, its jobs' `counts` by state, `seconds_left`, and its `jobs`."""

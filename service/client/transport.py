@@ -162,7 +162,7 @@ def _refusal(answer: httpx.Response) -> RolltuneError:
     except (ValueError, LookupError, TypeError):
         return _not_a_rolltune_server(answer)
     if answer.status_code == httpx.codes.UNAUTHORIZED:
-        detail = "The server wants its token. Set ROLLTUNE_API_TOKEN."
+        detail = "The server wants a valid token. Set ROLLTUNE_API_TOKEN to yours."
     return (InputError if answer.is_client_error else RolltuneError)(detail)
 
 

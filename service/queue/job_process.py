@@ -13,6 +13,7 @@ from rolltune.service.work.sweep_command import SweepCommand
 from rolltune.tuners.executors import Executor
 from rolltune.tuners.executors.ray.messages import Waiting
 from rolltune.tuners.executors.ray.pool import run_on_pool
+from rolltune.tuners.executors.ray.shares import Owner, weight_of
 from rolltune.tuners.spec import Spec
 
 logger = logging.getLogger(__name__)
@@ -28,10 +29,12 @@ def run_job(
         if waiting.is_fault:
             logger.warning("Job %s waits. %s", lease.job_id, waiting.reason)
 
-    if sweep_id := stores.jobs.get(lease.job_id).sweep_id:
+    if (row := stores.jobs.get(lease.job_id)).sweep_id:
         # A sweep may run more jobs at once than PostgreSQL takes connections.
         stores.keep_no_connections()
-    execute = partial(run_on_pool, pool_socket, note_wait, claimant=sweep_id)
+    # A server's jobs with no owner count as those of one owner.
+    owner = None if command else Owner(row.owner or "", weight_of(row.standing))
+    execute = partial(run_on_pool, pool_socket, note_wait, claimant=row.sweep_id, owner=owner)
     try:
         run_to_success(stores, lease, execute, command)
     except (EOFError, ConnectionError) as error:

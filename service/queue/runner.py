@@ -18,6 +18,7 @@ from rolltune.roll.errors import RolltuneError
 from rolltune.service.queue.conclusions import Conclusions
 from rolltune.service.queue.job_process import run_job
 from rolltune.service.queue.pools import Pools
+from rolltune.service.queue.preemption import Rank, giving_way
 from rolltune.service.queue.side_by_side import Load, has_room, most_jobs
 from rolltune.service.store.errors import DiskFull, LeaseLost, StoreUnavailable, explained
 from rolltune.service.store.leases import Lease
@@ -42,15 +43,10 @@ class _Run:
     lease: Lease
     process: Fork[None]
     size: Resources
-    priority: int
+    rank: Rank
     socket: Path
     sweep_id: str | None
     load: Load
-
-    @property
-    def claimant(self) -> str:
-        """A sweep takes one slot, however many of its jobs run."""
-        return self.sweep_id or self.lease.job_id
 
 
 class Runner:
@@ -177,7 +173,7 @@ class Runner:
             socket = self._pools.assign(size, self._sockets_in_use())
             arguments = run_job, lease, socket, self._command
             process = Fork("rolltune-job", self._stores.settings, *arguments)
-            run = _Run(lease, process, size, job.priority, socket, job.sweep_id, Load.of(job))
+            run = _Run(lease, process, size, Rank.of(job), socket, job.sweep_id, Load.of(job))
             self._runs[job.id] = run
         return True
 
@@ -194,23 +190,22 @@ class Runner:
         return job
 
     def _make_room(self, job: JobRow) -> bool:
-        """Whether there is a slot for the job, if need be by preempting one of lower priority.
-
-        Of the running jobs with the lowest priority, the newest is preempted, with all its sweep.
-        """
-        claimants = {run.claimant for run in self._runs.values()}
+        """Whether there is a place for the job, if need be by preempting a job or a whole sweep."""
+        ranks = [run.rank for run in self._runs.values()]
+        claimants = {rank.claimant for rank in ranks}
         if job.sweep_id in claimants or len(claimants) < self._stores.settings.max_running_jobs:
             self._outranked_at = None
             return True
-        lowest = min(reversed(self._runs.values()), key=lambda run: run.priority)
-        if lowest.priority >= job.priority:
+        if (outranked := giving_way(ranks, Rank.of(job), self.leases.places())) is None:
             self._outranked_at = None
             return False
         self._outranked_at = self._outranked_at or time.monotonic()
         if time.monotonic() - self._outranked_at < _PREEMPT_AFTER_S:
             return False
-        for run in [run for run in self._runs.values() if run.claimant == lowest.claimant]:
+        for run in [run for run in self._runs.values() if run.rank.claimant == outranked]:
             self._release(run)
+        # The next job's turn goes by the places that the database shows.
+        self._record()
         return True
 
 

@@ -4,7 +4,18 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, Select, create_engine, event, func, make_url, select
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    Connection,
+    Engine,
+    Select,
+    create_engine,
+    event,
+    func,
+    make_url,
+    select,
+)
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, InterfaceError, OperationalError, SQLAlchemyError
 from sqlalchemy.orm import Session, sessionmaker
@@ -62,6 +73,11 @@ def newest_first(query: Select, serial: Any, limit: int, before: int | None) -> 
     """One page of the query's rows, from below the serial number `before`."""
     query = query if before is None else query.where(serial < before)
     return query.order_by(serial.desc()).limit(limit)
+
+
+def having(table: Any, **values: str | None) -> list[ColumnElement[bool]]:
+    """Conditions on a table's columns, for those values that are not None."""
+    return [getattr(table, name) == value for name, value in values.items() if value is not None]
 
 
 def shrink(database: Database) -> None:

@@ -12,7 +12,7 @@ from rolltune.roll.data.readers import read_table
 from rolltune.roll.data.readers.decoding import Undecodable
 from rolltune.roll.data.tables.table import ReadOptions, Table
 from rolltune.roll.errors import InputError
-from rolltune.service.store.database import Database, newest_first
+from rolltune.service.store.database import Database, having, newest_first
 from rolltune.service.store.errors import Conflict
 from rolltune.service.store.files import Files
 from rolltune.service.store.parsed_tables import ParsedTables
@@ -28,8 +28,11 @@ class DatasetStore:
     def __init__(self, database: Database, files: Files, parsed: ParsedTables) -> None:
         self._database, self._files, self._parsed = database, files, parsed
 
-    def add(self, staged: Path, name: str) -> str:
-        """Store the file if it reads as a table, and return its id, the hash of its bytes."""
+    def add(self, staged: Path, name: str, owner: str | None = None) -> str:
+        """Store the file if it reads as a table, and return its id, the hash of its bytes.
+
+        If those are stored already, they keep their name and their owner.
+        """
         # Each job chooses its own sheet. For the upload's summary, the largest one is read.
         try:
             table = read_table(staged, name, any_sheet=True)
@@ -44,6 +47,7 @@ class DatasetStore:
             rows=len(table),
             columns=_first_names(names),
             column_count=len(names),
+            owner=owner,
         )
         with suppress(IntegrityError), self._database.begin() as session:
             session.add(row)
@@ -82,9 +86,12 @@ class DatasetStore:
             raise InputError(f"{field}: There is no data set with the id {dataset_id!r}.")
         return row
 
-    def newest(self, limit: int, before: int | None = None) -> Generator[DatasetRow, None, None]:
+    def newest(
+        self, limit: int, before: int | None = None, owner: str | None = None
+    ) -> Generator[DatasetRow, None, None]:
         """The rows are read lazily, so that a page can end after any of them. Close the result."""
-        query = newest_first(select(DatasetRow), DatasetRow.serial, limit, before)
+        chosen = select(DatasetRow).where(*having(DatasetRow, owner=owner))
+        query = newest_first(chosen, DatasetRow.serial, limit, before)
         with (
             self._database() as session,
             session.scalars(query, execution_options={"yield_per": 100}) as rows,

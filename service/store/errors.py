@@ -19,6 +19,10 @@ class Conflict(InputError):
     """The request conflicts with the present state of a job or data set."""
 
 
+class Forbidden(InputError):
+    """The caller's role does not allow it."""
+
+
 class QueueFull(InputError):
     pass
 

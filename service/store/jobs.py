@@ -11,7 +11,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from rolltune.roll.errors import InputError
-from rolltune.service.store.database import Database, newest_first, shrink
+from rolltune.service.store.database import Database, having, newest_first, shrink
 from rolltune.service.store.errors import Conflict, QueueFull
 from rolltune.service.store.files import Files
 from rolltune.service.store.inherited_trials import Inherited, inherit
@@ -28,6 +28,7 @@ from rolltune.service.store.schema import (
     TrialRow,
     now,
 )
+from rolltune.service.store.tokens import NAMELESS_ADMIN, Caller, check_cap
 from rolltune.tuners.preparation.prepare import PreparedJob
 from rolltune.tuners.preparation.shapes import gaining_from_a_gpu
 from rolltune.tuners.results import Trial
@@ -72,7 +73,9 @@ class CheckedJob:
         resources = Resources(cpus=self.spec.resources.cpus, gpus_by_need=share)
         return replace(self, spec=self.spec.model_copy(update={"resources": resources}))
 
-    def row(self, origin: Origin, request: Spec, mlflow_destination: str) -> JobRow:
+    def row(
+        self, origin: Origin, request: Spec, mlflow_destination: str, by: Caller = NAMELESS_ADMIN
+    ) -> JobRow:
         trials = total_trials(self.spec)
         return JobRow(
             id=new_job_id(),
@@ -80,7 +83,9 @@ class CheckedJob:
             state=JobState.QUEUED,
             name=self.spec.name,
             dataset_name=self.dataset_name,
+            owner=by.name,
             priority=self.spec.priority,
+            standing=by.standing(self.spec.priority),
             cpus=self.spec.resources.cpus,
             gpus=self.spec.resources.gpus,
             trials_total=trials,
@@ -117,6 +122,7 @@ class JobStore:
                 _insert(session, row, inherited)
                 hold_datasets(session, row.spec)
                 check_room(session, most_queued + 1)
+                check_cap(session, row.owner)
         except IntegrityError:
             if earlier := self.submitted_with(row.idempotency_key, request):
                 return earlier
@@ -149,15 +155,10 @@ class JobStore:
         return rows[0] if rows else None
 
     def summaries(
-        self, limit: int, before: int | None, state: str | None, **equal: str | None
+        self, limit: int, before: int | None, state: str | None, owner: str | None = None
     ) -> Sequence[Any]:
-        """A page of submitted jobs, as `summary` gives them, newest first.
-
-        `equal` holds the values that other columns must have.
-        """
-        query = select(*_SUMMARY).where(*_SUBMITTED).filter_by(**equal)
-        if state is not None:
-            query = query.where(JobRow.state == state)
+        """A page of submitted jobs, as `summary` gives them, newest first."""
+        query = select(*_SUMMARY).where(*_SUBMITTED, *having(JobRow, state=state, owner=owner))
         return self._rows(newest_first(query, JobRow.serial, limit, before))
 
     def totals(self) -> Sequence[Any]:

@@ -8,23 +8,13 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import (
-    ColumnElement,
-    delete,
-    false,
-    func,
-    insert,
-    or_,
-    outerjoin,
-    select,
-    true,
-    update,
-)
+from sqlalchemy import ColumnElement, and_, delete, false, func, insert, or_, select, true, update
 from sqlalchemy.orm import Session
 
 from rolltune.service.store.database import Database, database_time
 from rolltune.service.store.errors import LeaseLost
 from rolltune.service.store.files import Files
+from rolltune.service.store.queue_order import entries_in_turn, first_in_turn, places_held
 from rolltune.service.store.resume_state import change_scores, drop_unneeded_state
 from rolltune.service.store.schema import (
     UNFINISHED,
@@ -44,9 +34,6 @@ from rolltune.tuners.spec import Resources, Spec
 
 _TERM = timedelta(seconds=8)
 _MOST_CRASHES = 5
-_WITH_SWEEPS = outerjoin(JobRow, SweepRow, JobRow.sweep_id == SweepRow.id)
-# A sweep goes to the back of the queue whenever it starts a job, so others get their turns.
-_SINCE = func.coalesce(SweepRow.served_at, JobRow.created_at)
 
 
 @dataclass(frozen=True)
@@ -69,11 +56,12 @@ class Leases:
 
     def waiting(self) -> list[str]:
         """The ids of the jobs with no live lease, in queue order. A sweep stands for its jobs."""
-        entry = func.coalesce(JobRow.sweep_id, JobRow.id)
-        order = func.max(JobRow.priority).desc(), func.min(_SINCE), func.min(JobRow.serial)
-        query = select(entry).select_from(_WITH_SWEEPS).group_by(entry).order_by(*order)
         with self._database() as session:
-            return list(session.scalars(query.where(self._free(session))))
+            return entries_in_turn(session, self._free(session), self._leased(session))
+
+    def places(self) -> Counter[str | None]:
+        with self._database() as session:
+            return places_held(session, self._leased(session))
 
     def next_for(self, nodes: Sequence[Node] | None, besides: Collection[str]) -> JobRow | None:
         """The first waiting job whose workers fit one of the nodes, if any are given. Or None.
@@ -86,11 +74,9 @@ class Leases:
             *((JobRow.cpus <= c) & (JobRow.gpus <= g) for c, g in sizes),
         )
         others = JobRow.id.not_in(besides), func.coalesce(JobRow.sweep_id, "").not_in(besides)
-        order = JobRow.priority.desc(), _SINCE, JobRow.serial
-        query = select(JobRow.id).select_from(_WITH_SWEEPS).order_by(*order).limit(1)
         with self._database() as session:
-            first = session.scalar(query.where(self._free(session), fits, *others))
-            return session.scalar(select(JobRow).where(JobRow.id == first)) if first else None
+            is_waiting = and_(self._free(session), fits, *others)
+            return first_in_turn(session, is_waiting, self._leased(session))
 
     def backlog(self, slots: int, most_jobs: Callable[[int], int]) -> dict[Resources, int]:
         """How many workers of each size the waiting jobs could use.
@@ -119,8 +105,7 @@ class Leases:
 
     def any_is_held(self) -> bool:
         with self._database() as session:
-            running = self._in_the_queue, JobRow.state == JobState.RUNNING
-            held = select(JobRow.id).where(*running, ~self._free(session))
+            held = select(JobRow.id).where(self._leased(session))
             return session.scalar(held.limit(1)) is not None
 
     def take(self, job_id: str) -> Lease | None:
@@ -215,6 +200,9 @@ class Leases:
     def _free(self, session: Session) -> ColumnElement[bool]:
         is_over = JobRow.lease.is_(None) | (JobRow.lease_ends_at < database_time(session))
         return self._in_the_queue & is_over
+
+    def _leased(self, session: Session) -> ColumnElement[bool]:
+        return self._in_the_queue & (JobRow.state == JobState.RUNNING) & ~self._free(session)
 
     def _change(self, *conditions: ColumnElement[bool], **values: Any) -> None:
         with self._database.begin() as session:

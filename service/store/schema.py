@@ -63,6 +63,7 @@ class DatasetRow(Base):
     rows: Mapped[int]
     columns: Mapped[list[str]] = mapped_column(JSON)
     column_count: Mapped[int] = mapped_column(server_default="0")
+    owner: Mapped[str | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 
@@ -109,6 +110,7 @@ class JobRow(Base):
 
     `crashes` counts the crashes since its last trial. The row of a `deleted` job stays until the
     job has been deleted from MLflow too. `width` is how many workers it can keep busy, at least.
+    `priority` ranks it among its owner's jobs, and `standing` among other owners'.
     """
 
     __tablename__ = "jobs"
@@ -116,6 +118,7 @@ class JobRow(Base):
         Index("jobs_by_state", "state"),
         Index("jobs_to_mirror", "mirrored"),
         Index("jobs_by_sweep", "sweep_id", "state"),
+        Index("jobs_by_owner", "owner", "started_at"),
     )
 
     serial: Mapped[int] = mapped_column(primary_key=True)
@@ -155,6 +158,8 @@ class JobRow(Base):
     sweep_id: Mapped[str | None]
     width: Mapped[int] = mapped_column(server_default="3")
     table_bytes: Mapped[int] = mapped_column(BigInteger, server_default="0")
+    owner: Mapped[str | None]
+    standing: Mapped[int] = mapped_column(server_default="0")
 
 
 class SweepRow(Base):
@@ -176,6 +181,7 @@ class SweepRow(Base):
     headline: Mapped[str | None]
     error: Mapped[str | None]
     folder: Mapped[str | None]
+    owner: Mapped[str | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
     served_at: Mapped[datetime] = mapped_column(default=now)
     started_at: Mapped[datetime | None]
@@ -237,6 +243,7 @@ class StudyRow(Base):
     trials_wanted: Mapped[int | None]
     space_size: Mapped[float | None] = mapped_column(Double)
     changes: Mapped[int]
+    owner: Mapped[str | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 
@@ -275,3 +282,27 @@ class StudyAskRow(Base):
     wanted: Mapped[int]
     start: Mapped[int]
     stop: Mapped[int]
+
+
+class TokenRow(Base):
+    """A named token. A revoked one stays, so that the server goes on asking for a token."""
+
+    __tablename__ = "tokens"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    role: Mapped[str]
+    digest: Mapped[str] = mapped_column(unique=True)
+    max_jobs: Mapped[int | None]
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    revoked_at: Mapped[datetime | None]
+
+
+class LoginRow(Base):
+    """A browser's login. `proof` ties it to one token, and `name` is that token's if it has one."""
+
+    __tablename__ = "logins"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str | None]
+    proof: Mapped[str]
+    expires_at: Mapped[datetime]

@@ -13,11 +13,13 @@ from rolltune.service.store.files import Files, SharedFiles
 from rolltune.service.store.jobs import JobStore
 from rolltune.service.store.leases import Leases
 from rolltune.service.store.locks import AdvisoryLocks, FileLocks, Locks
+from rolltune.service.store.logins import LoginStore
 from rolltune.service.store.mirroring import MirrorRecord
 from rolltune.service.store.parsed_tables import ParsedTables
 from rolltune.service.store.relocation import relocate_artifacts
 from rolltune.service.store.studies import StudyStore
 from rolltune.service.store.sweeps import SweepStore
+from rolltune.service.store.tokens import TokenStore
 
 
 class Stores:
@@ -37,6 +39,13 @@ class Stores:
         self.leases = Leases(database, self.files)
         self.mirroring = MirrorRecord(database, self.files, settings.mlflow_destination)
         self.studies = StudyStore(database)
+        self.tokens, self.logins = TokenStore(database), LoginStore(database)
+
+    def needs_token(self, *, afresh: bool = False) -> bool:
+        """Whether requests need a token: as last seen, or else `afresh` from the database."""
+        if afresh and self.settings.token is None:
+            self.tokens.refresh()
+        return self.settings.token is not None or self.tokens.are_in_use
 
     def keep_no_connections(self) -> None:
         """Close each connection to a shared database after its use, which leaves it for others."""

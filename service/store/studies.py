@@ -131,7 +131,7 @@ class StudyStore:
         self._database = database
         self.summaries = StudySummaries(database)
 
-    def add(self, spec: StudySpec, key: str | None = None) -> str:
+    def add(self, spec: StudySpec, key: str | None = None, owner: str | None = None) -> str:
         """Create a study and return its id. The same idempotency key gives the same study."""
         study_id = sha256(key.encode()).hexdigest()[:16] if key else secrets.token_hex(8)
         size = Space(spec.space).size
@@ -142,6 +142,7 @@ class StudyStore:
             trials_wanted=spec.trials,
             space_size=size if math.isfinite(size) else None,
             changes=0,
+            owner=owner,
         )
         with suppress(IntegrityError):
             with self._database.begin() as session:

@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, Text, and_, case, cast, func, select
 from sqlalchemy.orm import aliased
 
-from rolltune.service.store.database import Database, newest_first
+from rolltune.service.store.database import Database, having, newest_first
 from rolltune.service.store.errors import NotFound
 from rolltune.service.store.schema import StudyRow, StudyTrialRow, StudyTrialState, now
 
@@ -27,6 +27,7 @@ class StudySummary:
     counts: dict[StudyTrialState, int]
     is_finished: bool
     best: StudyTrialRow | None
+    owner: str | None
     created_at: datetime
 
 
@@ -42,8 +43,18 @@ class StudySummaries:
                 return summary
         raise no_such_study(study_id)
 
-    def newest(self, limit: int, before: int | None) -> Generator[StudySummary, None, None]:
-        return self._summaries(newest_first(_query(), StudyRow.serial, limit, before))
+    def owner_of(self, study_id: str) -> str | None:
+        with self._database() as session:
+            found = session.execute(select(StudyRow.owner).where(StudyRow.id == study_id)).first()
+        if found is None:
+            raise no_such_study(study_id)
+        return found.owner
+
+    def newest(
+        self, limit: int, before: int | None, owner: str | None = None
+    ) -> Generator[StudySummary, None, None]:
+        query = _query().where(*having(StudyRow, owner=owner))
+        return self._summaries(newest_first(query, StudyRow.serial, limit, before))
 
     def trials(
         self, study_id: str, limit: int, after: int | None
@@ -94,6 +105,7 @@ def _query() -> Select:
         cast(StudyRow.spec, Text).label("spec"),
         StudyRow.trials_wanted,
         StudyRow.space_size,
+        StudyRow.owner,
         StudyRow.created_at,
         *(count(trial.state == state).label(state) for state in StudyTrialState),
         count(is_overdue).label("overdue"),
@@ -120,5 +132,6 @@ def _summary(row: Any) -> StudySummary:
         counts,
         is_spent and not awaited,
         row.best,
+        row.owner,
         row.created_at,
     )

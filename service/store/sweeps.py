@@ -12,7 +12,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from rolltune.roll.errors import InputError
-from rolltune.service.store.database import Database, newest_first, shrink
+from rolltune.service.store.database import Database, having, newest_first, shrink
 from rolltune.service.store.errors import Conflict
 from rolltune.service.store.files import Files
 from rolltune.service.store.jobs import (
@@ -33,6 +33,7 @@ from rolltune.service.store.schema import (
 )
 from rolltune.service.store.successors import successor_of
 from rolltune.service.store.sweep_progress import SweepProgress, effort_of, read_progress
+from rolltune.service.store.tokens import NAMELESS_ADMIN, Caller, check_cap
 from rolltune.tuners.spec import Spec
 from rolltune.tuners.sweeps.checks import keys_without_effect
 from rolltune.tuners.sweeps.grid import Point, SweepSpec
@@ -70,16 +71,17 @@ class SweepStore:
         points: Sequence[Point],
         checks: Sequence[CheckedJob],
         most_queued: int | None = None,
+        by: Caller = NAMELESS_ADMIN,
     ) -> str:
         """Store a sweep and all its jobs, or nothing. A server's gives `most_queued`.
 
         Returns its id, or that of an earlier sweep with its idempotency key.
         """
-        jobs, places = [], []
+        jobs, places, sweep.owner = [], [], by.name
         for point, checked in zip(points, checks, strict=True):
             spec = checked.spec.model_copy(update=keys_without_effect(point.spec))
             job = replace(checked, spec=spec).row(
-                Origin(sweep.origin), point.spec, sweep.mlflow_destination
+                Origin(sweep.origin), point.spec, sweep.mlflow_destination, by
             )
             job.sweep_id = sweep.id
             jobs.append(job)
@@ -113,9 +115,10 @@ class SweepStore:
         query = select(SweepRow).where(*_SUBMITTED, SweepRow.id == sweep_id)
         return next(iter(self._sweeps(query)), None)
 
-    def newest(self, limit: int, before: int | None, state: str | None) -> Sequence[SweepRow]:
-        query = select(SweepRow).where(*_SUBMITTED)
-        query = query if state is None else query.where(SweepRow.state == state)
+    def newest(
+        self, limit: int, before: int | None, state: str | None, owner: str | None = None
+    ) -> Sequence[SweepRow]:
+        query = select(SweepRow).where(*_SUBMITTED, *having(SweepRow, state=state, owner=owner))
         return self._sweeps(newest_first(query, SweepRow.serial, limit, before))
 
     def latest_command(self, folder: Path) -> SweepRow | None:
@@ -245,3 +248,4 @@ def _admit(session: Session, jobs: Sequence[JobRow], most_queued: int | None) ->
         for spec in {(j.spec["dataset"], j.spec["test_dataset"]): j.spec for j in jobs}.values():
             hold_datasets(session, spec)
         check_room(session, most_queued + 1)
+        check_cap(session, jobs[0].owner)

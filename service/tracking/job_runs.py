@@ -15,7 +15,14 @@ from rolltune.service.tracking.experiments import experiment_for, linked_experim
 from rolltune.service.tracking.models import JobModels
 from rolltune.service.tracking.parts import Parts
 from rolltune.service.tracking.run_tree import PARENT_TAG, STATUSES, RunTree
-from rolltune.service.tracking.tags import COLOUR_TAG, JOB_TAG, METHOD_TAG, SWEEP_TAG, of_job
+from rolltune.service.tracking.tags import (
+    COLOUR_TAG,
+    JOB_TAG,
+    METHOD_TAG,
+    SWEEP_TAG,
+    of_job,
+    owned_by,
+)
 from rolltune.tuners.results import Result, Trial
 from rolltune.tuners.results.advice import advise
 from rolltune.tuners.results.curves import best_by_trial
@@ -41,10 +48,10 @@ class JobRuns:
         self.experiment_id = experiment_for(client, job, artifact_location)
         self._runs = runs = RunTree(client, self.experiment_id, JOB_TAG, job.id)
         sweep = {SWEEP_TAG: job.sweep_id} if job.sweep_id else {}
-        runs.open(_JOB, "job", self._name, job.created_at, sweep)
+        runs.open(_JOB, "job", self._name, job.created_at, sweep | owned_by(job.owner))
         self.run_id = runs.ids[_JOB]
         for method in spec.methods:
-            tags = self._under(_JOB, method)
+            tags = self._under(_JOB, method) | owned_by(job.owner)
             if colour := charts.METHOD_COLOURS.get(method):
                 tags[COLOUR_TAG] = colour
             runs.open(method, "method", method, job.created_at, tags)

@@ -21,17 +21,17 @@ _TRIAL = "configuration"
 
 
 class RunTree:
-    """Creates, writes and closes the runs whose `tag` is `owner`, by key.
+    """Creates, writes and closes the runs whose `tag` is `value`, by key.
 
     `closed` holds the keys of runs that have been deleted, and of configurations' runs that have
     ended. Writes to those are skipped. A run that is gone for good is created again.
     """
 
-    def __init__(self, client: MlflowClient, experiment_id: str, tag: str, owner: str) -> None:
+    def __init__(self, client: MlflowClient, experiment_id: str, tag: str, value: str) -> None:
         self.ids: dict[str, str] = {}
         self.closed: set[str] = set()
         self._client, self._experiment_id = client, experiment_id
-        self._tag, self._owner = tag, owner
+        self._tag, self._value = tag, value
         self._ends: dict[str, int] = {}
         self._parents: dict[str, str | None] = {}
         # There may be very many configurations' runs, so they are read only when one is needed.
@@ -46,7 +46,7 @@ class RunTree:
         if level == _TRIAL:
             self._trials.add(key)
         if key not in self.ids:
-            tags = {**tags, self._tag: self._owner, LEVEL_TAG: level, KEY_TAG: key}
+            tags = {**tags, self._tag: self._value, LEVEL_TAG: level, KEY_TAG: key}
             run = self._client.create_run(self._experiment_id, _milliseconds(at), tags, name[:250])
             self.ids[key] = run.info.run_id
         elif (parent := tags.get(PARENT_TAG)) and self._parents.pop(key, parent) != parent:
@@ -102,7 +102,7 @@ class RunTree:
                 self._ends[key] = info.end_time
 
     def _search(self, condition: str) -> Iterator[Run]:
-        wanted, token = f"{having(self._tag, self._owner)} and {condition}", None
+        wanted, token = f"{having(self._tag, self._value)} and {condition}", None
         while True:
             page = self._client.search_runs(
                 [self._experiment_id], wanted, ViewType.ALL, page_token=token

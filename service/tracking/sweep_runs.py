@@ -16,7 +16,7 @@ from rolltune.service.tracking.experiments import experiment_of_sweep, find_swee
 from rolltune.service.tracking.parts import Parts
 from rolltune.service.tracking.run_tree import STATUSES, RunTree
 from rolltune.service.tracking.sweep_figures import SweepFigures
-from rolltune.service.tracking.tags import ATTEMPT_TAG, COLOUR_TAG, SWEEP_TAG, having
+from rolltune.service.tracking.tags import ATTEMPT_TAG, COLOUR_TAG, SWEEP_TAG, having, owned_by
 from rolltune.tuners.sweeps.charts import grouped
 from rolltune.tuners.sweeps.folder import ANSWER, SWEEP
 from rolltune.tuners.sweeps.result import SweepResult
@@ -43,7 +43,8 @@ class SweepRuns:
         self.experiment_id = experiment_of_sweep(client, sweep, artifacts)
         self._runs = runs = RunTree(client, self.experiment_id, SWEEP_TAG, sweep.id)
         self._attempt = {ATTEMPT_TAG: str(sweep.attempt)}
-        runs.open(_SWEEP, "sweep", "Verdict and report", sweep.created_at, {COLOUR_TAG: "#ffffff"})
+        tags = {COLOUR_TAG: "#ffffff"} | owned_by(sweep.owner)
+        runs.open(_SWEEP, "sweep", "Verdict and report", sweep.created_at, tags)
         self.run_id = runs.ids[_SWEEP]
         note = sweep_contents.of_sweep(sweep, result, self.experiment_id).description
         runs.write(_SWEEP, Contents(tags=self._attempt, description=note), sweep.created_at)

@@ -6,6 +6,11 @@ NO_ONNX_TAG = "rolltune.no_onnx"
 COLOUR_TAG = "mlflow.runColor"
 
 
+def owned_by(owner: str | None) -> dict[str, str]:
+    """MLflow shows `mlflow.user` as "Created by"."""
+    return {} if owner is None else {"rolltune.owner": owner, "mlflow.user": owner}
+
+
 def having(tag: str, value: str) -> str:
     return f"tags.`{tag}` = '{value}'"
 

@@ -19,8 +19,8 @@ _ASK_S = 10
 _BEST_RETOLD, _LATEST_RETOLD = 500, 1500
 
 
-def create_study(stores: Stores, spec_json: bytes, key: str | None) -> str:
-    return stores.studies.add(StudySpec.parse(json.loads(spec_json)), key)
+def create_study(stores: Stores, spec_json: bytes, key: str | None, owner: str | None) -> str:
+    return stores.studies.add(StudySpec.parse(json.loads(spec_json)), key, owner)
 
 
 class StudySearch:

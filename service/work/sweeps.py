@@ -6,6 +6,7 @@ from rolltune.service.store.jobs import CheckedJob
 from rolltune.service.store.schema import UNFINISHED, JobState, Origin
 from rolltune.service.store.stores import Stores
 from rolltune.service.store.sweeps import new_sweep
+from rolltune.service.store.tokens import NAMELESS_ADMIN, Caller
 from rolltune.service.tracking.links import known_ui, wait_for_link
 from rolltune.tuners.results import Result
 from rolltune.tuners.scheduling.sizing import total_trials
@@ -39,6 +40,7 @@ def add_sweep(
     checks: list[CheckedJob],
     shares: Mapping[int, float],
     key: str | None,
+    by: Caller = NAMELESS_ADMIN,
 ) -> str:
     """Store a checked sweep, and return its id.
 
@@ -48,7 +50,7 @@ def add_sweep(
     checks = with_offers(points, checks, shares.__getitem__)
     sweep = new_sweep(request, Origin.SERVER, settings.mlflow_destination)
     sweep.idempotency_key = key
-    return stores.sweeps.add(sweep, points, checks, settings.max_queued_jobs)
+    return stores.sweeps.add(sweep, points, checks, settings.max_queued_jobs, by)
 
 
 def with_offers(

@@ -55,8 +55,8 @@ class Monitoring(Drift):
     report: str | None = None
 
 
-def add_dataset(stores: Stores, staged: Path, name: str) -> str:
-    return stores.datasets.add(staged, name)
+def add_dataset(stores: Stores, staged: Path, name: str, owner: str | None) -> str:
+    return stores.datasets.add(staged, name, owner)
 
 
 def check_job(stores: Stores, spec: Spec) -> CheckedJob:

@@ -1,7 +1,6 @@
 """Programs that were written against a release."""
 
 import inspect
-from unittest.mock import Mock
 
 import pytest
 from fastapi.testclient import TestClient
@@ -9,10 +8,10 @@ from fastapi.testclient import TestClient
 from releases.surface import breaks, own_methods, surface
 from rolltune import roll, service, tuners
 from rolltune.roll.model import Model
-from rolltune.service.api.app import create_app
 from rolltune.service.settings import Settings
 from rolltune.tuners import tune
 from rolltune.tuners.jobs.output import JobOutput
+from support.apps import app_without_queue
 from support.tables import payments
 
 # These keys are still taken. Left out, they now follow the table, and the job's spec records them.
@@ -23,11 +22,10 @@ CHANGED_DEFAULTS = {
 
 
 @pytest.fixture(scope="module")
-def today():
+def today(tmp_path_factory):
     rows = payments()
     output = tune(rows[["amount"]], rows["fraud"], methods=["cslr"], trials=1, executor="local")
-    # The schema and the catalogue need no store.
-    app = create_app(Mock(settings=Settings()))
+    app = app_without_queue(Settings(home=tmp_path_factory.mktemp("surface")))
     return surface(TestClient(app, base_url="http://localhost"), output)
 
 

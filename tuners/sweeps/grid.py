@@ -62,13 +62,17 @@ class SweepSpec(StrictModel):
 
     @model_validator(mode="after")
     def _check_size(self) -> Self:
-        if (jobs := math.prod(map(len, self.grid.values()))) > MOST_JOBS:
+        if (jobs := self.size) > MOST_JOBS:
             count = f"{jobs:,}" if jobs < 1e15 else "far more"
             raise ValueError(f"grid: It makes {count} jobs. The limit is {MOST_JOBS:,}.")
         longest = (max(len(json.dumps(value)) for value in some) for some in self.grid.values())
         if jobs * (len(json.dumps(self.base)) + sum(longest)) > _MOST_CHARACTERS:
             raise ValueError(f"The jobs' specs come to more than {_MOST_CHARACTERS >> 20} MiB.")
         return self
+
+    @property
+    def size(self) -> int:
+        return math.prod(map(len, self.grid.values()))
 
     @property
     def tables(self) -> list[dict[str, Any]]:

@@ -10,7 +10,9 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict
 
 from rolltune.service.api.context import Context
+from rolltune.service.api.guards.identity import Who
 from rolltune.service.api.routes.paging import Page, Paging
+from rolltune.service.api.routes.parameters import Owner
 from rolltune.service.store.errors import NotFound
 from rolltune.service.work import table_work
 
@@ -18,12 +20,16 @@ router = APIRouter(prefix="/v1/datasets", tags=["datasets"])
 
 
 class Dataset(BaseModel):
-    """An uploaded table. `columns` holds as many of the names as fit in 100,000 characters."""
+    """An uploaded table. `columns` holds as many of the names as fit in 100,000 characters.
+
+    `owner` is the name of the token that first uploaded these bytes.
+    """
 
     model_config = ConfigDict(from_attributes=True)
 
     id: str
     name: str
+    owner: str | None
     rows: int
     columns: list[str]
     column_count: int
@@ -31,19 +37,19 @@ class Dataset(BaseModel):
 
 
 @router.post("", status_code=201)
-async def upload_dataset(file: UploadFile, context: Context) -> Dataset:
+async def upload_dataset(file: UploadFile, context: Context, caller: Who) -> Dataset:
     """Store a table, in any format that rolltune reads. The same bytes give the same id."""
     name = "".join(filter(str.isprintable, file.filename or ""))[-250:] or "upload"
     with context.stores.files.stage() as staged:
         await run_in_threadpool(_copy, file.file, staged)
-        dataset_id = await context.forks.call(table_work.add_dataset, staged, name)
+        dataset_id = await context.forks.call(table_work.add_dataset, staged, name, caller.name)
     return await run_in_threadpool(get_dataset, dataset_id, context)
 
 
 @router.get("", response_model=Page[Dataset])
-def list_datasets(paging: Paging, context: Context) -> Response:
+def list_datasets(paging: Paging, context: Context, owner: Owner = None) -> Response:
     """List the uploaded data sets, newest first. A page of wide ones ends before its `limit`."""
-    rows = context.stores.datasets.newest(paging.rows_to_fetch, before=paging.cursor)
+    rows = context.stores.datasets.newest(paging.rows_to_fetch, paging.cursor, owner)
     return paging.page_of_large(
         rows, lambda row: Dataset.model_validate(row).model_dump_json(), key=lambda row: row.serial
     )
@@ -58,12 +64,13 @@ def get_dataset(dataset_id: str, context: Context) -> Dataset:
 
 
 @router.delete("/{dataset_id}", status_code=204)
-def delete_dataset(dataset_id: str, context: Context) -> None:
+def delete_dataset(dataset_id: str, context: Context, caller: Who) -> None:
     """Delete a data set. The answer is 409 while a queued or running job needs it.
 
     Jobs that have ended keep their results and models.
     """
-    context.stores.datasets.delete(get_dataset(dataset_id, context).id)
+    caller.require_own("data set", get_dataset(dataset_id, context).owner)
+    context.stores.datasets.delete(dataset_id)
 
 
 def _copy(upload: BinaryIO, path: Path) -> None:

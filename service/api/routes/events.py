@@ -4,11 +4,12 @@ from collections.abc import AsyncIterator
 from typing import Annotated, Any
 
 import anyio
-from fastapi import APIRouter, Depends, Header, HTTPException
+from fastapi import APIRouter, Depends, Header, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from rolltune.service.api.context import Context, ServiceContext
+from rolltune.service.api.guards.identity import identify
 from rolltune.service.api.routes.parameters import SubmittedJob
 from rolltune.service.store.errors import StoreUnavailable
 from rolltune.service.store.schema import UNFINISHED, JobState
@@ -34,7 +35,7 @@ def _resumed_after(job: SubmittedJob, context: Context, last_id: _LastId = 0) ->
     responses={204: {"description": "Every event has been sent."}},
 )
 async def follow_job(
-    job_id: str, after: Annotated[int, Depends(_resumed_after)], context: Context
+    job_id: str, after: Annotated[int, Depends(_resumed_after)], context: Context, request: Request
 ) -> AsyncIterator[ServerSentEvent]:
     """Stream a job's server-sent events until the job ends.
 
@@ -43,6 +44,9 @@ async def follow_job(
     """
     while not context.stopping.is_set():
         try:
+            # A stream can outlast its token.
+            if await run_in_threadpool(identify, request, context.stores) is None:
+                return
             events, is_over = await run_in_threadpool(_events_after, after, job_id, context)
         except StoreUnavailable:
             events, is_over = [], False

@@ -5,6 +5,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from rolltune.service.api.context import Context
+from rolltune.service.api.guards.identity import Who
 from rolltune.service.api.routes.jobs import Job, get_job, stored_result
 from rolltune.service.api.routes.parameters import IdempotencyKey, SucceededJob
 from rolltune.service.queue.submission import submit_extension
@@ -37,7 +38,8 @@ async def extend_job(
     extension: Extension,
     context: Context,
     response: Response,
-    key: IdempotencyKey = None,
+    key: IdempotencyKey,
+    caller: Who,
 ) -> Job:
     """Queue a new job that goes on from this one's trials, on the same rows, and return it.
 
@@ -47,7 +49,7 @@ async def extend_job(
     changes = extension.model_dump(exclude_unset=True)
     request = await run_in_threadpool(extension_spec, earlier, changes, job.id)
     job_id = await submit_extension(
-        context.stores, context.forks, context.pools, job.id, request, key
+        context.stores, context.forks, context.pools, job.id, request, key, caller
     )
     context.runner.wake()
     response.headers["Location"] = f"{router.prefix}/{job_id}"

@@ -8,10 +8,13 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
 from rolltune.service.api.context import Context
+from rolltune.service.api.guards.identity import Who
 from rolltune.service.api.routes.paging import Page, Paging
 from rolltune.service.api.routes.parameters import (
     ZIP,
     IdempotencyKey,
+    Owner,
+    OwnJob,
     SubmittedJob,
     SucceededJob,
     example,
@@ -39,11 +42,12 @@ class Job(BaseModel):
     `waiting` says why the job is making no progress, if it is not. `warnings` are those known
     before training; the result has them all. `mlflow_error` says why MLflow is behind with the job,
     if logging to it has failed. That is tried again until it succeeds. `sweep` is the id of the
-    sweep that the job belongs to, if any.
+    sweep that the job belongs to, if any. `owner` is the name of the token that submitted it.
     """
 
     id: str
     name: str | None
+    owner: str | None
     sweep: str | None
     state: JobState
     waiting: str | None
@@ -79,19 +83,22 @@ async def submit_job(
     spec: Annotated[Spec, example("A small job", _EXAMPLE)],
     context: Context,
     response: Response,
-    key: IdempotencyKey = None,
+    key: IdempotencyKey,
+    caller: Who,
 ) -> Job:
     """Queue a job. A spec that cannot run on its data set is refused at once, with 422."""
-    job_id = await submit(context.stores, context.forks, context.pools, spec, key)
+    job_id = await submit(context.stores, context.forks, context.pools, spec, key, caller)
     context.runner.wake()
     response.headers["Location"] = f"{router.prefix}/{job_id}"
     return await run_in_threadpool(get_job, job_id, context)
 
 
 @router.get("")
-def list_jobs(paging: Paging, context: Context, state: JobState | None = None) -> Page[Job]:
-    """List the jobs, newest first, or only those in the given `state`."""
-    rows = context.stores.jobs.summaries(paging.rows_to_fetch, paging.cursor, state)
+def list_jobs(
+    paging: Paging, context: Context, state: JobState | None = None, owner: Owner = None
+) -> Page[Job]:
+    """List the jobs, newest first, or only those with the given `state` and `owner`."""
+    rows = context.stores.jobs.summaries(paging.rows_to_fetch, paging.cursor, state, owner)
     waits = context.waits()
     return paging.page(rows, lambda job: describe(job, waits), key=lambda job: job.serial)
 
@@ -103,13 +110,13 @@ def get_job(job_id: str, context: Context) -> Job:
 
 
 @router.delete("/{job_id}", status_code=204)
-def delete_job(job: SubmittedJob, context: Context) -> None:
+def delete_job(job: OwnJob, context: Context) -> None:
     """Delete a job with its trials, models and MLflow runs. The answer is 409 until it ends."""
     context.stores.jobs.delete(job.id)
 
 
 @router.post("/{job_id}/cancel")
-def cancel_job(job: SubmittedJob, context: Context) -> Job:
+def cancel_job(job: OwnJob, context: Context) -> Job:
     """Cancel a job, and return it. Finished trials are kept. An ended job is not changed."""
     context.stores.jobs.cancel(job.id)
     context.runner.wake()

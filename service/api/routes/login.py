@@ -1,4 +1,4 @@
-"""The page where a browser exchanges the token for a cookie."""
+"""The page where a browser exchanges a token for a cookie, and logging out."""
 
 import re
 from typing import Annotated
@@ -7,39 +7,51 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from rolltune.service.api.context import Context
-from rolltune.service.api.guards.access import COOKIE, COOKIE_LIFE_S, LOGIN_PATH, Token
+from rolltune.service.api.guards.access import LOGIN_PATH
+from rolltune.service.api.guards.identity import COOKIE, holder_of
 from rolltune.service.api.pages import render
+from rolltune.service.store.logins import LOGIN_LIFE
+from rolltune.service.store.tokens import digest_of
 
 router = APIRouter(include_in_schema=False)
 
-_OWN_PATH = re.compile(r"(/[\w.-]+)+/?", re.ASCII)
+_OWN_PATH = re.compile(r"/([\w.-]+/?)*+(\?[\w.~%&=+*-]*)?", re.ASCII)
 
 
 @router.get(LOGIN_PATH)
-async def login_page() -> Response:
-    """Show the form that asks for the token."""
+async def login_page(context: Context) -> Response:
+    if not context.stores.needs_token():
+        return RedirectResponse("/", 303)
     return render("login.html", was_refused=False)
 
 
 @router.post(LOGIN_PATH)
-async def log_in(
+def log_in(
     context: Context,
     request: Request,
     token: Annotated[str, Form()] = "",
     following: Annotated[str, Query(alias="next")] = "",
 ) -> Response:
     """Check the token, set the login cookie, and redirect to `next` if it is a local path."""
-    expected = Token(context.settings.token or "")
-    if not expected.matches(token.strip().encode(errors="replace")):
+    given = token.strip().encode(errors="replace")
+    if (caller := holder_of(given, context.stores)) is None:
         return render("login.html", 401, was_refused=True)
     answer = RedirectResponse(following if _OWN_PATH.fullmatch(following) else "/", 303)
     answer.set_cookie(
         COOKIE,
-        expected.new_cookie(),
-        max_age=COOKIE_LIFE_S,
+        context.stores.logins.add(caller.name, digest_of(given)),
+        max_age=int(LOGIN_LIFE.total_seconds()),
         httponly=True,
         # With "strict", a link to a job from a chat would always ask for the token again.
         samesite="lax",
         secure=request.url.scheme == "https",
     )
+    return answer
+
+
+@router.post("/logout")
+def log_out(context: Context, request: Request) -> Response:
+    context.stores.logins.end(request.cookies.get(COOKIE, ""))
+    answer = RedirectResponse(LOGIN_PATH, 303)
+    answer.delete_cookie(COOKIE)
     return answer

@@ -42,7 +42,7 @@ def root_page(
 ) -> Response:
     """Show the cluster and one page each of sweeps and of other jobs, newest first."""
     stores, waits = context.stores, context.waits()
-    rows = stores.jobs.summaries(_JOBS_ON_A_PAGE + 1, before, None, sweep_id=None)
+    rows = stores.jobs.summaries(_JOBS_ON_A_PAGE + 1, before, None)
     sweeps = stores.sweeps.newest(_SWEEPS_ON_A_PAGE + 1, sweeps_before, None)
     shown, address = rows[:_JOBS_ON_A_PAGE], str(request.base_url).rstrip("/")
     return pages.render(

@@ -2,13 +2,15 @@
 
 from typing import Annotated, Any
 
-from fastapi import Body, Depends, Header
+from fastapi import Body, Depends, Header, Query
 
 from rolltune.service.api.context import Context
+from rolltune.service.api.guards.identity import Who
 from rolltune.service.store.errors import Conflict, NotFound
 from rolltune.service.store.schema import JobState
+from rolltune.service.store.tokens import LONGEST_NAME
 
-IdempotencyKey = Annotated[
+_GivenKey = Annotated[
     str | None,
     Header(
         alias="Idempotency-Key",
@@ -18,11 +20,23 @@ IdempotencyKey = Annotated[
         description="The same key and body again give the first answer, and create nothing.",
     ),
 ]
+Owner = Annotated[
+    str | None,
+    Query(max_length=LONGEST_NAME, pattern=r"^[^\x00]*$", description="Only this person's."),
+]
 ZIP: dict[str, Any] = {"responses": {200: {"content": {"application/zip": {}}}}}
 
 
 def example(summary: str, value: dict[str, Any]) -> Any:
     return Body(openapi_examples={"example": {"summary": summary, "value": value}})
+
+
+async def own_key(caller: Who, key: _GivenKey = None) -> str | None:
+    """Two people may choose the same key, so each one's keys are stored under their name."""
+    return key if key is None or caller.name is None else f"{caller.name}\n{key}"
+
+
+IdempotencyKey = Annotated[str | None, Depends(own_key)]
 
 
 def find_job(job_id: str, context: Context) -> Any:
@@ -32,6 +46,14 @@ def find_job(job_id: str, context: Context) -> Any:
 
 
 SubmittedJob = Annotated[Any, Depends(find_job)]
+
+
+def _require_own(job: SubmittedJob, caller: Who) -> Any:
+    caller.require_own("job", job.owner)
+    return job
+
+
+OwnJob = Annotated[Any, Depends(_require_own)]
 
 
 def require_success(job: SubmittedJob) -> Any:

@@ -4,14 +4,15 @@ import math
 from datetime import datetime
 from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field, SkipValidation
 
 from rolltune.service.api.context import Context, ServiceContext
+from rolltune.service.api.guards.identity import Who
 from rolltune.service.api.problems import NOT_AN_OBJECT
 from rolltune.service.api.routes.paging import Page, Paging
-from rolltune.service.api.routes.parameters import IdempotencyKey, example
+from rolltune.service.api.routes.parameters import IdempotencyKey, Owner, example
 from rolltune.service.store.schema import StudyTrialRow, StudyTrialState, now
 from rolltune.service.store.study_summaries import StudySummary
 from rolltune.service.work import studies
@@ -43,6 +44,7 @@ class Study(BaseModel):
     """A study's spec and progress. `trials` is the number of trials in each state."""
 
     id: str
+    owner: str | None
     spec: StudySpec
     finished: bool
     trials: dict[StudyTrialState, int]
@@ -88,6 +90,7 @@ def _study_json(study: StudySummary) -> str:
     warning = f"The space has only {size:,.0f} configuration(s), and ends there."
     fields: dict[str, Any] = {
         "id": study.id,
+        "owner": study.owner,
         "finished": study.is_finished,
         "trials": study.counts,
         "best": _trial(study.best) if study.best else None,
@@ -98,29 +101,38 @@ def _study_json(study: StudySummary) -> str:
     return f'{rest[:-1]},"spec":{study.spec}}}'
 
 
+def _require_own(study_id: str, context: Context, caller: Who) -> None:
+    caller.require_own("study", context.stores.studies.summaries.owner_of(study_id))
+
+
+_OWN_STUDY = [Depends(_require_own)]
+
+
 @router.post("", status_code=201, response_model=Study)
 async def create_study(
     spec: Annotated[StudySpec, SkipValidation, example("Two parameters", _EXAMPLE)],
     context: Context,
     request: Request,
-    key: IdempotencyKey = None,
+    key: IdempotencyKey,
+    caller: Who,
 ) -> Response:
     """Create a study: a search that hands out trials for your own program to evaluate."""
     if not isinstance(spec, dict):
         raise HTTPException(422, NOT_AN_OBJECT)
-    if len(body := await request.body()) <= _SHORT_SPEC_BYTES:
-        study_id = await run_in_threadpool(studies.create_study, context.stores, body, key)
+    arguments = (body := await request.body()), key, caller.name
+    if len(body) <= _SHORT_SPEC_BYTES:
+        study_id = await run_in_threadpool(studies.create_study, context.stores, *arguments)
     else:
-        study_id = await context.forks.call(studies.create_study, body, key)
+        study_id = await context.forks.call(studies.create_study, *arguments)
     response = await run_in_threadpool(get_study, study_id, context)
     response.status_code, response.headers["Location"] = 201, f"{router.prefix}/{study_id}"
     return response
 
 
 @router.get("", response_model=Page[Study])
-def list_studies(paging: Paging, context: Context) -> Response:
+def list_studies(paging: Paging, context: Context, owner: Owner = None) -> Response:
     """List the studies, newest first. A page of large ones ends before its `limit`."""
-    rows = context.stores.studies.summaries.newest(paging.rows_to_fetch, before=paging.cursor)
+    rows = context.stores.studies.summaries.newest(paging.rows_to_fetch, paging.cursor, owner)
     return paging.page_of_large(rows, _study_json, key=lambda study: study.serial)
 
 
@@ -131,7 +143,7 @@ def get_study(study_id: str, context: Context) -> Response:
     return Response(_study_json(study), media_type="application/json")
 
 
-@router.delete("/{study_id}", status_code=204)
+@router.delete("/{study_id}", status_code=204, dependencies=_OWN_STUDY)
 async def delete_study(study_id: str, context: Context) -> None:
     """Delete a study with its trials, even if some are pending."""
     await run_in_threadpool(context.stores.studies.delete, study_id)
@@ -147,9 +159,9 @@ def list_study_trials(study_id: str, paging: Paging, context: Context) -> Respon
     )
 
 
-@router.post("/{study_id}/ask")
+@router.post("/{study_id}/ask", dependencies=_OWN_STUDY)
 async def ask(
-    study_id: str, context: Context, request: Ask | None = None, key: IdempotencyKey = None
+    study_id: str, context: Context, key: IdempotencyKey, request: Ask | None = None
 ) -> Asked:
     """Hand out up to `count` trials to evaluate: fewer if the searcher needs more than 10 s.
 
@@ -165,7 +177,7 @@ def _asked(study_id: str, numbers: range, context: ServiceContext) -> Asked:
         return Asked(trials=list(map(_trial, study.trials(numbers))), finished=study.is_finished())
 
 
-@router.post("/{study_id}/tell")
+@router.post("/{study_id}/tell", dependencies=_OWN_STUDY)
 def tell(
     study_id: str,
     told: Annotated[Tell, example("A value", {"number": 0, "value": 1.5})],

@@ -8,9 +8,10 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
 from rolltune.service.api.context import Context, ServiceContext
+from rolltune.service.api.guards.identity import Who
 from rolltune.service.api.routes.jobs import attachment
 from rolltune.service.api.routes.paging import Page, Paging
-from rolltune.service.api.routes.parameters import ZIP, IdempotencyKey, example
+from rolltune.service.api.routes.parameters import ZIP, IdempotencyKey, Owner, example
 from rolltune.service.archives import zipped
 from rolltune.service.queue import sweep_submission
 from rolltune.service.queue.waits import Waits
@@ -40,6 +41,7 @@ class SweepState(BaseModel):
 
     id: str
     name: str | None
+    owner: str | None
     state: JobState
     waiting: str | None
     counts: dict[JobState, int]
@@ -76,6 +78,14 @@ def _find_sweep(sweep_id: str, context: Context) -> SweepRow:
 SubmittedSweep = Annotated[SweepRow, Depends(_find_sweep)]
 
 
+def _require_own(sweep: SubmittedSweep, caller: Who) -> SweepRow:
+    caller.require_own("sweep", sweep.owner)
+    return sweep
+
+
+OwnSweep = Annotated[SweepRow, Depends(_require_own)]
+
+
 def require_answer(sweep: SubmittedSweep) -> SweepRow:
     if not sweep.has_answer:
         cause = sweep.error or f"Its state is {sweep.state}, and it has no result yet."
@@ -91,11 +101,12 @@ async def submit_sweep(
     spec: Annotated[SweepSpec, example("One table at two budgets", _EXAMPLE)],
     context: Context,
     response: Response,
-    key: IdempotencyKey = None,
+    key: IdempotencyKey,
+    caller: Who,
 ) -> Sweep:
     """Queue a job for each point of a grid. If any cannot run, 422 names it and none is stored."""
     stores, forks, pools = context.stores, context.forks, context.pools
-    sweep_id = await sweep_submission.submit_sweep(stores, forks, pools, spec, key)
+    sweep_id = await sweep_submission.submit_sweep(stores, forks, pools, spec, key, caller)
     context.runner.wake()
     response.headers["Location"] = f"{router.prefix}/{sweep_id}"
     return await run_in_threadpool(get_sweep, sweep_id, context)
@@ -103,10 +114,10 @@ async def submit_sweep(
 
 @router.get("")
 def list_sweeps(
-    paging: Paging, context: Context, state: JobState | None = None
+    paging: Paging, context: Context, state: JobState | None = None, owner: Owner = None
 ) -> Page[SweepState]:
-    """List the sweeps, newest first, or only those in the given `state`."""
-    rows = context.stores.sweeps.newest(paging.rows_to_fetch, paging.cursor, state)
+    """List the sweeps, newest first, or only those with the given `state` and `owner`."""
+    rows = context.stores.sweeps.newest(paging.rows_to_fetch, paging.cursor, state, owner)
     waits = context.waits()
     return paging.page(rows, lambda row: describe_sweep(row, context, waits), lambda r: r.serial)
 
@@ -119,13 +130,13 @@ def get_sweep(sweep_id: str, context: Context) -> Sweep:
 
 
 @router.delete("/{sweep_id}", status_code=204)
-def delete_sweep(sweep: SubmittedSweep, context: Context) -> None:
+def delete_sweep(sweep: OwnSweep, context: Context) -> None:
     """Delete a sweep with all its jobs. The answer is 409 until it ends."""
     context.stores.sweeps.delete(sweep.id)
 
 
 @router.post("/{sweep_id}/cancel")
-def cancel_sweep(sweep: SubmittedSweep, context: Context) -> Sweep:
+def cancel_sweep(sweep: OwnSweep, context: Context) -> Sweep:
     """Cancel a sweep's unfinished jobs, and return it. It then gets a result from the others."""
     context.stores.sweeps.cancel(sweep.id)
     context.runner.wake()
@@ -133,7 +144,7 @@ def cancel_sweep(sweep: SubmittedSweep, context: Context) -> Sweep:
 
 
 @router.post("/{sweep_id}/retry")
-def retry_sweep(sweep: SubmittedSweep, context: Context) -> Sweep:
+def retry_sweep(sweep: OwnSweep, context: Context) -> Sweep:
     """Run a sweep's failed and cancelled jobs again, as new jobs in their places, and return it."""
     context.stores.sweeps.run_again(sweep.id, most_queued=context.settings.max_queued_jobs)
     context.runner.wake()

@@ -1,20 +1,18 @@
 """Only Python can give a loss, so the other doors neither offer nor take `own-loss`."""
 
-from unittest.mock import Mock
-
 import pytest
 from fastapi.testclient import TestClient
 
 from rolltune.roll import InputError
-from rolltune.service.api.app import create_app
 from rolltune.service.cli.spec_file import build_spec
 from rolltune.service.settings import Settings
+from support.apps import app_without_queue
 
 SPEC = {"label": "y", "methods": ["own-loss"]}
 
 
-def test_rest_refuses_it_and_does_not_list_it():
-    api = TestClient(create_app(Mock(settings=Settings())), base_url="http://localhost")
+def test_rest_refuses_it_and_does_not_list_it(home):
+    api = TestClient(app_without_queue(Settings(home=home)), base_url="http://localhost")
     answer = api.post("/v1/jobs", json=SPEC | {"dataset": "any"})
     assert answer.status_code == 422 and "tune(X, y, loss=...)" in answer.text
     listed = api.get("/v1/methods").text

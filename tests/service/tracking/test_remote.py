@@ -2,16 +2,15 @@
 
 import asyncio
 import shutil
-from unittest.mock import Mock
 
 import httpx
 import pytest
 
-from rolltune.service.api.app import create_app
 from rolltune.service.api.routes import mlflow_ui
 from rolltune.service.settings import Settings
 from rolltune.service.tracking.links import known_ui, mlflow_link
 from rolltune.service.tracking.redaction import without_secrets
+from support.apps import app_without_queue
 from support.front_server import in_front_of
 from support.mirroring import assert_whole, catch_up
 from support.product import answers, detail, wait_for
@@ -40,8 +39,8 @@ def test_it_takes_the_right_password_and_ca_and_says_which_is_wrong(
 
     def through_the_proxy():
         mlflow_ui._client.cache_clear()
-        # Only a server with a token has the proxy.
-        app = create_app(Mock(settings=Settings(api_token="secret"), mlflow_ui=known_ui(settings)))
+        guarded = Settings(home=settings.home, api_token="secret")
+        app = app_without_queue(guarded, mlflow_ui=known_ui(settings))
         client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://localhost")
         return asyncio.run(client.get("/mlflow/health", headers={"Authorization": "Bearer secret"}))
 

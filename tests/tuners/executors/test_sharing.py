@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from rolltune.tuners.executors.ray import fair_queue
 from rolltune.tuners.executors.ray.fair_queue import FairQueue
 from rolltune.tuners.executors.ray.messages import Waiting
-from rolltune.tuners.executors.ray.shares import Claim, Node, fair_shares
+from rolltune.tuners.executors.ray.shares import Claim, Node, Owner, claimants_parts, fair_shares
 from rolltune.tuners.worker.tasks import Failure
 
 
@@ -202,3 +202,29 @@ def test_a_sweep_on_several_drivers_has_the_weight_of_one_job(wanted, expected):
     sweep = [Claim(1, 0, wanted=count, claimants=(("sweep", 1),)) for count in wanted]
     given = fair_shares(nodes((24, 0)), [*sweep, Claim(1, 0, wanted=24)], turn=0)
     assert given == pytest.approx(expected, abs=1)
+
+
+def test_a_workers_time_goes_to_owners_first_and_then_by_each_ones_priorities(clock):
+    queue, had = FairQueue(), Counter()
+    for job in (anas := [Job(1, weight=8), Job(1), Job(1)]):
+        queue.add(job, claimant=str(id(job)), owner=Owner("ana"))
+    queue.add(bens := Job(1), claimant="b", owner=Owner("ben"))
+    queue.refresh(spare_workers=0)
+    claim = Claim(1, 0, claimants=queue.named_weights, owners=queue.owners)
+    (queue.parts,) = claimants_parts(nodes((1, 0)), [claim])
+    for order in handed_out(queue, 200):
+        clock.now += 1
+        had[order.source] += 1
+        queue.finish(order, None)
+    assert [had[job] for job in (*anas, bens)] == pytest.approx([80, 10, 10, 100], abs=1)
+
+
+@pytest.mark.parametrize(("admins_weight", "expected"), [(1, [8, 4, 12]), (3, [4, 2, 18])])
+def test_an_owner_on_several_drivers_has_one_share_of_the_cluster(admins_weight, expected):
+    def claim(owner, **weights):
+        owners = tuple((name, owner) for name in weights)
+        return Claim(1, 0, sum(weights.values()), 99, claimants=(*weights.items(),), owners=owners)
+
+    ana, admin = Owner("ana"), Owner("root", admins_weight)
+    claims = [claim(ana, a=50, b=50), claim(ana, c=50), claim(admin, d=admins_weight)]
+    assert fair_shares(nodes((24, 0)), claims, turn=0) == pytest.approx(expected, abs=1)

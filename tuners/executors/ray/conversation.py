@@ -10,6 +10,7 @@ from multiprocessing.connection import Connection, wait
 
 from rolltune.tuners.executors.ray.messages import Done, Hello, Logged, More, SendTable, Waiting
 from rolltune.tuners.executors.ray.parcel import Parcel
+from rolltune.tuners.executors.ray.shares import Owner, weight_of
 from rolltune.tuners.logs import log_entries
 from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.worker.tasks import Pack, Task
@@ -68,17 +69,17 @@ class Conversation:
         claimant: str | None,
         *,
         has_company: bool,
+        owner: Owner | None = None,
     ) -> None:
         self._connect, self._on_wait, self._scheduler = connect, on_wait, scheduler
         self._placement, self._spec = scheduler.placement, scheduler.problem.spec
-        priority = self._spec.priority
-        weight = 1 + priority if priority >= 0 else 1 / (1 - priority)
+        weight, gpus = weight_of(self._spec.priority), self._spec.resources.gpus
         time_limit = None if self._spec.time_limit_s is None else scheduler.time_limit
-        if self._placement.gaining:
-            # Under one name, the two lines share the job's weight.
+        if self._placement.gaining or owner:
+            # Drivers divide weights by name: between the two lines, and among an owner's jobs.
             claimant = claimant or uuid.uuid4().hex
         parcel, self._features = Parcel.of(scheduler.problem, has_company=has_company)
-        self._hello = Hello(parcel, weight, time_limit, claimant, self._spec.resources.gpus)
+        self._hello = Hello(parcel, weight, time_limit, claimant, gpus, owner)
         self._gpu: _Line | None = None
         self._sent_back: deque[Task] = deque()
         self._reported: Waiting | None = None

@@ -11,7 +11,7 @@ from queue import SimpleQueue
 from typing import Any, Protocol
 
 from rolltune.tuners.executors.ray.messages import Waiting
-from rolltune.tuners.executors.ray.shares import Backlog
+from rolltune.tuners.executors.ray.shares import Backlog, Owner
 from rolltune.tuners.logs import Entry
 from rolltune.tuners.scheduling.time_limit import TimeLimit
 from rolltune.tuners.worker.tasks import Failure, Outcome, Task
@@ -102,6 +102,7 @@ class _Claimant:
     key: str | TaskSource
     used: float
     served_at: float
+    owner: Owner | None = None
     weight: float = 1
     most_workers: float = math.inf
     answer_due_at: float = 0
@@ -116,13 +117,16 @@ class _Claimant:
         return not self.running and now - self.served_at > _STARVED_S and self.has_ready
 
 
+_Arrival = tuple[TaskSource, TimeLimit | None, str | None, Owner | None]
+
+
 class FairQueue:
     """A weighted fair queue: a free worker goes to the claimant that has used the least time.
 
     A new claimant starts with the usage of that one. It has the weight of its weightiest job, times
-    its entry in `parts` if other drivers serve it too. `backlog` is for the jobs that have yet to
-    join, if those are known. Other threads may use only that, `add`, `close` and `wakeup`. The
-    queue waits for more jobs until it is closed.
+    its entry in `parts` if it has an owner or other drivers serve it too. `backlog` is for the jobs
+    that have yet to join, if those are known. Other threads may use only that, `add`, `close` and
+    `wakeup`. The queue waits for more jobs until it is closed.
     """
 
     def __init__(self) -> None:
@@ -130,14 +134,19 @@ class FairQueue:
         self.parts: Mapping[str, float] = {}
         self.backlog: Backlog | None = None
         self._is_closed = False
-        self._arrivals: SimpleQueue[tuple[TaskSource, TimeLimit | None, str | None]] = SimpleQueue()
+        self._arrivals = SimpleQueue[_Arrival]()
         self._jobs: dict[TaskSource, _Job] = {}
         self._claimants: dict[str | TaskSource, _Claimant] = {}
 
     def add(
-        self, source: TaskSource, time_limit: TimeLimit | None = None, claimant: str | None = None
+        self,
+        source: TaskSource,
+        time_limit: TimeLimit | None = None,
+        claimant: str | None = None,
+        owner: Owner | None = None,
     ) -> None:
-        self._arrivals.put((source, time_limit, claimant))
+        """A job with an `owner` needs a `claimant`."""
+        self._arrivals.put((source, time_limit, claimant, owner))
         self.wakeup.set()
 
     def close(self) -> None:
@@ -157,6 +166,10 @@ class FairQueue:
     def named_weights(self) -> tuple[tuple[str, float], ...]:
         """The weights of the claimants that have names, which other drivers may serve too."""
         return tuple((key, c.weight) for key, c in self._claimants.items() if isinstance(key, str))
+
+    @property
+    def owners(self) -> tuple[tuple[str, Owner], ...]:
+        return tuple((str(key), c.owner) for key, c in self._claimants.items() if c.owner)
 
     @property
     def is_finished(self) -> bool:
@@ -180,7 +193,7 @@ class FairQueue:
         self.wakeup.clear()
         now = time.monotonic()
         while not self._arrivals.empty():
-            self._admit(*self._arrivals.get(), now)
+            self._admit(*self._arrivals.get())
         for claimant in self._claimants.values():
             if claimant.running or not claimant.has_ready:
                 claimant.served_at = now
@@ -277,11 +290,15 @@ class FairQueue:
             self.retry(order, had_begun=True)
 
     def _admit(
-        self, source: TaskSource, time_limit: TimeLimit | None, name: str | None, now: float
+        self,
+        source: TaskSource,
+        time_limit: TimeLimit | None,
+        name: str | None,
+        owner: Owner | None,
     ) -> None:
-        key = source if name is None else name
+        key, now = source if name is None else name, time.monotonic()
         least = min((claimant.used for claimant in self._claimants.values()), default=0)
-        claimant = self._claimants.setdefault(key, _Claimant(key, least, served_at=now))
+        claimant = self._claimants.setdefault(key, _Claimant(key, least, now, owner))
         self._jobs[source] = _Job(source, claimant, time_limit, served_at=now)
         claimant.jobs.append(self._jobs[source])
         self._reweigh(claimant)

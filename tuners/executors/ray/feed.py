@@ -197,7 +197,7 @@ class Feed(Searcher):
         now, demand = time.monotonic(), self._queue.demand
         needed = self._demand.after(now, demand)
         # A worker that moves has to start anew, so a sweep's drivers sit out longer lulls.
-        is_spread = any(part < 1 for part in self._queue.parts.values())
+        is_spread = self._share.is_spread
         wanted = min(max(needed, self._spread_demand.after(now, demand * is_spread)), capacity)
         if self._queue.sources:
             self._last_job_at = now
@@ -215,6 +215,7 @@ class Feed(Searcher):
             backlog=self._queue.backlog or (),
             weight=self._queue.weight or 1,
             claimants=self._queue.named_weights,
+            owners=self._queue.owners,
             wanted=wanted,
             kept=max(held, self._warm),
             busy=len(self._running),

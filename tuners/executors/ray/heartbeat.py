@@ -51,6 +51,13 @@ class Share:
         return _division(self.nodes, claims, int(time.time() // _TURN_S))[keys.index(self._key)]
 
     @property
+    def is_spread(self) -> bool:
+        """Whether another driver serves one of this one's claimants."""
+        own = dict(self._claim.claimants if self._claim else ())
+        others = (claim for key, claim in self._claims.items() if key != self._key)
+        return any(name in own for claim in others for name, _ in claim.claimants)
+
+    @property
     def wanted_gpu_nodes(self) -> set[str]:
         """The names of the nodes with GPUs, while any driver has tasks that wait for one."""
         if not any(claim.gpus and claim.wanted > claim.busy for claim in self._claims.values()):

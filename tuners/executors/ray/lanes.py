@@ -46,7 +46,7 @@ class Lanes:
         with self._lock:
             if (queue := self._queues.get(hello.gpus)) is None:
                 queue = self._usual if self._usual.is_finished else self._started(hello.gpus)
-            queue.add(job, hello.time_limit, hello.claimant)
+            queue.add(job, hello.time_limit, hello.claimant, hello.owner)
             return queue
 
     def set_backlog(self, backlog: Backlog) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from rolltune.tuners.executors.ray.parcel import Parcel
+from rolltune.tuners.executors.ray.shares import Owner
 from rolltune.tuners.logs import Entry
 from rolltune.tuners.scheduling.time_limit import TimeLimit
 from rolltune.tuners.worker.tasks import Outcome, Task
@@ -20,6 +21,7 @@ class Hello:
     time_limit: TimeLimit | None
     claimant: str | None
     gpus: float
+    owner: Owner | None = None
 
 
 @dataclass(frozen=True)

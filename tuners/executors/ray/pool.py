@@ -16,6 +16,7 @@ from rolltune.tuners.executors.gpu_offer import GpuOffer, OpenExecutor
 from rolltune.tuners.executors.ray.cluster import DRIVER_ENVIRONMENT, ENDPOINT, RayCluster
 from rolltune.tuners.executors.ray.conversation import Conversation
 from rolltune.tuners.executors.ray.messages import Waiting
+from rolltune.tuners.executors.ray.shares import Owner
 from rolltune.tuners.executors.ray.stopped_processes import continuing_stopped
 from rolltune.tuners.scheduling.scheduler import Scheduler
 from rolltune.tuners.spec import Resources
@@ -38,13 +39,14 @@ def run_on_pool(
     on_wait: Callable[[Waiting], None],
     scheduler: Scheduler,
     claimant: str | None = None,
+    owner: Owner | None = None,
 ) -> None:
     """Run the job to its end. Raises `EOFError` or `ConnectionError` if the pool dies.
 
-    Jobs that name the same `claimant` share the workers of one job.
+    Jobs that name the same `claimant` share the workers of one job. So do an `owner`'s.
     """
-    connect = partial(_connected, socket, on_wait)
-    Conversation(connect, on_wait, scheduler, claimant, has_company=claimant is not None).run()
+    connect, has_company = partial(_connected, socket, on_wait), claimant is not None
+    Conversation(connect, on_wait, scheduler, claimant, has_company=has_company, owner=owner).run()
 
 
 class OwnJobs:

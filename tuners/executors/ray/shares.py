@@ -27,6 +27,18 @@ class Node:
 
 
 @dataclass(frozen=True)
+class Owner:
+    """Whose claimant it is. An owner's claimants together have the highest `weight` among them."""
+
+    name: str
+    weight: float = 1
+
+
+def weight_of(priority: int) -> float:
+    return 1 + priority if priority >= 0 else 1 / (1 - priority)
+
+
+@dataclass(frozen=True)
 class Claim:
     """What a driver asks of the cluster, counted in workers of `cpus` and `gpus` each.
 
@@ -38,6 +50,7 @@ class Claim:
         stuck_s: For how long Ray has been overdue in placing any of its workers, or 0.
         refusals: The nodes that it cannot use, as (name, reason).
         claimants: Those of its claimants that other drivers may serve too, as (name, weight).
+        owners: Those of them that have an owner, as (name, owner).
         needed: As `wanted`, but with those that the cluster has no room for.
         backlog: That of its server, if it reports this.
         is_crowded_out: Whether CPU workers should make room for its workers on the GPUs' nodes.
@@ -52,6 +65,7 @@ class Claim:
     stuck_s: int = 0
     refusals: tuple[tuple[str, str], ...] = ()
     claimants: tuple[tuple[str, float], ...] = ()
+    owners: tuple[tuple[str, Owner], ...] = ()
     needed: int = 0
     backlog: Backlog = ()
     is_crowded_out: bool = False
@@ -97,8 +111,10 @@ class _Room:
 def claimants_parts(nodes: Sequence[Node], claims: Sequence[Claim]) -> list[dict[str, float]]:
     """For each claim, the part that it has of each of its named claimants' weights.
 
-    Drivers that can use an even part get that, so shares stay put while their demands swing.
+    Drivers that can use an even part get that, so shares stay put while their demands swing. An
+    owner's claimants divide the owner's weight, in proportion to their own.
     """
+    of_owner = _parts_of_owners(claims)
     serving = defaultdict[str, list[int]](list)
     for i, claim in enumerate(claims):
         for name, _ in claim.claimants:
@@ -108,8 +124,19 @@ def claimants_parts(nodes: Sequence[Node], claims: Sequence[Claim]) -> list[dict
         even = {i: claims[i].capacity(nodes) / len(drivers) for i in drivers}
         usable = {i: max(min(claims[i].wanted, even[i]), 1) for i in drivers}
         for i in drivers:
-            parts[i][name] = usable[i] / sum(usable.values())
+            parts[i][name] = of_owner.get(name, 1) * usable[i] / sum(usable.values())
     return parts
+
+
+def _parts_of_owners(claims: Sequence[Claim]) -> dict[str, float]:
+    """By claimant, the factor that makes its owner's claimants weigh what the owner does."""
+    weights = {name: weight for claim in claims for name, weight in claim.claimants}
+    owners = {name: owner for claim in claims for name, owner in claim.owners}
+    due, claimed = defaultdict[str, float](float), defaultdict[str, float](float)
+    for name, owner in owners.items():
+        due[owner.name] = max(due[owner.name], owner.weight)
+        claimed[owner.name] += weights[name]
+    return {name: due[owner.name] / claimed[owner.name] for name, owner in owners.items()}
 
 
 def fair_shares(nodes: Sequence[Node], claims: Sequence[Claim], turn: int) -> list[int]:
