@@ -3,8 +3,8 @@
 import logging
 import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 
 from rolltune.roll.errors import InputError, suggest
 
@@ -31,6 +31,20 @@ class _Keeper(logging.Handler):
         self.entries.append((record.name, record.levelno, self.format(record)))
 
 
+class _Copier(logging.Handler):
+    def __init__(self, write: Callable[[str], None]) -> None:
+        super().__init__(logging.INFO)
+        self._write = write
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._write(self.format(record))
+
+
+def printable(text: str) -> str:
+    """Escape unprintable characters, so that untrusted text cannot control the terminal."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
 def log_level() -> str:
     given = os.environ.get("ROLLTUNE_LOG_LEVEL") or "warning"
     if (level := given.strip().lower()) not in _LEVELS:
@@ -41,6 +55,7 @@ def log_level() -> str:
 def configure_logging() -> None:
     """Call this first in each process. Expected failures log their tracebacks at `debug`."""
     level, handler = log_level(), _StandardError()
+    handler.setLevel(level.upper())
     if level == "debug":
         handler.setFormatter(_IN_DETAIL)
     # A child process runs its module under the name `__main__`.
@@ -52,14 +67,25 @@ def configure_logging() -> None:
 @contextmanager
 def kept_log() -> Iterator[list[Entry]]:
     """Keep all that rolltune logs in the block, for another process to pass to `log_entries`."""
-    logger, keeper = logging.getLogger("rolltune"), _Keeper()
+    with _also_handled_by(keeper := _Keeper()):
+        yield keeper.entries
+
+
+def copied_log(write: Callable[[str], None]) -> AbstractContextManager[None]:
+    """Give `write` what rolltune logs in the block at `info` and above, whatever the level."""
+    return _also_handled_by(_Copier(write))
+
+
+@contextmanager
+def _also_handled_by(handler: logging.Handler) -> Iterator[None]:
+    logger = logging.getLogger("rolltune")
     level = logger.level
     logger.setLevel(logging.DEBUG)
-    logger.addHandler(keeper)
+    logger.addHandler(handler)
     try:
-        yield keeper.entries
+        yield
     finally:
-        logger.removeHandler(keeper)
+        logger.removeHandler(handler)
         logger.setLevel(level)
 
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 
 from rolltune.tuners.child_process import ChildProcess
+from rolltune.tuners.logs import printable
 from rolltune.tuners.report.sentences import feature_count
 from rolltune.tuners.results import DataSummary, MlflowLink, Result
 from rolltune.tuners.results.output_folder import MODELS, REPORT
@@ -37,11 +38,6 @@ def introduce(name: str, data: DataSummary, warnings: Iterable[str]) -> None:
 def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
         notices.print(f"Warning: {printable(warning)}", style="yellow")
-
-
-def printable(text: str) -> str:
-    """Escape unprintable characters, so that untrusted text cannot control the terminal."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
 def await_mlflow(store: "JobStore", job_id: str, mirror: ChildProcess) -> None:

@@ -68,6 +68,13 @@ def watch(
 
 
 @app.command()
+def logs(job: _JobId, server: options.ServerUrl = options.LOCAL_SERVER) -> None:
+    """Print a job's log, with its failed trials' nodes and tracebacks."""
+    with service.Client(server) as api:
+        print(api.logs(job), end="")
+
+
+@app.command()
 def extend(
     job: _JobId,
     trials: Annotated[int, Option(help="Configurations per method, with the earlier ones.")],

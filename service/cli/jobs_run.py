@@ -12,9 +12,9 @@ from rich.table import Table
 from rolltune.roll.errors import RolltuneError
 from rolltune.service.cli import display, summary
 from rolltune.service.cli.delivery import Delivery
-from rolltune.service.cli.display import printable
 from rolltune.service.cli.progress import Progress, shown
 from rolltune.service.client import Client
+from rolltune.tuners.logs import printable
 from rolltune.tuners.results import BestSoFar, Result
 from rolltune.tuners.spec import Spec
 

@@ -7,6 +7,7 @@ from typer import Argument, Exit, Option
 
 from rolltune.roll.errors import InputError, os_error_as_input_error
 from rolltune.service.cli import options
+from rolltune.tuners.logs import printable
 
 if TYPE_CHECKING:
     from rolltune.roll.drift.findings import Drift
@@ -58,14 +59,14 @@ def monitor(
         with os_error_as_input_error(f"--report: Cannot write {report}"):
             report.parent.mkdir(parents=True, exist_ok=True)
             report.write_text(render_drift(drift, file.name), "utf-8")
-        display.notices.print(f"Wrote {display.printable(str(report))}.")
+        display.notices.print(f"Wrote {printable(str(report))}.")
     raise Exit(_DRIFTED if drift.drifted else 0)
 
 
 def _show(drift: "Drift") -> None:
     from rolltune.roll.drift.evidence import percent
     from rolltune.roll.drift.findings import alert_sentence, headline
-    from rolltune.service.cli.display import output, printable
+    from rolltune.service.cli.display import output
     from rolltune.service.cli.summary import new_table, show_table
 
     output.print(headline(drift), style="bold")

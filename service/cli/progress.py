@@ -12,7 +12,8 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from rolltune.service.cli.display import notices, printable
+from rolltune.service.cli.display import notices
+from rolltune.tuners.logs import printable
 from rolltune.tuners.results import BestSoFar
 from rolltune.tuners.sweeps.progress import duration, in_words
 

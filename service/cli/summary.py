@@ -7,7 +7,8 @@ from rich import box
 from rich.table import Table
 
 from rolltune.roll.roc.metrics import METRICS
-from rolltune.service.cli.display import output, printable
+from rolltune.service.cli.display import output
+from rolltune.tuners.logs import printable
 from rolltune.tuners.report import sentences
 from rolltune.tuners.report.sentences import counts, flagged, span, value_caught
 from rolltune.tuners.results import (

@@ -11,10 +11,10 @@ from rich.table import Table
 
 from rolltune.roll.errors import RolltuneError
 from rolltune.service.cli import display
-from rolltune.service.cli.display import printable
 from rolltune.service.cli.progress import SweepBar, shown
 from rolltune.service.cli.sweep_summary import SweepDelivery, summarise_sweep
 from rolltune.service.client import Client
+from rolltune.tuners.logs import printable
 from rolltune.tuners.sweeps.grid import SweepSpec
 from rolltune.tuners.sweeps.result import SweepResult
 

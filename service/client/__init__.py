@@ -173,6 +173,10 @@ class Client(SweepCalls):
         """Iterate over a job's finished trials, ordered by method and number."""
         return self._api.pages(route_to("jobs", job_id, "trials"))
 
+    def logs(self, job_id: str) -> str:
+        """Return a job's own log so far, with its failed trials' nodes and tracebacks."""
+        return self._api.send("GET", route_to("jobs", job_id, "logs")).text
+
     def result(self, job_id: str) -> Json:
         """Return a job's result, as in result.json.
 

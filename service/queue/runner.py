@@ -142,6 +142,7 @@ class Runner:
         except (StoreUnavailable, LeaseLost):
             self._to_record.append(partial(self.leases.release, run.lease))
         except Died as error:
+            self._log(run, f"It was interrupted. {error}")
             self._to_record.append(partial(self.leases.note_crash, run.lease, str(error)))
         except (RolltuneError, RuntimeError) as error:
             self._to_record.append(partial(self.leases.fail, run.lease, str(error)))
@@ -149,6 +150,9 @@ class Runner:
     def _release(self, run: _Run) -> None:
         self._runs.pop(run.lease.job_id).process.stop()
         self._to_record.append(partial(self.leases.release, run.lease))
+
+    def _log(self, run: _Run, message: str) -> None:
+        self._to_record.append(partial(self._stores.logs.add, run.lease.job_id, message))
 
     def _record(self) -> None:
         while self._to_record:
@@ -203,6 +207,7 @@ class Runner:
         if time.monotonic() - self._outranked_at < _PREEMPT_AFTER_S:
             return False
         for run in [run for run in self._runs.values() if run.rank.claimant == outranked]:
+            self._log(run, f"It gives its place to job {job.id}, and will resume.")
             self._release(run)
         # The next job's turn goes by the places that the database shows.
         self._record()

@@ -23,6 +23,7 @@ from rolltune.service.store.schema import (
     HeldOutScoresRow,
     JobRow,
     JobState,
+    LogEntryRow,
     Origin,
     OuterTrialRow,
     TrialRow,
@@ -253,7 +254,7 @@ def erase_jobs(session: Session, files: Files, *chosen: ColumnElement[bool]) -> 
     ended = *chosen, JobRow.state.not_in(UNFINISHED)
     gone = update(JobRow).values(deleted=True, mirrored=False, result=None, idempotency_key=None)
     erased = list(session.scalars(gone.where(*ended).returning(JobRow.id)))
-    for table in (TrialRow, OuterTrialRow, HeldOutScoresRow):
+    for table in (TrialRow, OuterTrialRow, HeldOutScoresRow, LogEntryRow):
         session.execute(delete(table).where(table.job_id.in_(select(JobRow.id).where(*ended))))
     for job_id in erased:
         files.forget(session, f"jobs/{job_id}")

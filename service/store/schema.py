@@ -105,6 +105,19 @@ class HeldOutScoresRow(Base):
     content: Mapped[bytes]
 
 
+class LogEntryRow(Base):
+    """An entry of a job's log: the bytes from `start` to `stop` of all that was ever logged."""
+
+    __tablename__ = "log_entries"
+    __table_args__ = (Index("log_entries_by_job", "job_id", "stop"),)
+
+    serial: Mapped[int] = mapped_column(primary_key=True)
+    job_id: Mapped[str] = mapped_column(ForeignKey("jobs.id", ondelete="CASCADE"))
+    start: Mapped[int] = mapped_column(BigInteger)
+    stop: Mapped[int] = mapped_column(BigInteger)
+    text: Mapped[str]
+
+
 class JobRow(Base):
     """A job. Only the holder of its `lease` may run it and record its progress.
 

@@ -10,6 +10,7 @@ from rolltune.service.settings import Settings
 from rolltune.service.store.database import Database, connect, engine_of, open_database
 from rolltune.service.store.datasets import DatasetStore
 from rolltune.service.store.files import Files, SharedFiles
+from rolltune.service.store.job_logs import JobLogs
 from rolltune.service.store.jobs import JobStore
 from rolltune.service.store.leases import Leases
 from rolltune.service.store.locks import AdvisoryLocks, FileLocks, Locks
@@ -35,6 +36,7 @@ class Stores:
         parsed = ParsedTables(settings.home / "cache" / "tables", self.files)
         self.datasets = DatasetStore(database, self.files, parsed)
         self.jobs = JobStore(database, self.files)
+        self.logs = JobLogs(database)
         self.sweeps = SweepStore(database, self.files)
         self.leases = Leases(database, self.files)
         self.mirroring = MirrorRecord(database, self.files, settings.mlflow_destination)

@@ -4,6 +4,7 @@ from collections import Counter
 
 from rolltune.tuners.preparation.problem import Problem
 from rolltune.tuners.preparation.shapes import gaining_from_a_gpu
+from rolltune.tuners.scheduling.task_log import log_outcome
 from rolltune.tuners.worker.tasks import DIVERGED, OUT_OF_TIME, Failure, Outcome, Task
 
 # After so many failures on GPUs, a method's other tasks no longer try one.
@@ -45,6 +46,7 @@ class Placement:
             return False
         if outcome.device == "cpu":
             return False
+        log_outcome(task, outcome)
         self._failures[task.method] += 1
         self.setbacks.setdefault(task.method, f"It failed on a GPU. {outcome.error}")
         return True

@@ -12,6 +12,7 @@ from rolltune.tuners.preparation.problem import DELIVERED, Problem
 from rolltune.tuners.results import Trial
 from rolltune.tuners.scheduling.placement import Placement
 from rolltune.tuners.scheduling.score_store import ScoreStore
+from rolltune.tuners.scheduling.task_log import log_outcome
 from rolltune.tuners.scheduling.time_limit import TimeLimit
 from rolltune.tuners.scheduling.tuning import Tuning
 from rolltune.tuners.worker.tasks import Accepts, Failure, Outcome, Pack, Task, any_method
@@ -91,6 +92,7 @@ class Scheduler:
 
     def record(self, task: Task, outcome: Outcome) -> None:
         self.has_begun = True
+        log_outcome(task, outcome)
         if tuning := self._tunings.get(task.outer_fold):
             tuning.record(task, outcome)
 

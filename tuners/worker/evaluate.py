@@ -1,9 +1,9 @@
 """Running a job's tasks: training configurations, and scoring them."""
 
-import logging
 import math
 import socket
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -36,8 +36,6 @@ from rolltune.tuners.worker.refit import refit
 from rolltune.tuners.worker.runs import Runs, freeing_if_need_be
 
 _MORE_OF_THE_GPU = "A larger share of the GPU, in the spec's resources, has more memory."
-
-logger = logging.getLogger(__name__)
 
 
 def train(
@@ -96,9 +94,9 @@ class Evaluator:
                 return self._validate(task) if isinstance(task, tasks.Pack) else self._refit(task)
         except DeadlinePassed:
             return tasks.OUT_OF_TIME
-        except Exception as error:
-            logger.debug("A task of %s failed.", task.method, exc_info=True)
-            return tasks.Failure(f"{type(error).__name__}: {error}", is_out_of_memory(error))
+        except Exception as error:  # noqa: BLE001 (any fault fails only its task)
+            cause = f"{type(error).__name__}: {error}"
+            return tasks.Failure(cause, is_out_of_memory(error), traceback=traceback.format_exc())
 
     def _gpu_for(self, task: tasks.Task, rows: TrainingRows) -> Gpu | None:
         is_wide = issparse(rows.features) or rows.features.shape[1] > WIDEST_HESSIAN

@@ -90,6 +90,7 @@ class Failure(_Placed):
 
     error: str
     may_be_memory: bool = False
+    traceback: str = field(default="", compare=False, repr=False, kw_only=True)
 
 
 Task = Pack | Refit

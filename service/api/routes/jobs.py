@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel
 
 from rolltune.service.api.context import Context
@@ -128,6 +129,16 @@ def list_trials(job: SubmittedJob, paging: Paging, context: Context) -> Response
     """List a job's finished trials, ordered by method and number."""
     rows = context.stores.jobs.trials(job.id, paging.rows_to_fetch, after=paging.cursor)
     return paging.page_of_records(rows, key=lambda row: row.position)
+
+
+@router.get("/{job_id}/logs", response_class=PlainTextResponse)
+def get_logs(job: SubmittedJob, context: Context) -> Response:
+    """Return a job's own log, with its failed trials' nodes and tracebacks.
+
+    Past 1 MiB, entries from the middle are left out.
+    """
+    headers = {"X-Content-Type-Options": "nosniff"}
+    return PlainTextResponse(context.stores.logs.read(job), headers=headers)
 
 
 @router.get("/{job_id}/result")

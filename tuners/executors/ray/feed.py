@@ -150,6 +150,9 @@ class Feed(Searcher):
             elif cause is Cause.OVERDUE:
                 self._queue.finish(order, OUT_OF_TIME)
             else:
+                if cause is None and had_begun:
+                    news = f"A worker died during a task of {order.task.method}. {error}"
+                    order.source.log([(__name__, logging.INFO, news)])
                 if cause is Cause.SILENT:
                     # The job is not charged for the silence.
                     order.started_at = time.monotonic()
