@@ -12,6 +12,10 @@ from rolltune.service.api.guards.access import Access
 from rolltune.service.api.guards.queries import refuse_ignored_parameters
 from rolltune.service.api.guards.sizes import SizeLimits
 from rolltune.service.api.metrics import Metrics, Timed
+from rolltune.service.api.pages import datasets as dataset_pages
+from rolltune.service.api.pages import jobs as job_pages
+from rolltune.service.api.pages import login, new_job, overview, scores
+from rolltune.service.api.pages import sweeps as sweep_pages
 from rolltune.service.api.problems import PROBLEMS, answer_errors_with_problems
 from rolltune.service.api.routes import (
     catalogue,
@@ -21,12 +25,9 @@ from rolltune.service.api.routes import (
     extensions,
     health,
     jobs,
-    login,
     mlflow_ui,
     models,
-    pages,
     studies,
-    sweep_pages,
     sweeps,
 )
 
@@ -50,11 +51,11 @@ def create_app(context: ServiceContext) -> FastAPI:
     # This only documents the token in OpenAPI. `Access` checks it, before an upload is read.
     secured: list[Any] = [Depends(HTTPBearer(auto_error=False))]
     app.include_router(health.router)
-    of_jobs, of_sweeps = (jobs, extensions, pages, events, models), (sweeps, sweep_pages)
+    of_jobs, of_sweeps = (jobs, extensions, job_pages, events, models), (sweeps, sweep_pages)
     for resource in (datasets, *of_jobs, *of_sweeps, studies, catalogue, cluster):
         app.include_router(resource.router, dependencies=secured)
-    app.include_router(login.router)
-    app.include_router(mlflow_ui.router)
+    for pages in (overview, dataset_pages, new_job, scores, login, mlflow_ui):
+        app.include_router(pages.router)
     answer_errors_with_problems(app)
     app.add_middleware(SizeLimits, settings=context.settings)
     app.add_middleware(Access, stores=context.stores)

@@ -1,4 +1,4 @@
-"""Every error is answered with a problem document (RFC 9457)."""
+"""Every error is answered with a problem document (RFC 9457), or for a browser with a page."""
 
 import logging
 from collections.abc import Mapping
@@ -9,8 +9,10 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
+from starlette.types import Receive, Scope, Send
 
 from rolltune.roll.errors import InputError, RolltuneError
+from rolltune.service.api.pages.rendering import render, wants_page
 from rolltune.service.store.errors import (
     Conflict,
     DiskFull,
@@ -55,6 +57,23 @@ PROBLEMS: dict[int | str, dict[str, Any]] = {
 }
 
 
+class _ProblemResponse(Response):
+    def __init__(self, body: Problem, headers: Mapping[str, str]) -> None:
+        super().__init__(body.model_dump_json(), body.status, headers, _MEDIA_TYPE)
+        self._problem, self._extra_headers = body, headers
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if not wants_page(request := Request(scope)):
+            return await super().__call__(scope, receive, send)
+        page = render(request, "problem.html", self.status_code, problem=self._problem)
+        page.headers.update(self._extra_headers)
+        return await page(scope, receive, send)
+
+
+def status_of(error: Exception) -> int:
+    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 500)
+
+
 def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
     # An error may quote text that is not valid Unicode.
     detail = detail.encode(errors="replace").decode()
@@ -62,15 +81,14 @@ def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) 
         type="about:blank", title=HTTPStatus(status).phrase, status=status, detail=detail
     )
     retry = {"Retry-After": "5"} if status in (429, 503) else {}
-    return Response(body.model_dump_json(), status, {**retry, **(headers or {})}, _MEDIA_TYPE)
+    return _ProblemResponse(body, {**retry, **(headers or {})})
 
 
 def answer_errors_with_problems(app: FastAPI) -> None:
     @app.exception_handler(RolltuneError)
     async def known(_request: Request, error: Exception) -> Response:
         logger.debug("The request failed.", exc_info=error)
-        status = next((s for kind, s in _STATUSES.items() if isinstance(error, kind)), 500)
-        return problem(status, str(error))
+        return problem(status_of(error), str(error))
 
     @app.exception_handler(Died)
     async def died(request: Request, error: Exception) -> Response:

@@ -43,6 +43,7 @@ def dashboard(
     from rolltune.service.tracking.links import mlflow_link
     from rolltune.service.tracking.own_ui import announced_address
     from rolltune.service.tracking.processes import start_mirror, start_ui
+    from rolltune.service.tracking.views import EXPERIMENTS_PAGE
 
     settings = Settings()
     stores = open_stores(settings)
@@ -51,7 +52,7 @@ def dashboard(
     def show(address: str) -> None:
         shown = wanted or stores.mirroring.newest_linked()
         link = mlflow_link(shown, address) if shown else None
-        _open((link and link.url) or address)
+        _open((link and link.url) or address + EXPERIMENTS_PAGE)
 
     if port is None and (running := announced_address(settings)):
         return show(running)

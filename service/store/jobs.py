@@ -38,7 +38,7 @@ from rolltune.tuners.scheduling.sizing import total_trials
 from rolltune.tuners.spec import Resources, Spec
 
 _SUBMITTED = JobRow.origin == Origin.SERVER, ~JobRow.deleted
-_SUMMARY = [column for column in JobRow.__table__.c if column.name not in ("spec", "result")]
+SUMMARY = [c for c in JobRow.__table__.c if c.name not in ("spec", "request", "result")]
 
 
 def new_job_id() -> str:
@@ -97,6 +97,7 @@ class CheckedJob:
             mlflow_destination=mlflow_destination,
             warnings=self.warnings,
             spec=self.spec.model_dump(mode="json"),
+            request=request.model_dump(mode="json", exclude_unset=True),
         )
 
 
@@ -152,14 +153,14 @@ class JobStore:
 
     def summary(self, job_id: str) -> Any:
         """A submitted job's row without its spec and result, which is cheap to poll. Or None."""
-        rows = self._rows(select(*_SUMMARY).where(*_SUBMITTED, JobRow.id == job_id))
+        rows = self._rows(select(*SUMMARY).where(*_SUBMITTED, JobRow.id == job_id))
         return rows[0] if rows else None
 
     def summaries(
         self, limit: int, before: int | None, state: str | None, owner: str | None = None
     ) -> Sequence[Any]:
         """A page of submitted jobs, as `summary` gives them, newest first."""
-        query = select(*_SUMMARY).where(*_SUBMITTED, *having(JobRow, state=state, owner=owner))
+        query = select(*SUMMARY).where(*_SUBMITTED, *having(JobRow, state=state, owner=owner))
         return self._rows(newest_first(query, JobRow.serial, limit, before))
 
     def totals(self) -> Sequence[Any]:

@@ -123,7 +123,8 @@ class JobRow(Base):
 
     `crashes` counts the crashes since its last trial. The row of a `deleted` job stays until the
     job has been deleted from MLflow too. `width` is how many workers it can keep busy, at least.
-    `priority` ranks it among its owner's jobs, and `standing` among other owners'.
+    `priority` ranks it among its owner's jobs, and `standing` among other owners'. `request` has
+    the keys that were asked for, where `spec` has every default filled in. Version 0.1.0 kept none.
     """
 
     __tablename__ = "jobs"
@@ -173,6 +174,7 @@ class JobRow(Base):
     table_bytes: Mapped[int] = mapped_column(BigInteger, server_default="0")
     owner: Mapped[str | None]
     standing: Mapped[int] = mapped_column(server_default="0")
+    request: Mapped[dict[str, Any] | None] = mapped_column(JSON)
 
 
 class SweepRow(Base):

@@ -18,6 +18,7 @@ from rolltune.service.store.logins import LoginStore
 from rolltune.service.store.mirroring import MirrorRecord
 from rolltune.service.store.parsed_tables import ParsedTables
 from rolltune.service.store.relocation import relocate_artifacts
+from rolltune.service.store.search import Search
 from rolltune.service.store.studies import StudyStore
 from rolltune.service.store.sweeps import SweepStore
 from rolltune.service.store.tokens import TokenStore
@@ -41,6 +42,7 @@ class Stores:
         self.leases = Leases(database, self.files)
         self.mirroring = MirrorRecord(database, self.files, settings.mlflow_destination)
         self.studies = StudyStore(database)
+        self.search = Search(database)
         self.tokens, self.logins = TokenStore(database), LoginStore(database)
 
     def needs_token(self, *, afresh: bool = False) -> bool:

@@ -14,7 +14,7 @@ from rolltune.service.store.schema import (
 
 _AS_SUBMITTED = """origin name dataset_name priority cpus gpus width table_bytes trials_total
     outer_trials_total request_hash mlflow_destination warnings spec sweep_id
-    owner standing""".split()  # noqa: SIM905
+    owner standing request""".split()  # noqa: SIM905
 
 
 def successor_of(session: Session, ended: JobRow) -> JobRow:

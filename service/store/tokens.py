@@ -16,8 +16,7 @@ from rolltune.service.store.database import Database
 from rolltune.service.store.errors import Forbidden, QueueFull
 from rolltune.service.store.schema import UNFINISHED, JobRow, TokenRow, now
 
-LONGEST_NAME = 100
-
+_LONGEST_NAME = 100
 _IS_LIVE = TokenRow.revoked_at.is_(None)
 
 
@@ -79,9 +78,9 @@ class TokenStore:
 
     def add(self, name: str, role: Role, max_jobs: int | None = None) -> str:
         """Return the new token. A revoked one's name may be used again, and still owns its work."""
-        if not (0 < len(name) <= LONGEST_NAME and name.isprintable() and name == name.strip()):
+        if not (0 < len(name) <= _LONGEST_NAME and name.isprintable() and name == name.strip()):
             raise InputError(
-                f"NAME: Give 1 to {LONGEST_NAME} printable characters, with no space at either end."
+                f"NAME: Give 1 to {_LONGEST_NAME} printable characters, and no outer spaces."
             )
         token = f"rt_{secrets.token_hex(32)}"
         row = TokenRow(name=name, role=role, digest=digest_of(token.encode()), max_jobs=max_jobs)

@@ -16,6 +16,8 @@ from rolltune.tuners.space import Space
 from rolltune.tuners.spec import Spec
 
 JOBS_VIEW = "jobs"
+# Without the workflow type, MLflow opens its pages for GenAI.
+EXPERIMENTS_PAGE = "/#/experiments?workflowType=machine_learning"
 # The ROC chart's FPR axis ends at this multiple of the false-alarm budget.
 _ROC_REACH = 5
 _TAG = "mlflow.sharedViewState.{}"
@@ -40,7 +42,6 @@ def view_tags(job_id: str) -> list[str]:
 
 
 def page(experiment_id: str, view_key: str) -> str:
-    # Without the workflow type, MLflow opens its tracing page.
     query = {"workflowType": "machine_learning", "viewStateShareKey": view_key}
     return f"/#/experiments/{experiment_id}/runs?{urlencode(query)}&compareRunsMode=CHART"
 

@@ -21,4 +21,7 @@ def queue_extension(
     job, inherited = extending(stores.datasets.prepare(request), earlier)
     row = CheckedJob.of(job).row(Origin.SERVER, request, settings.mlflow_destination, by)
     row.idempotency_key = key
+    if (extended := stores.jobs.find(earlier_id)) and extended.request:
+        # An extension's own request spells out the earlier job's defaults.
+        row.request = extended.request | {"trials": request.trials}
     return stores.jobs.submit(row, request, settings.max_queued_jobs, inherited)

@@ -1,8 +1,9 @@
 """The requests' work that reads a table or a model. Each function runs in a fork."""
 
+import io
 import json
 import tempfile
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,12 @@ from rolltune.roll.data.tables.table import Table
 from rolltune.roll.drift.findings import Drift
 from rolltune.roll.model import Model, reviews
 from rolltune.roll.model.model_io import load_model, save_model
+from rolltune.roll.model.predictions import write_predictions
 from rolltune.roll.model.review import Asked
 from rolltune.service.archives import zipped
 from rolltune.service.store.jobs import CheckedJob
 from rolltune.service.store.stores import Stores
+from rolltune.tuners.preparation.inspection import Inspection, inspect_table
 from rolltune.tuners.report.drift_page import render_drift
 from rolltune.tuners.results import Evaluation
 from rolltune.tuners.spec import Reading, Spec
@@ -26,6 +29,8 @@ from rolltune.tuners.verdict.deployed import (
     evaluate_model,
     recalibrate_model,
 )
+
+_ROWS_PREVIEWED, _REASONS_PREVIEWED = 10, 2
 
 
 class Predictions(BaseModel):
@@ -45,6 +50,16 @@ class Predictions(BaseModel):
     warnings: list[str]
 
 
+@dataclass(frozen=True)
+class Preview:
+    """How many `rows` a table has, how many are `flagged`, and the output for the `highest`."""
+
+    rows: int
+    flagged: int
+    highest: dict[str, list[Any]]
+    warnings: list[str]
+
+
 class MonitoringSpec(Reading):
     report: bool = False
 
@@ -61,6 +76,13 @@ def add_dataset(stores: Stores, staged: Path, name: str, owner: str | None) -> s
 
 def check_job(stores: Stores, spec: Spec) -> CheckedJob:
     return CheckedJob.of(stores.datasets.prepare(spec))
+
+
+def inspect(stores: Stores, spec: Spec, most_columns: int) -> Inspection:
+    """As `rolltune inspect`, which guesses the label if the spec's is empty."""
+    table, test_table = stores.datasets.tables(spec)
+    found = inspect_table(table, spec, test_table, guesses_label=not spec.label)
+    return found.model_copy(update={"columns": found.columns[:most_columns]})
 
 
 def predict(
@@ -99,6 +121,26 @@ def _predictions(model: Model, table: Table, asked: Asked) -> str:
         rows=review.numbers.tolist() if asked.top else None,
         warnings=warnings,
     ).model_dump_json(exclude_none=True)
+
+
+def preview(
+    stores: Stores, folder: Path, dataset_id: str, reading: Reading, asked: Asked
+) -> Preview:
+    model, warnings = load_model(folder), list[str]()
+    table = _table(stores, model, dataset_id, reading)
+    (every,) = reviews(model, [table], Asked(), warnings)
+    few = replace(asked, top=_ROWS_PREVIEWED, reasons=_REASONS_PREVIEWED)
+    (highest,) = reviews(model, [table], few, [])
+    columns = {name: cells.tolist() for name, cells in highest.columns().items()}
+    return Preview(len(table), int(every.flags.sum()), columns, warnings)
+
+
+def predictions_as_csv(
+    stores: Stores, folder: Path, dataset_id: str, reading: Reading, asked: Asked
+) -> bytes:
+    model, out = load_model(folder), io.StringIO(newline="")
+    write_predictions(model, [_table(stores, model, dataset_id, reading)], asked, out)
+    return out.getvalue().encode()
 
 
 def evaluate(stores: Stores, folder: Path, dataset_id: str, spec: EvaluationSpec) -> Evaluation:

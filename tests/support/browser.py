@@ -8,6 +8,9 @@ from playwright.sync_api import expect, sync_playwright
 # No name resolves, so neither a page nor Chromium itself can reach another host.
 FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
 
+_NOTHING_IS_CUT = """[document.documentElement, ...document.querySelectorAll(".scrolls")]
+    .every(box => box.scrollWidth <= box.clientWidth)"""
+
 
 @contextmanager
 def chromium():
@@ -39,4 +42,4 @@ class Visit:
 
     def fits(self, width):
         self.page.set_viewport_size({"width": width, "height": 900})
-        return self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        return self.page.evaluate(_NOTHING_IS_CUT)

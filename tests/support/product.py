@@ -89,6 +89,10 @@ def detail(answer, status):
     return answer.json()["detail"]
 
 
+def bearer(token):
+    return {"Authorization": f"Bearer {token}"}
+
+
 def answers(url):
     try:
         return HTTP.get(url).status_code == 200

@@ -13,7 +13,8 @@ from unittest.mock import patch
 
 import pytest
 
-_FIXTURES = {"browser", "demo", "guarded", "local_run", "server", "site", "source", "upgraded"}
+_FIXTURES = {"browser", "demo", "guarded", "local_run", "server", "site", "source", "team"}
+_FIXTURES |= {"upgraded"}
 _PROGRAMS = re.compile(
     r"ray\.node|gcs_server|raylet|tracking\.(mirror|ui)|/(ray|mlflow|initdb) |playwright/driver"
     r"|pip install|-m build|unshare "

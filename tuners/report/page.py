@@ -35,7 +35,9 @@ def render_report(record: JobRecord) -> str:
     central = [record.best_method, *([main.method, main.baseline] if main else [])]
     central = [method for method in dict.fromkeys(central) if method in record.methods]
     current = [CURRENT_MODEL] if record.baseline_score else []
-    featured = list(dict.fromkeys([*central, *current, *ranked]))[:_MOST_FEATURED]
+    featured = list(dict.fromkeys([*central, *{BASELINE} & {*ranked}, *current, *ranked]))[
+        :_MOST_FEATURED
+    ]
     trials = {method: [t for t in record.trials if t.method == method] for method in record.methods}
     explored = list(dict.fromkeys([*central, *{"roll", BASELINE} & {*ranked}]))
     explored.sort(key=record.spec.methods.index)

@@ -13,6 +13,7 @@ from rolltune.service.api.problems import problem
 from rolltune.service.settings import Settings
 from rolltune.tuners.space.storable import MOST_NESTING
 
+_UPLOADS = re.compile(r"(/v1)?/datasets|/jobs/\w+/scores")
 _ALL_BUT_MARKS = bytes(set(range(256)) - set(b'"[]{}'))
 _SUSPECT_ESCAPE = re.compile(r"\\u(0000|[dD][89a-fA-F])")
 _NUL_OR_SURROGATE = re.compile(r"(?<!\\)(\\\\)*+\\u0000|[\ud800-\udfff]")
@@ -37,7 +38,7 @@ class SizeLimits:
             raise HTTPException(404, "No name holds a NUL character.")
         headers = Headers(scope=scope)
         is_form = headers.get("Content-Type", "").lower().startswith("multipart/form-data")
-        if is_form and scope["path"] == "/v1/datasets":
+        if is_form and _UPLOADS.fullmatch(scope["path"]):
             return _limited(receive, headers, self._settings.max_upload_bytes, "UPLOAD")
         limited = _limited(receive, headers, self._settings.max_body_bytes, "BODY")
         body = await Request(scope, limited).body()

@@ -8,12 +8,14 @@ from typing import BinaryIO
 from fastapi import APIRouter, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict
+from starlette import datastructures
 
-from rolltune.service.api.context import Context
+from rolltune.service.api.context import Context, ServiceContext
 from rolltune.service.api.guards.identity import Who
 from rolltune.service.api.routes.paging import Page, Paging
 from rolltune.service.api.routes.parameters import Owner
 from rolltune.service.store.errors import NotFound
+from rolltune.service.store.tokens import Caller
 from rolltune.service.work import table_work
 
 router = APIRouter(prefix="/v1/datasets", tags=["datasets"])
@@ -39,10 +41,7 @@ class Dataset(BaseModel):
 @router.post("", status_code=201)
 async def upload_dataset(file: UploadFile, context: Context, caller: Who) -> Dataset:
     """Store a table, in any format that rolltune reads. The same bytes give the same id."""
-    name = "".join(filter(str.isprintable, file.filename or ""))[-250:] or "upload"
-    with context.stores.files.stage() as staged:
-        await run_in_threadpool(_copy, file.file, staged)
-        dataset_id = await context.forks.call(table_work.add_dataset, staged, name, caller.name)
+    dataset_id = await store_upload(file, context, caller)
     return await run_in_threadpool(get_dataset, dataset_id, context)
 
 
@@ -59,7 +58,9 @@ def list_datasets(paging: Paging, context: Context, owner: Owner = None) -> Resp
 def get_dataset(dataset_id: str, context: Context) -> Dataset:
     """Return a data set's name, its numbers of rows and columns, and the columns' names."""
     if (row := context.stores.datasets.get(dataset_id)) is None:
-        raise NotFound(f"There is no data set with the id {dataset_id!r}.")
+        raise NotFound(
+            f"There is no data set with the id {dataset_id!r}. It may have been deleted."
+        )
     return Dataset.model_validate(row)
 
 
@@ -71,6 +72,13 @@ def delete_dataset(dataset_id: str, context: Context, caller: Who) -> None:
     """
     caller.require_own("data set", get_dataset(dataset_id, context).owner)
     context.stores.datasets.delete(dataset_id)
+
+
+async def store_upload(file: datastructures.UploadFile, context: ServiceContext, by: Caller) -> str:
+    name = "".join(filter(str.isprintable, file.filename or ""))[-250:] or "upload"
+    with context.stores.files.stage() as staged:
+        await run_in_threadpool(_copy, file.file, staged)
+        return await context.forks.call(table_work.add_dataset, staged, name, by.name)
 
 
 def _copy(upload: BinaryIO, path: Path) -> None:

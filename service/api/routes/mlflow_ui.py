@@ -21,9 +21,12 @@ _API = r"(ajax-)?api/[23]\.0/mlflow"
 _TOPICS = "experiments|runs|metrics|artifacts|logged-models|registered-models|model-versions"
 _ALLOWED = {
     "GET": re.compile(
-        rf"|health|version|get-artifact|static-files/.+|{_API}/(server-info|({_TOPICS})/.+)"
+        rf"|health|version|(model-versions/)?get-artifact|static-files/.+"
+        rf"|{_API}/(server-info|({_TOPICS})/.+)|{_API}-artifacts/(artifacts|presigned)(/.+)?"
     ),
-    "POST": re.compile(rf"graphql|{_API}/({_TOPICS})/search(-datasets)?"),
+    "POST": re.compile(
+        rf"graphql|{_API}/(({_TOPICS})/search(-datasets)?|artifacts/presigned-download-url)"
+    ),
 }
 _PLAIN_PATH = re.compile(r"([\w-][\w.~@-]*/?)*+", re.ASCII)
 _REQUEST_HEADERS = (

@@ -62,7 +62,7 @@ class RecalibrationRequest(RecalibrationSpec):
     dataset: Text
 
 
-def _folder(job_id: str, method: str | None, context: ServiceContext) -> Path:
+def model_folder(job_id: str, method: str | None, context: ServiceContext) -> Path:
     result = stored_result(job_id, context)
     if method is not None and method not in result.methods:
         raise NotFound(f"The job has no model {method!r}. {suggest(method, result.methods)}")
@@ -70,7 +70,7 @@ def _folder(job_id: str, method: str | None, context: ServiceContext) -> Path:
 
 
 def _named_folder(job: SucceededJob, method: str, context: Context) -> Path:
-    return _folder(job.id, method, context)
+    return model_folder(job.id, method, context)
 
 
 ModelFolder = Annotated[Path, Depends(_named_folder)]
@@ -83,7 +83,7 @@ async def predict(
     context: Context,
 ) -> Response:
     """Score rows with one of a job's models, as `rolltune predict` does."""
-    folder = await run_in_threadpool(_folder, job.id, request.method, context)
+    folder = await run_in_threadpool(model_folder, job.id, request.method, context)
     rows, reading = request.rows or request.dataset, _as_base(Reading, request)
     asked = Asked(request.probability, request.reasons, request.top)
     if request.rows and len(request.rows) <= warm_models.MOST_ROWS:

@@ -8,7 +8,6 @@ from rolltune.service.api.context import Context
 from rolltune.service.api.guards.identity import Who
 from rolltune.service.store.errors import Conflict, NotFound
 from rolltune.service.store.schema import JobState
-from rolltune.service.store.tokens import LONGEST_NAME
 
 _GivenKey = Annotated[
     str | None,
@@ -20,10 +19,10 @@ _GivenKey = Annotated[
         description="The same key and body again give the first answer, and create nothing.",
     ),
 ]
-Owner = Annotated[
-    str | None,
-    Query(max_length=LONGEST_NAME, pattern=r"^[^\x00]*$", description="Only this person's."),
-]
+# The databases cannot compare a NUL.
+_STORABLE: dict[str, Any] = {"max_length": 200, "pattern": r"^[^\x00]*$"}
+QueryText = Annotated[str | None, Query(**_STORABLE)]
+Owner = Annotated[str | None, Query(description="Only this person's.", **_STORABLE)]
 ZIP: dict[str, Any] = {"responses": {200: {"content": {"application/zip": {}}}}}
 
 
@@ -41,7 +40,7 @@ IdempotencyKey = Annotated[str | None, Depends(own_key)]
 
 def find_job(job_id: str, context: Context) -> Any:
     if (job := context.stores.jobs.summary(job_id)) is None:
-        raise NotFound(f"There is no job with the id {job_id!r}.")
+        raise NotFound(f"There is no job with the id {job_id!r}. It may have been deleted.")
     return job
 
 

@@ -71,7 +71,7 @@ def describe_sweep(sweep: SweepRow, context: ServiceContext, waits: Waits) -> Sw
 
 def _find_sweep(sweep_id: str, context: Context) -> SweepRow:
     if (sweep := context.stores.sweeps.submitted(sweep_id)) is None:
-        raise NotFound(f"There is no sweep with the id {sweep_id!r}.")
+        raise NotFound(f"There is no sweep with the id {sweep_id!r}. It may have been deleted.")
     return sweep
 
 

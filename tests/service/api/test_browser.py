@@ -6,12 +6,12 @@ from playwright.sync_api import expect
 from rolltune.service.settings import Settings
 from rolltune.service.store.stores import open_stores
 from support.browser import Visit, chromium
+from support.journey import harmful, take_a_file_through_the_pages
 from support.product import SMALL_JOB, answers, detail, wait_for
 from support.tables import payments
 
-NAME, LABEL, POSITIVE, COLUMN, VALUE = (
-    f"""=<img src="//{word}.example" id='{word}'>{{{{7*7}}}}&amp;"""
-    for word in ("name", "label", "positive", "column", "value")
+NAME, LABEL, POSITIVE, COLUMN, VALUE = map(
+    harmful, ("name", "label", "positive", "column", "value")
 )
 
 
@@ -110,7 +110,18 @@ def test_an_unfinished_job_has_a_live_page(visit, server, api, small_job):
     open_stores(Settings(home=server.home)).jobs.fail(job_id, COLUMN)
     visit.page.goto(f"{server.url}/v1/jobs/{job_id}/report")
     assert "The job failed" in visit.text and COLUMN in visit.text and not visit.errors
+    expect(visit.page.get_by_role("link", name="Run it again")).to_be_visible()
+    visit.page.get_by_role("link", name="its log").click()
+    assert f"Failed. {COLUMN}" in visit.text
     api.delete_job(job_id)
+    visit.page.goto(f"{server.url}/v1/jobs/{job_id}/report")
+    assert "been deleted" in visit.text and "All jobs" in visit.text
+
+
+def test_a_file_goes_through_the_pages_with_no_token(visit, server, tmp_path):
+    visit.page.goto(server.url)
+    take_a_file_through_the_pages(visit, server.api, tmp_path)
+    assert "Log out" not in visit.text
 
 
 def test_mlflows_assistant_is_off(server, job):

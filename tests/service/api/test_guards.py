@@ -7,7 +7,6 @@ import pytest
 
 from rolltune.roll import InputError
 from rolltune.service import Client
-from support.browser import Visit, chromium
 from support.disks import fill, small_disk
 from support.product import ONE_WORKER, SMALL_JOB, Server, answers, detail, wait_for
 from support.tables import payments
@@ -42,17 +41,6 @@ def test_with_no_token_a_page_from_elsewhere_is_refused(server):
     assert server.api.get("/v1/jobs", headers={"Origin": server.url}).status_code == 200
 
 
-def test_the_token_guards_every_route_but_health(guarded, stranger):
-    paths = guarded.api.get("/openapi.json").json()["paths"]
-    routes = [(method, path) for path, methods in paths.items() for method in methods]
-    routes += [("get", path) for path in ("/docs", "/openapi.json", "/mlflow/", "/nothing")]
-    for headers in ({}, {"Authorization": "Bearer wrong"}, {"Cookie": f"rolltune_session={TOKEN}"}):
-        passed = [
-            p for m, p in routes if stranger.request(m, p, headers=headers).status_code != 401
-        ]
-        assert passed == ["/healthz", "/readyz"]
-
-
 def test_a_browser_exchanges_the_token_for_a_cookie(guarded, stranger):
     login = stranger.get("/v1/jobs", headers={"Accept": "text/html"}).headers["Location"]
     assert 'type="password"' in stranger.get(login).text
@@ -78,17 +66,6 @@ def test_mlflow_is_behind_the_token_has_no_port_and_can_only_be_read(guarded):
     assert detail(guarded.api.get(f"{experiments}/%2e%2e/gateway-proxy"), 403)
     processes = guarded.descendants("mlflow")
     assert processes and not [c for process in processes for c in process.net_connections("tcp")]
-
-
-def test_a_link_into_mlflow_survives_the_login(guarded):
-    wait_for(lambda: guarded.api.get("/mlflow/health").is_success, pause=0.3)
-    with chromium() as browser:
-        page = Visit(browser).page
-        page.goto(f"{guarded.mlflow}/#/experiments")
-        page.get_by_label("token").fill(TOKEN)
-        page.get_by_role("button").click()
-        page.get_by_role("link", name="Default").wait_for()
-        assert page.url == f"{guarded.mlflow}/#/experiments"
 
 
 def test_bodies_are_limited_in_size_and_nesting(guarded):

@@ -3,6 +3,7 @@
 import subprocess
 from importlib.metadata import version
 
+import httpx
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -16,9 +17,10 @@ from rolltune.service.settings import Settings
 from rolltune.service.store.database import connect
 from rolltune.service.store.schema import Base
 from rolltune.service.store.stores import open_stores
+from rolltune.service.store.tokens import Role
 from support.gate import Gate, with_constants
 from support.jobs import undisturbed_trials
-from support.product import HTTP, SMALL_JOB, anywhere, run, wait_for
+from support.product import HTTP, SMALL_JOB, anywhere, bearer, run, wait_for
 from support.tables import payments
 
 # These methods spare the workers the import of torch.
@@ -88,7 +90,9 @@ def test_the_migrations_build_the_same_tables_in_postgresql(site, urls):
         assert compare_metadata(context, Base.metadata) == []
 
 
-def test_packs_share_a_gpu_by_the_operators_default(site, first, second, spec, gpu_node, gate):
+def test_packs_share_a_gpu_by_the_operators_default(
+    site, urls, first, second, spec, gpu_node, gate
+):
     gate.let_through(0)
     job_id = second.submit(spec, methods=METHODS[:2], trials=1, register_as="fraud")["id"]
     wait_for(lambda: first.cluster()["gpus_busy"] == 1)
@@ -104,6 +108,13 @@ def test_packs_share_a_gpu_by_the_operators_default(site, first, second, spec, g
     assert first.predict(job_id, rows) == second.predict(job_id, rows)
     versions = f"{site.mlflow_url}/api/2.0/mlflow/model-versions/search"
     assert wait_for(lambda: "fraud" in HTTP.get(versions).text, pause=0.5)
+    assert f"The model of cslr was trained on {gpu_node}" in first.logs(job_id)
+    assert first.logs(job_id) == second.logs(job_id)
+    run_at = "{experiment_id}/{run_id}".format(**first.result(job_id)["mlflow"])
+    report = (
+        f"{urls[0]}/mlflow/ajax-api/2.0/mlflow-artifacts/artifacts/{run_at}/artifacts/report.html"
+    )
+    assert "rolltune report" in HTTP.get(report, headers=bearer(site.token)).text
     second.delete_job(job_id)
     assert job_id not in [job["id"] for job in first.jobs()]
 
@@ -141,6 +152,22 @@ def test_a_job_that_fits_no_node_says_why_and_another_version_is_named(
     assert wait_for(lambda: any(reason in str(n["problem"]) for n in second.cluster()["nodes"]))
     assert first.cancel(job_id)["trials_done"] == 0
     site.remove("stranger")
+
+
+def test_a_token_and_a_login_begin_and_end_on_every_replica_at_once(site, urls, home):
+    tokens = open_stores(Settings(home=home, database_url=site.database_url)).tokens
+    token = tokens.add("ana", Role.VIEWER)
+    cookie = httpx.post(f"{urls[0]}/login", data={"token": token}, trust_env=False).cookies
+    ways = bearer(token), {"Cookie": "=".join(*cookie.items())}
+
+    def statuses():
+        return {HTTP.get(f"{url}/v1/jobs", headers=way).status_code for url in urls for way in ways}
+
+    assert statuses() == {200}
+    tokens.revoke("ana")
+    assert statuses() == {401}
+    tokens.add("ana", Role.VIEWER)
+    assert statuses() == {401}
 
 
 def test_a_dump_of_the_database_is_a_whole_backup(site, spec, home, payments_csv):

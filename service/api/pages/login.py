@@ -4,12 +4,11 @@ import re
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response
-from fastapi.responses import RedirectResponse
 
 from rolltune.service.api.context import Context
 from rolltune.service.api.guards.access import LOGIN_PATH
 from rolltune.service.api.guards.identity import COOKIE, holder_of
-from rolltune.service.api.pages import render
+from rolltune.service.api.pages.rendering import render, see
 from rolltune.service.store.logins import LOGIN_LIFE
 from rolltune.service.store.tokens import digest_of
 
@@ -19,10 +18,10 @@ _OWN_PATH = re.compile(r"/([\w.-]+/?)*+(\?[\w.~%&=+*-]*)?", re.ASCII)
 
 
 @router.get(LOGIN_PATH)
-async def login_page(context: Context) -> Response:
+async def login_page(context: Context, request: Request) -> Response:
     if not context.stores.needs_token():
-        return RedirectResponse("/", 303)
-    return render("login.html", was_refused=False)
+        return see("/")
+    return render(request, "login.html", was_refused=False)
 
 
 @router.post(LOGIN_PATH)
@@ -35,8 +34,8 @@ def log_in(
     """Check the token, set the login cookie, and redirect to `next` if it is a local path."""
     given = token.strip().encode(errors="replace")
     if (caller := holder_of(given, context.stores)) is None:
-        return render("login.html", 401, was_refused=True)
-    answer = RedirectResponse(following if _OWN_PATH.fullmatch(following) else "/", 303)
+        return render(request, "login.html", 401, was_refused=True)
+    answer = see(following if _OWN_PATH.fullmatch(following) else "/")
     answer.set_cookie(
         COOKIE,
         context.stores.logins.add(caller.name, digest_of(given)),
@@ -52,6 +51,6 @@ def log_in(
 @router.post("/logout")
 def log_out(context: Context, request: Request) -> Response:
     context.stores.logins.end(request.cookies.get(COOKIE, ""))
-    answer = RedirectResponse(LOGIN_PATH, 303)
+    answer = see(LOGIN_PATH)
     answer.delete_cookie(COOKIE)
     return answer
