@@ -39,10 +39,14 @@ def add(
     ] = None,
 ) -> None:
     """Make a token, and print it. From then on, the server needs one for every request."""
+    from rolltune.service.settings import Settings
     from rolltune.service.store.tokens import Role
 
     print(_tokens().add(name, Role(role), max_jobs))
-    print(f"That is the token of {name}. It cannot be shown again.", file=sys.stderr)
+    place = "ROLLTUNE_DATABASE_URL" if (settings := Settings()).database_url else settings.home
+    print(
+        f"That is {name}'s token for the server on {place}. It is shown only once.", file=sys.stderr
+    )
 
 
 @app.command("list")

@@ -34,5 +34,7 @@ def giving_way(running: Sequence[Rank], waiting: Rank, places: Counter[str | Non
         return places[rank.owner] > places[waiting.owner] + 1
 
     outranked = [rank for rank in reversed(running) if is_outranked(rank)]
-    outranked.sort(key=lambda rank: (rank.standing, -places[rank.owner], rank.priority))
+    # Of equals, the one with the fewest jobs to stop gives way, and then the newest.
+    jobs = Counter(rank.claimant for rank in running)
+    outranked.sort(key=lambda r: (r.standing, -places[r.owner], r.priority, jobs[r.claimant]))
     return outranked[0].claimant if outranked else None

@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -66,7 +66,8 @@ class Runner:
         # Pending database writes. Each is retried until it succeeds.
         self._to_record: deque[Callable[[], None]] = deque()
         self._renewed_at = self._tidied_at = -float("inf")
-        self._outranked_at: float | None = None
+        # By waiting job, since when it could have preempted another.
+        self._outranks_since: dict[str, float] = {}
         self._wakeup, self._is_stopping = threading.Event(), False
         self._thread = threading.Thread(target=self._serve, name="runner")
 
@@ -170,7 +171,9 @@ class Runner:
             self._renewed_at = time.monotonic()
 
     def _admit_one(self, nodes: tuple[Node, ...]) -> bool:
-        if (job := self._next_job(nodes)) is None or not self._make_room(job):
+        since, self._outranks_since = self._outranks_since, {}
+        placed = (job for job in self._candidates(nodes) if self._make_room(job, since))
+        if (job := next(placed, None)) is None:
             return False
         if lease := self.leases.take(job.id):
             size = Resources(cpus=job.cpus, gpus=job.gpus)
@@ -181,10 +184,25 @@ class Runner:
             self._runs[job.id] = run
         return True
 
-    def _next_job(self, nodes: tuple[Node, ...]) -> JobRow | None:
+    def _candidates(self, nodes: tuple[Node, ...]) -> Iterator[JobRow]:
+        """The job whose turn it is, and then other owners' that may use a place that they hold."""
+        if (first := self._next_job(nodes)) is None:
+            return
+        yield first
+        places = self.leases.places()
+        for owner in {run.rank.owner for run in self._runs.values()} - {first.owner}:
+            if job := self._next_job(nodes, [owner]):
+                # A sweep lets its place go to an owner who has fewer, by starting no more jobs.
+                is_running = job.sweep_id and self.is_running(job.sweep_id)
+                if not (is_running and places[owner] > places[first.owner]):
+                    yield job
+
+    def _next_job(
+        self, nodes: tuple[Node, ...], owners: Sequence[str | None] = ()
+    ) -> JobRow | None:
         """The first waiting job, but for those of the sweeps that have enough running."""
         besides = list(self._runs)
-        while (job := self.leases.next_for(nodes, besides)) and job.sweep_id:
+        while (job := self.leases.next_for(nodes, besides, owners)) and job.sweep_id:
             running = [run.load for run in self._runs.values() if run.sweep_id == job.sweep_id]
             elsewhere = self.leases.running_width(job.sweep_id) - sum(r.width for r in running)
             workers = Claim(job.cpus, job.gpus).capacity(nodes)
@@ -193,18 +211,16 @@ class Runner:
             besides.append(job.sweep_id)
         return job
 
-    def _make_room(self, job: JobRow) -> bool:
+    def _make_room(self, job: JobRow, outranks_since: Mapping[str, float]) -> bool:
         """Whether there is a place for the job, if need be by preempting a job or a whole sweep."""
         ranks = [run.rank for run in self._runs.values()]
         claimants = {rank.claimant for rank in ranks}
         if job.sweep_id in claimants or len(claimants) < self._stores.settings.max_running_jobs:
-            self._outranked_at = None
             return True
         if (outranked := giving_way(ranks, Rank.of(job), self.leases.places())) is None:
-            self._outranked_at = None
             return False
-        self._outranked_at = self._outranked_at or time.monotonic()
-        if time.monotonic() - self._outranked_at < _PREEMPT_AFTER_S:
+        self._outranks_since[job.id] = since = outranks_since.get(job.id, time.monotonic())
+        if time.monotonic() - since < _PREEMPT_AFTER_S:
             return False
         for run in [run for run in self._runs.values() if run.rank.claimant == outranked]:
             self._log(run, f"It gives its place to job {job.id}, and will resume.")

@@ -63,10 +63,16 @@ class Leases:
         with self._database() as session:
             return places_held(session, self._leased(session))
 
-    def next_for(self, nodes: Sequence[Node] | None, besides: Collection[str]) -> JobRow | None:
+    def next_for(
+        self,
+        nodes: Sequence[Node] | None,
+        besides: Collection[str],
+        owners: Collection[str | None] = (),
+    ) -> JobRow | None:
         """The first waiting job whose workers fit one of the nodes, if any are given. Or None.
 
-        `besides` holds the ids of jobs, and of whole sweeps, to pass over.
+        `besides` holds the ids of jobs, and of whole sweeps, to pass over. With `owners`, only
+        their jobs count.
         """
         sizes = {(node.cpus, node.gpus) for node in nodes or ()}
         fits = or_(
@@ -75,7 +81,8 @@ class Leases:
         )
         others = JobRow.id.not_in(besides), func.coalesce(JobRow.sweep_id, "").not_in(besides)
         with self._database() as session:
-            is_waiting = and_(self._free(session), fits, *others)
+            theirs = or_(false(), *(JobRow.owner == name for name in owners)) if owners else true()
+            is_waiting = and_(self._free(session), fits, theirs, *others)
             return first_in_turn(session, is_waiting, self._leased(session))
 
     def backlog(self, slots: int, most_jobs: Callable[[int], int]) -> dict[Resources, int]:

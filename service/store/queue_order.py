@@ -47,7 +47,7 @@ def first_in_turn(
 def places_held(session: Session, is_running: ColumnElement[bool]) -> Counter[str | None]:
     """How many lone jobs and sweeps each owner has running, on all the replicas."""
     query = select(JobRow.owner, func.count(_ENTRY.distinct())).where(is_running)
-    return Counter(dict(session.execute(query.group_by(JobRow.owner)).tuples().all()))
+    return Counter(dict(session.execute(query.group_by(JobRow.owner)).all()))
 
 
 def _by_turn(

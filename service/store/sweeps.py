@@ -156,7 +156,11 @@ class SweepStore:
             session.execute(jobs.values(**ended, lease=None, mirrored=JobRow.started_at.is_(None)))
 
     def run_again(
-        self, sweep_id: str, also: Collection[str] = (), most_queued: int | None = None
+        self,
+        sweep_id: str,
+        also: Collection[str] = (),
+        most_queued: int | None = None,
+        by: Caller = NAMELESS_ADMIN,
     ) -> None:
         """Replace the failed and the cancelled jobs, and those in `also`, with new ones."""
         unsuccessful = JobRow.state.in_([JobState.FAILED, JobState.CANCELLED]) | JobRow.id.in_(also)
@@ -169,7 +173,7 @@ class SweepStore:
                     sweep.state = JobState.RUNNING
                 sweep.error = None
                 return
-            jobs = [successor_of(session, job) for job in ended]
+            jobs = [successor_of(session, job, by) for job in ended]
             for old, new in zip(ended, jobs, strict=True):
                 place = update(SweepPointRow).where(SweepPointRow.job_id == old.id)
                 session.execute(place.values(job_id=new.id))

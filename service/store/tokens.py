@@ -128,7 +128,8 @@ def check_cap(session: Session, owner: str | None, more: int = 0) -> None:
         return
     unfinished = select(func.count()).where(JobRow.owner == owner, JobRow.state.in_(UNFINISHED))
     if (count := session.execute(unfinished).scalar_one() + more) > cap:
+        way_out = "Wait for some to end, or cancel them." if more <= cap else "Make it smaller."
         raise QueueFull(
             f"{owner} may have {cap:,} unfinished job(s), and this would make {count:,}. "
-            "Each of a sweep's jobs counts. Wait for some to end, or cancel them."
+            f"Each of a sweep's jobs counts. {way_out}"
         )

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from rolltune.service.store.errors import StoreUnavailable
 from rolltune.service.store.logins import was_made_with
 from rolltune.service.store.stores import Stores
 from rolltune.service.store.tokens import NAMELESS_ADMIN, Caller, digest_of
@@ -14,7 +15,13 @@ COOKIE = "rolltune_session"
 
 def identify(request: Request, stores: Stores) -> Caller | None:
     """None if the request has no valid token. Nothing is cached, so revoking acts at once."""
-    if not stores.needs_token(afresh=True):
+    try:
+        stores.needs_token(afresh=True)
+    except StoreUnavailable:
+        # A server that has needed no token so far can still say what is wrong, as in its metrics.
+        if request.method != "GET":
+            raise
+    if not stores.needs_token():
         return NAMELESS_ADMIN
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "bearer" and (caller := holder_of(token.encode("latin-1"), stores)):

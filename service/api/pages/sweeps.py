@@ -6,6 +6,7 @@ from fastapi import APIRouter, Path, Request, Response
 from fastapi.responses import HTMLResponse
 
 from rolltune.service.api.context import Context, ServiceContext
+from rolltune.service.api.guards.identity import Who
 from rolltune.service.api.pages.rendering import HEADERS, Report, render, see, wants_page
 from rolltune.service.api.routes.jobs import describe
 from rolltune.service.api.routes.sweeps import (
@@ -75,8 +76,8 @@ def cancel_sweep_by_form(sweep: OwnSweep, context: Context) -> Response:
 
 
 @_pages.post("/sweeps/{sweep_id}/retry")
-def retry_sweep_by_form(sweep: OwnSweep, context: Context) -> Response:
-    retry_sweep(sweep, context)
+def retry_sweep_by_form(sweep: OwnSweep, context: Context, caller: Who) -> Response:
+    retry_sweep(sweep, context, caller)
     return see(f"/sweeps/{sweep.id}")
 
 

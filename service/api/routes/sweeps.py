@@ -144,9 +144,9 @@ def cancel_sweep(sweep: OwnSweep, context: Context) -> Sweep:
 
 
 @router.post("/{sweep_id}/retry")
-def retry_sweep(sweep: OwnSweep, context: Context) -> Sweep:
+def retry_sweep(sweep: OwnSweep, context: Context, caller: Who) -> Sweep:
     """Run a sweep's failed and cancelled jobs again, as new jobs in their places, and return it."""
-    context.stores.sweeps.run_again(sweep.id, most_queued=context.settings.max_queued_jobs)
+    context.stores.sweeps.run_again(sweep.id, (), context.settings.max_queued_jobs, caller)
     context.runner.wake()
     return get_sweep(sweep.id, context)
 

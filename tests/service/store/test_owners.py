@@ -2,15 +2,20 @@
 
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import pytest
 
+from rolltune.service.queue import runner
 from rolltune.service.queue.preemption import Rank, giving_way
+from rolltune.service.settings import Settings
 from rolltune.service.store.errors import QueueFull
 from rolltune.service.store.jobs import CheckedJob
 from rolltune.service.store.schema import Origin
+from rolltune.service.store.stores import open_stores
 from rolltune.service.store.sweeps import new_sweep
 from rolltune.service.store.tokens import Caller, Role
+from rolltune.tuners.executors.ray.shares import Node
 from rolltune.tuners.spec import Spec
 from rolltune.tuners.sweeps.grid import SweepSpec
 
@@ -66,6 +71,24 @@ def test_a_cap_counts_a_sweeps_jobs_and_holds_when_submissions_race(stores):
             stores.jobs.cancel(one.result())
     stores.sweeps.run_again(sweep, most_queued=99)
     assert len(stores.jobs.summaries(99, None, "queued", "ana")) == 3
+
+
+def test_a_lone_job_gives_way_before_a_sweep_with_many_running():
+    ranks = [rank(ANA, claimant="lone"), *[rank(ANA, claimant="sweep")] * 3]
+    assert giving_way(ranks, rank(BEN), Counter({"ana": 2})) == "lone"
+
+
+def test_a_job_with_no_place_holds_up_no_other_owners_sweep(home, monkeypatch):
+    stores = open_stores(Settings(home=home, max_running_jobs=2))
+    monkeypatch.setattr(runner, "Fork", Mock())
+    queue, nodes = runner.Runner(stores, Mock()), (Node("n", "", 64, 0),)
+    submit(stores, BEN)
+    submit_sweep(stores, ANA, 5)
+    submit(stores, BEN)
+    while queue._admit_one(nodes):
+        pass
+    running = stores.jobs.summaries(9, None, "running")
+    assert Counter(job.owner for job in running) == {"ana": 5, "ben": 1}
 
 
 def rank(by, priority=0, claimant="waiting"):

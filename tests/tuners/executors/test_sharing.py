@@ -24,6 +24,7 @@ def nodes(*sizes):
         ([(8, 0)], [Claim(1, 0, wanted=99), Claim(1, 0, weight=3, wanted=99)], [2, 6]),
         ([(8, 0)], [Claim(1, 0, wanted=99), Claim(1, 0, wanted=1)], [7, 1]),
         ([(2, 0)], [Claim(1, 0, kept=2), Claim(2, 0, wanted=1)], [0, 1]),
+        ([(64, 0)], [Claim(8, 0, wanted=99), Claim(1, 0, wanted=99)], [4, 32]),
         ([(3, 0), (3, 0)], [Claim(2, 0, wanted=9)], [2]),
         ([(16, 2)], [Claim(1, 0.25, wanted=99)], [8]),
         ([(16, 2)], [Claim(1, 0.6, wanted=99)], [2]),
@@ -228,3 +229,25 @@ def test_an_owner_on_several_drivers_has_one_share_of_the_cluster(admins_weight,
     ana, admin = Owner("ana"), Owner("root", admins_weight)
     claims = [claim(ana, a=50, b=50), claim(ana, c=50), claim(admin, d=admins_weight)]
     assert fair_shares(nodes((24, 0)), claims, turn=0) == pytest.approx(expected, abs=1)
+
+
+def test_what_an_urgent_job_cannot_use_goes_to_its_owner_and_idle_time_is_not_hoarded(clock):
+    queue, (urgent, anas, bens) = FairQueue(), (Job(1, weight=101), Job(1), Job(1))
+    urgent.take = bens.take = lambda _count: []
+    for job, owner in ((urgent, "ana"), (anas, "ana"), (bens, "ben")):
+        queue.add(job, claimant=str(id(job)), owner=Owner(owner))
+    queue.refresh(spare_workers=0)
+    claim = Claim(1, 0, claimants=queue.named_weights, owners=queue.owners)
+    (queue.parts,) = claimants_parts(nodes((1, 0)), [claim])
+
+    def work(seconds):
+        had = Counter()
+        for order in handed_out(queue, seconds):
+            clock.now += 1
+            had[order.source] += 1
+            queue.finish(order, None)
+        return had
+
+    assert work(1000) == {anas: 1000}
+    del bens.take
+    assert work(230) == pytest.approx({anas: 100, bens: 130}, abs=1)

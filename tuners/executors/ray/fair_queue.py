@@ -3,13 +3,14 @@
 import math
 import threading
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from queue import SimpleQueue
 from typing import Any, Protocol
 
+from rolltune.tuners.executors.ray.accounts import Account
 from rolltune.tuners.executors.ray.messages import Waiting
 from rolltune.tuners.executors.ray.shares import Backlog, Owner
 from rolltune.tuners.logs import Entry
@@ -17,8 +18,6 @@ from rolltune.tuners.scheduling.time_limit import TimeLimit
 from rolltune.tuners.worker.tasks import Failure, Outcome, Task
 
 _ATTEMPTS, _ATTEMPTS_THAT_BREAK = 5, 3
-# Added to each running task's time, so that one that has only just begun counts too.
-_LEAST_SECONDS = 0.1
 # How long a worker is held for a job to answer a result with its next task. Otherwise a job with
 # short rounds would lose its worker to another job's long pack after every round.
 _ANSWER_S = 0.15
@@ -94,16 +93,16 @@ class _Job:
 
 @dataclass(eq=False)
 class _Claimant:
-    """A lone job, or a sweep's jobs. `used` is its worker-seconds so far, divided by its weight.
+    """A lone job, or a sweep's jobs. With no `owner`, it is its own.
 
     After it has had to give up a worker, it holds at most `most_workers` while another is due.
     """
 
     key: str | TaskSource
-    used: float
+    owner: Owner | None
+    account: Account
+    owners_account: Account
     served_at: float
-    owner: Owner | None = None
-    weight: float = 1
     most_workers: float = math.inf
     answer_due_at: float = 0
     jobs: list[_Job] = field(default_factory=list)
@@ -113,6 +112,12 @@ class _Claimant:
     def has_ready(self) -> bool:
         return any(job.ready for job in self.jobs)
 
+    def leave_turn_to(self, other: "_Claimant") -> None:
+        if self.owners_account is other.owners_account:
+            self.account.leave_turn_to(other.account)
+        else:
+            self.owners_account.leave_turn_to(other.owners_account)
+
     def is_starved(self, now: float) -> bool:
         return not self.running and now - self.served_at > _STARVED_S and self.has_ready
 
@@ -121,12 +126,13 @@ _Arrival = tuple[TaskSource, TimeLimit | None, str | None, Owner | None]
 
 
 class FairQueue:
-    """A weighted fair queue: a free worker goes to the claimant that has used the least time.
+    """A weighted fair queue: a free worker goes to the owner that has used the least time, and
+    then to the one of that owner's claimants that has.
 
-    A new claimant starts with the usage of that one. It has the weight of its weightiest job, times
-    its entry in `parts` if it has an owner or other drivers serve it too. `backlog` is for the jobs
-    that have yet to join, if those are known. Other threads may use only that, `add`, `close` and
-    `wakeup`. The queue waits for more jobs until it is closed.
+    A claimant has the weight of its weightiest job. An owner has the sum of its claimants', each
+    times its entry in `parts`. `backlog` is for the jobs that have yet to join, if those are known.
+    Other threads may use only that, `add`, `close` and `wakeup`. The queue waits for more jobs
+    until it is closed.
     """
 
     def __init__(self) -> None:
@@ -160,12 +166,13 @@ class FairQueue:
     @property
     def weight(self) -> float:
         """The sum of the claimants' weights, as if no other driver served them."""
-        return sum(claimant.weight for claimant in self._claimants.values())
+        return sum(claimant.account.weight for claimant in self._claimants.values())
 
     @property
     def named_weights(self) -> tuple[tuple[str, float], ...]:
         """The weights of the claimants that have names, which other drivers may serve too."""
-        return tuple((key, c.weight) for key, c in self._claimants.items() if isinstance(key, str))
+        claimants = self._claimants.items()
+        return tuple((key, c.account.weight) for key, c in claimants if isinstance(key, str))
 
     @property
     def owners(self) -> tuple[tuple[str, Owner], ...]:
@@ -224,7 +231,7 @@ class FairQueue:
 
     def next_order(self, idle_workers: int) -> Order | None:
         now, are_the_last = time.monotonic(), self.backlog == ()
-        for place, claimant in enumerate(self._by_turn()):
+        for place, claimant in enumerate(in_turn := self._by_turn()):
             if place == 0:
                 claimant.most_workers = math.inf
             if len(claimant.running) < claimant.most_workers and claimant.has_ready:
@@ -237,6 +244,8 @@ class FairQueue:
                     order.seconds = job.time_limit.seconds_for(order.task)
                 job.running.add(order)
                 claimant.running.add(order)
+                for passed in in_turn[:place]:
+                    passed.leave_turn_to(claimant)
                 return order
             idle_workers -= now < claimant.answer_due_at and not claimant.running
             if idle_workers <= 0:
@@ -297,8 +306,14 @@ class FairQueue:
         owner: Owner | None,
     ) -> None:
         key, now = source if name is None else name, time.monotonic()
-        least = min((claimant.used for claimant in self._claimants.values()), default=0)
-        claimant = self._claimants.setdefault(key, _Claimant(key, least, now, owner))
+        if (claimant := self._claimants.get(key)) is None:
+            others = self._claimants.values()
+            kin = [c for c in others if owner and c.owner and c.owner.name == owner.name]
+            account = Account.beside(c.account for c in kin)
+            shared = (
+                kin[0].owners_account if kin else Account.beside(c.owners_account for c in others)
+            )
+            claimant = self._claimants[key] = _Claimant(key, owner, account, shared, now)
         self._jobs[source] = _Job(source, claimant, time_limit, served_at=now)
         claimant.jobs.append(self._jobs[source])
         self._reweigh(claimant)
@@ -311,23 +326,25 @@ class FairQueue:
 
     def _reweigh(self, claimant: _Claimant) -> None:
         if claimant.jobs:
-            claimant.weight = max(job.source.weight for job in claimant.jobs)
+            claimant.account.weight = max(job.source.weight for job in claimant.jobs)
         else:
             del self._claimants[claimant.key]
 
-    def _weight_here(self, claimant: _Claimant) -> float:
-        part = self.parts.get(claimant.key, 1) if isinstance(claimant.key, str) else 1
-        return claimant.weight * part
-
     def _by_turn(self) -> list[_Claimant]:
         """The claimants, by the worker time that they have used, their running tasks' included."""
-        now = time.monotonic()
-
-        def used_by_now(claimant: _Claimant) -> float:
-            under_way = sum(_LEAST_SECONDS + now - order.started_at for order in claimant.running)
-            return claimant.used + under_way / self._weight_here(claimant)
-
-        return sorted(self._claimants.values(), key=used_by_now)
+        now, weights = time.monotonic(), defaultdict[Account, float](float)
+        running = defaultdict[Account, list[float]](list)
+        for key, claimant in self._claimants.items():
+            part = self.parts.get(key, 1) if isinstance(key, str) else 1
+            weights[claimant.owners_account] += claimant.account.weight * part
+            for account in (claimant.owners_account, claimant.account):
+                running[account] += (now - order.started_at for order in claimant.running)
+        for account, weight in weights.items():
+            account.weight = weight
+        used = {account: account.used_with(seconds) for account, seconds in running.items()}
+        return sorted(
+            self._claimants.values(), key=lambda c: (used[c.owners_account], used[c.account])
+        )
 
     def _settle(self, order: Order) -> _Job | None:
         """Charge a task's time to its job and claimant. Returns the job, or None if it is over."""
@@ -336,5 +353,6 @@ class FairQueue:
             job.running.remove(order)
             job.claimant.running.remove(order)
             job.used += seconds
-            job.claimant.used += seconds / self._weight_here(job.claimant)
+            job.claimant.account.charge(seconds)
+            job.claimant.owners_account.charge(seconds)
         return job

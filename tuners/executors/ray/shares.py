@@ -148,6 +148,8 @@ def fair_shares(nodes: Sequence[Node], claims: Sequence[Claim], turn: int) -> li
         claim.weight - sum(weight * (1 - parts[name]) for name, weight in claim.claimants)
         for claim, parts in zip(claims, claimants_parts(nodes, claims), strict=True)
     ]
+    # By CPUs, or a claim would gain by asking for larger workers.
+    costs = [claim.cpus / weight for claim, weight in zip(claims, weights, strict=True)]
     by_gpus = sorted(nodes, key=lambda node: (node.gpus, node.name))
     free = [_Room(node.name, node.cpus, Fraction(node.gpus)) for node in by_gpus]
     with_room = [deque(free) for _ in claims]
@@ -155,7 +157,7 @@ def fair_shares(nodes: Sequence[Node], claims: Sequence[Claim], turn: int) -> li
     for limits in ([c.wanted for c in claims], [c.kept for c in claims]):
         unmet = set(range(len(claims)))
         while unmet := {i for i in unmet if given[i] < limits[i]}:
-            i = min(unmet, key=lambda i: (given[i] / weights[i], (i + turn) % len(claims)))
+            i = min(unmet, key=lambda i: (given[i] * costs[i], (i + turn) % len(claims)))
             if _place(claims[i], with_room[i]):
                 given[i] += 1
             else:
