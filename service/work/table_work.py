@@ -30,7 +30,7 @@ from rolltune.tuners.verdict.deployed import (
     recalibrate_model,
 )
 
-_ROWS_PREVIEWED, _REASONS_PREVIEWED = 10, 2
+_ROWS_PREVIEWED, _REASONS_PREVIEWED, _COLUMNS_PREVIEWED = 10, 2, 300
 
 
 class Predictions(BaseModel):
@@ -52,8 +52,9 @@ class Predictions(BaseModel):
 
 @dataclass(frozen=True)
 class Preview:
-    """How many `rows` a table has, how many are `flagged`, and the output for the `highest`."""
+    """A table's first `columns`, its `rows`, those `flagged`, and the `highest` ones' output."""
 
+    columns: list[str]
     rows: int
     flagged: int
     highest: dict[str, list[Any]]
@@ -130,9 +131,11 @@ def preview(
     table = _table(stores, model, dataset_id, reading)
     (every,) = reviews(model, [table], Asked(), warnings)
     few = replace(asked, top=_ROWS_PREVIEWED, reasons=_REASONS_PREVIEWED)
+    few = replace(few, keep=[name for name in few.keep if name not in few.columns])
     (highest,) = reviews(model, [table], few, [])
-    columns = {name: cells.tolist() for name, cells in highest.columns().items()}
-    return Preview(len(table), int(every.flags.sum()), columns, warnings)
+    output = {name: cells.tolist() for name, cells in highest.columns().items()}
+    columns = table.columns[:_COLUMNS_PREVIEWED]
+    return Preview(columns, len(table), int(every.flags.sum()), output, warnings)
 
 
 def predictions_as_csv(

@@ -96,6 +96,12 @@ def take_a_file_through_the_pages(visit, http, folder):
 
     page.goto(job_url)
     page.get_by_role("link", name="Run it again").click()
+    page.get_by_label("Seed").fill("5")
+    press("Check again")
+    page.get_by_label("Seed").fill("0")
+    page.get_by_role("link", name="Data sets").click()
+    page.go_back()
+    expect(page.get_by_label("Seed")).to_have_value("0")
     page.get_by_text("Make it a sweep").click()
     page.get_by_label("Several targets").fill("0.1, 0.05")
     press("Start")

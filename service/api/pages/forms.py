@@ -1,9 +1,11 @@
 """What was typed into a form, and which field each error belongs beside."""
 
 import re
+import secrets
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from hashlib import sha256
 from typing import Self
 
 from starlette.datastructures import ImmutableMultiDict
@@ -15,6 +17,8 @@ from rolltune.tuners.spec import Reading
 READING = tuple(Reading.model_fields)
 # The key of the errors that belong to no one field.
 WHOLE_FORM = "form"
+# It stands, among `other_keys`, for any key that the request cannot have.
+UNKNOWN_KEY = "?"
 
 _OF_A_SWEEPS_JOB = re.compile(r"Job \d+ \(.*?\) cannot run\. ")
 _LEADING_KEY = re.compile(r"(?:--)?(\w+(?:\.[^:]+)?): ")
@@ -33,8 +37,7 @@ class Form:
     @classmethod
     def of(cls, sent: ImmutableMultiDict) -> Self:
         typed = ((key, value) for key, value in sent.multi_items() if isinstance(value, str))
-        # The databases cannot hold or compare a NUL.
-        return cls(ImmutableMultiDict([(key, value.replace("\0", "")) for key, value in typed]))
+        return cls(ImmutableMultiDict([(_as_meant(key), _as_meant(text)) for key, text in typed]))
 
     def get(self, name: str) -> str:
         return self.values.get(name, "")
@@ -45,6 +48,11 @@ class Form:
     def suggest(self, name: str, value: str) -> None:
         if not self.get(name):
             self.values = ImmutableMultiDict([*self.values.multi_items(), (name, value)])
+
+    def idempotency_key(self, request: str) -> str:
+        """A double click gives the same key. Going back and changing a field gives another."""
+        sent = self.get("nonce") or secrets.token_hex(), request
+        return sha256(ascii(sent).encode()).hexdigest()
 
     @contextmanager
     def catching(
@@ -61,15 +69,21 @@ class Form:
                     self.errors[name] = f"{earlier} {cause}".strip()
 
 
+def _as_meant(text: str) -> str:
+    # A browser sends each line break as CRLF, and the databases cannot hold a NUL.
+    return text.replace("\r\n", "\n").replace("\0", "")
+
+
 def _placed(line: str, fields: Collection[str], other_keys: Mapping[str, str]) -> tuple[str, str]:
     """The field that a line of an error is about, and what to show beside it."""
     job = _OF_A_SWEEPS_JOB.match(line)
     leading = _LEADING_KEY.match(line, job.end() if job else 0)
     key = leading[1] if leading else ""
     cause = line[leading.end() :] if leading and key in fields and not job else line
-    cause = cause[:1].upper() + cause[1:] if cause != line else line
     if (asked := _ASKED_FOR.search(line)) and (name := asked[1].replace("-", "_")) in fields:
         return name, cause
     if key in fields:
         return key, cause
-    return other_keys.get(key.partition(".")[0], WHOLE_FORM), cause
+    if line.startswith("Unknown key"):
+        key = UNKNOWN_KEY
+    return other_keys.get(key, other_keys.get(key.partition(".")[0], WHOLE_FORM)), cause

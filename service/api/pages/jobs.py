@@ -16,6 +16,7 @@ from rolltune.service.api.routes.parameters import (
     OwnJob,
     SubmittedJob,
     SucceededJob,
+    own_key,
     require_success,
 )
 from rolltune.service.store.schema import JobState
@@ -74,7 +75,8 @@ async def extend_job_by_form(
         form = Form.of(sent)
     with form.catching(["trials"]):
         extension = Extension.parse(form.filled(["trials"]))
-        added = await extend_job(job, extension, context, Response(), None, caller)
+        key = await own_key(caller, form.idempotency_key(f"{job.id} {extension.trials}"))
+        added = await extend_job(job, extension, context, Response(), key, caller)
         return see(f"/jobs/{added.id}")
     return await run_in_threadpool(render_job, job, form, context, request)
 

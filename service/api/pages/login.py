@@ -53,4 +53,5 @@ def log_out(context: Context, request: Request) -> Response:
     context.stores.logins.end(request.cookies.get(COOKIE, ""))
     answer = see(LOGIN_PATH)
     answer.delete_cookie(COOKIE)
+    answer.headers["Clear-Site-Data"] = '"cache"'
     return answer

@@ -1,8 +1,7 @@
 """A data set's page: what `inspect` makes of it, and the form that starts a job or a sweep."""
 
-import secrets
+import re
 from contextlib import suppress
-from hashlib import sha256
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -22,6 +21,7 @@ from rolltune.service.work import table_work
 from rolltune.tuners.preparation.inspection import Inspection
 from rolltune.tuners.searchers import SEARCHERS
 from rolltune.tuners.spec import Spec
+from rolltune.tuners.sweeps.grid import SweepSpec
 
 router = APIRouter(prefix="/datasets/{dataset_id}", include_in_schema=False)
 
@@ -39,7 +39,7 @@ async def dataset_page(
     if like:
         await run_in_threadpool(find_job, like, context)
         earlier = await run_in_threadpool(context.stores.jobs.get, like)
-        form = job_form.form_like(earlier.request or earlier.spec)
+        form = job_form.form_like(earlier)
     return await _page(dataset, form, context, request)
 
 
@@ -50,22 +50,34 @@ async def check_or_start(
     dataset = await run_in_threadpool(get_dataset, dataset_id, context)
     async with request.form(max_fields=_MOST_FIELDS) as sent:
         form = Form.of(sent)
-    if form.get("action") != "check":
-        with job_form.catching_errors(form):
-            return see(await _start(dataset, form, context, caller))
+    with job_form.catching_errors(form):
+        keys, is_check = job_form.spec_keys(form, dataset.id), form.get("action") == "check"
+        # A check guesses the label if there is none.
+        spec = Spec.parse({"label": ""} | keys if is_check else keys)
+        sweep = await run_in_threadpool(
+            job_form.sweep_of, form, spec, dataset.name, lambda i: get_dataset(i, context).columns
+        )
+        if not is_check and (path := await _start(spec, sweep, form, context, caller)):
+            return see(path)
     return await _page(dataset, form, context, request)
 
 
-async def _start(dataset: Dataset, form: Form, context: ServiceContext, caller: Caller) -> str:
-    """Submit what the form asks for, and return the path of its page."""
-    spec = Spec.parse(job_form.spec_keys(form, dataset.id))
-    sweep = job_form.sweep_of(form, spec, dataset.name)
-    # A double click starts one job. Going back and changing a field starts another.
-    sent = form.get("nonce") or secrets.token_hex(), (sweep or spec).model_dump_json()
-    key = await own_key(caller, sha256(ascii(sent).encode()).hexdigest())
-    if sweep:
+async def _start(
+    spec: Spec, sweep: SweepSpec | None, form: Form, context: ServiceContext, caller: Caller
+) -> str | None:
+    """Submit the job or its sweep, and return the path of its page. Or give the form an error."""
+    key = await own_key(caller, form.idempotency_key((sweep or spec).model_dump_json()))
+    if sweep is None:
+        return f"/jobs/{(await submit_job(spec, context, Response(), key, caller)).id}"
+    try:
         return f"/sweeps/{(await submit_sweep(sweep, context, Response(), key, caller)).id}"
-    return f"/jobs/{(await submit_job(spec, context, Response(), key, caller)).id}"
+    except InputError as error:
+        # The jobs go table by table. No other field can mend a fault of another table.
+        job = re.match(r"Job (\d+) ", str(error))
+        if not job or int(job[1]) <= sweep.size // len(sweep.tables):
+            raise
+        form.errors["tables"], form.status = str(error), 422
+    return None
 
 
 async def _page(
@@ -77,13 +89,12 @@ async def _page(
     else:
         names = dataset.columns[:_COLUMNS_SHOWN]
     others = await run_in_threadpool(context.stores.search.datasets, _OTHER_TABLES_SHOWN)
-    return render(
+    page = render(
         request,
         "new_job.html",
         form.status,
         dataset=dataset,
         form=form,
-        nonce=secrets.token_hex(8),
         found=found,
         summaries={column.name: column for column in found.columns} if found else {},
         names=list(dict.fromkeys([*names, *job_form.chosen_kinds(form)])),
@@ -91,6 +102,9 @@ async def _page(
         other_tables=[other for other in others if other.id != dataset.id],
         searchers=list(SEARCHERS),
     )
+    # With "no-store", a browser could not go back to a form that has been checked.
+    page.headers["Cache-Control"] = "private, no-cache"
+    return page
 
 
 async def _inspection(dataset: Dataset, form: Form, context: ServiceContext) -> Inspection | None:
@@ -102,8 +116,10 @@ async def _inspection(dataset: Dataset, form: Form, context: ServiceContext) -> 
 
     with job_form.catching_errors(form):
         return await inspected(job_form.spec_keys(form, dataset.id))
-    with suppress(InputError):
-        found = await inspected(form.filled([*READING, "label"]) | {"dataset": dataset.id})
-        # That would be for the default budget, and not the form's.
-        return found.model_copy(update={"enough": None})
+    # With other options for reading, the label's column may have another name.
+    for names in ([*READING, "label"], READING):
+        with suppress(InputError):
+            found = await inspected(form.filled(names) | {"dataset": dataset.id})
+            # That would be for the default budget, and not the form's.
+            return found.model_copy(update={"enough": None})
     return None

@@ -1,5 +1,6 @@
 """Rendering a page. Each extends the report's base template, and loads no other file."""
 
+import secrets
 from base64 import b64encode
 from dataclasses import dataclass
 from hashlib import sha256
@@ -74,6 +75,7 @@ def render(request: Request, template: str, status: int = 200, **values: Any) ->
         needs_token=context.stores.needs_token(),
         mlflow=mlflow and mlflow + EXPERIMENTS_PAGE,
         most_upload_bytes=context.settings.max_upload_bytes,
+        nonce=secrets.token_hex(8),
         script=Markup(_SCRIPT),
         in_words=in_words,
     )

@@ -25,8 +25,6 @@ from rolltune.tuners.spec import Reading, Text
 
 router = APIRouter(prefix="/jobs/{job_id}", include_in_schema=False)
 
-_MOST_CHOICES = 300
-
 
 class _Columns(StrictModel):
     keep: Text | None = None
@@ -44,7 +42,10 @@ async def upload_to_score(
 ) -> Response:
     form, dataset_id = await receive_upload(request, context, caller)
     if dataset_id:
-        return see(f"/jobs/{job.id}/scores?dataset={dataset_id}")
+        # An encoding that had to be named for training cannot be detected now either.
+        encoding = (await run_in_threadpool(stored_result, job.id, context)).spec.encoding
+        query = {"dataset": dataset_id} | ({"encoding": encoding} if encoding else {})
+        return see(f"/jobs/{job.id}/scores?{urlencode(query)}")
     return await run_in_threadpool(render_job, job, form, context, request)
 
 
@@ -62,7 +63,7 @@ async def scores_page(job: SucceededJob, context: Context, request: Request) -> 
         form.status,
         job=job,
         dataset=dataset,
-        names=dataset.columns[:_MOST_CHOICES],
+        names=scored.columns if scored else [],
         methods=list(result.methods),
         form=form,
         scored=scored,

@@ -19,6 +19,7 @@ from rolltune.service.store.stores import open_stores
 from rolltune.service.store.tokens import Caller, Role
 from rolltune.tuners.spec import Spec
 from support.apps import app_without_queue
+from support.tables import prepared
 
 
 @pytest.mark.parametrize(
@@ -33,7 +34,7 @@ from support.apps import app_without_queue
 )
 def test_the_form_of_an_earlier_job_asks_for_the_same(keys):
     spec = Spec.parse({"label": "y", "dataset": "d"} | keys)
-    form = job_form.form_like(spec.model_dump(mode="json", exclude_unset=True))
+    form = job_form.form_like(CheckedJob(spec, [], "t").row(Origin.SERVER, spec, "home"))
     again = Spec.parse(job_form.spec_keys(form, "d"))
     assert again == spec and again.resources.leaves_gpus_open == ("resources" not in keys)
 
@@ -47,7 +48,9 @@ def test_the_form_of_an_earlier_job_asks_for_the_same(keys):
         ({"kind:a": "colour"}, "columns"),
         ({"more": "{"}, "more"),
         ({"more": '{"prevalence": 2}'}, "more"),
-        ({"more": '{"trails": 2}'}, "form"),
+        ({"more": '{"trails": 2}'}, "more"),
+        ({"more": '{"trials": 0}'}, "more"),
+        ({"more": '{"trials": 2}', "trials": "0"}, "trials"),
         ({"budgets": "0.1 5"}, "budgets"),
         ({"seeds": "0"}, "seeds"),
     ],
@@ -55,8 +58,24 @@ def test_the_form_of_an_earlier_job_asks_for_the_same(keys):
 def test_an_error_stands_beside_its_field(typed, field):
     form = Form(ImmutableMultiDict({"label": "y"} | typed))
     with job_form.catching_errors(form):
-        job_form.sweep_of(form, Spec.parse(job_form.spec_keys(form, "d")), "t")
+        job_form.sweep_of(form, Spec.parse(job_form.spec_keys(form, "d")), "t", list)
     assert (list(form.errors), form.status) == ([field], 422)
+
+
+def test_a_job_that_kept_no_request_can_be_run_again_for_another_target():
+    spec = prepared(space={"cslr": {"l2": 0.5}}).spec
+    (job := CheckedJob(spec, [], "t").row(Origin.SERVER, spec, "home")).request = None
+    typed = dict(job_form.form_like(job).values) | {"objective.fpr": "", "objective.tpr": "0.9"}
+    again = Spec.parse(job_form.spec_keys(Form(ImmutableMultiDict(typed)), "d"))
+    assert (again.objective.metric, again.space) == ("fpr_at_tpr", {"cslr": {"l2": 0.5}})
+
+
+def test_an_ignored_column_is_ignored_in_each_table_of_a_sweep_that_has_it():
+    typed = {"label": "y", "kind:a\r\nb": "ignored", "more": '{"ignore": ["c"]}', "tables": "e"}
+    form = Form.of(ImmutableMultiDict(typed))
+    spec = Spec.parse(job_form.spec_keys(form, "d"))
+    points = job_form.sweep_of(form, spec, "t", lambda _id: ["y", "c"]).points(str)
+    assert [point.spec.ignore for point in points] == [["a\nb", "c"], ["c"]]
 
 
 def test_an_error_that_asks_for_an_option_stands_beside_that():
