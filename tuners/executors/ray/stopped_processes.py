@@ -53,6 +53,7 @@ def _stopped(roots: Iterable[int]) -> set[psutil.Process]:
 
 def _continue(process: psutil.Process) -> None:
     if not " ".join(process.cmdline()).startswith(_WORKER_TITLE):
-        process.resume()
+        # Once it goes on, it may end at any moment.
         name = f"{process.pid} ({process.name()})"
+        process.resume()
         logger.warning("Process %s was stopped by a signal, and has been continued.", name)
