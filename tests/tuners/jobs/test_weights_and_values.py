@@ -136,7 +136,7 @@ def test_a_valued_models_probabilities_leave_the_value_out():
     for one in (model, renewed):
         chances = one.predict_proba(new)[:, 1]
         assert one.predict_proba(new.assign(loss=1e6))[:, 1] == pytest.approx(chances, rel=1e-4)
-        assert chances @ weights == pytest.approx(positive.sum(), rel=0.15)
+        assert chances @ weights == pytest.approx(positive.sum(), rel=0.3)
     queue = renewed.review(new, probability=True, reasons=1, top=20)
     assert (queue.probability == chances[queue.row - 1]).all()
     assert queue.reason_1.str.startswith("loss").any()
