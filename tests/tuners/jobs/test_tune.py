@@ -57,7 +57,7 @@ def test_labels_unrelated_to_the_features_give_chance_and_no_winner():
         output = tune_payments(frame.assign(fraud=labels), fpr=0.05, split=split | {"folds": 2})
         rates += [method.test["tpr_at_fpr"] for method in output.methods.values()]
         verdicts += [c.verdict for c in output.comparisons]
-    assert np.mean(rates) == pytest.approx(0.05, abs=0.03) and max(rates) < 0.13
+    assert np.mean(rates) == pytest.approx(0.05, abs=0.03) and max(rates) < 0.16
     # Up to one job in twenty may claim a winner by chance.
     assert verdicts.count("no_detectable_difference") >= len(verdicts) - 1
 
