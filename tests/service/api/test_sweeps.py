@@ -125,11 +125,13 @@ def test_the_dashboard_link_opens_on_the_figures_of_sweep_json(server, api, swep
 
 
 def test_a_long_sweep_lets_others_run_and_can_be_cancelled_and_finished(
-    server, api, spec, small_job, swept
+    server, api, spec, small_job, swept, request
 ):
     endless = {"base": small_job | {"methods": ["cslr"]}}
     endless["grid"] = {"seed": [*range(20)], "trials": [1, 50_000]}
     sweep = api.submit_sweep(endless, name=NAME)
+    # Left running by a failure, it would slow every later test.
+    request.addfinalizer(lambda: server.api.post(f"/v1/sweeps/{sweep['id']}/cancel"))
     wait_for(lambda: api.sweep(sweep["id"])["counts"]["succeeded"] >= 2)
     assert api.wait(api.submit(small_job, methods=["cslr"])["id"])["state"] == "succeeded"
     running = api.sweep(sweep["id"])
@@ -142,7 +144,7 @@ def test_a_long_sweep_lets_others_run_and_can_be_cancelled_and_finished(
         visit = Visit(browser)
         visit.page.goto(server.url)
         assert swept["headline"] in visit.text and "seed 19" not in visit.text
-        visit.page.locator(f"[id='{sweep['id']}']").get_by_text("Details").click()
+        visit.page.locator(f"[id='{sweep['id']}']").get_by_role("link").first.click()
         expect(visit.page.locator("main")).to_contain_text("of 40 jobs done")
         assert NAME in visit.text and "left" in visit.text and visit.fits(360)
         assert api.cancel_sweep(sweep["id"])["state"] == "cancelled"

@@ -88,6 +88,8 @@ def test_25_methods_are_all_listed_but_only_four_drawn_in_bold(output):
         }
     )
     assert set(names) <= set(text_of(many).split()) and "21 others" in text_of(many)
+    legends = re.findall(r'<ul class="legend">(.*?)</ul>', render_report(many), re.DOTALL)
+    assert [" cslr<" in legend for legend in legends if "others" in legend] == [True, True]
 
 
 @pytest.mark.parametrize(
