@@ -3,6 +3,7 @@ import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from http.client import HTTPConnection
 
 import httpx
@@ -13,7 +14,7 @@ from rolltune.roll import InputError, RolltuneError
 from rolltune.service import Client
 from rolltune.service.client import transport
 from rolltune.tuners.searchers import SEARCHERS
-from support.product import ONE_WORKER, Server, detail, processes_of, wait_for
+from support.product import ONE_WORKER, Server, bearer, detail, processes_of, wait_for
 
 PLANE = {"x": {"low": -3, "high": 3}, "rate": {"low": 1e-5, "high": 1, "log": True}}
 
@@ -130,8 +131,10 @@ def test_a_study_outlives_a_killed_server(home, monkeypatch):
         with Client(server.url) as stranger, pytest.raises(InputError, match="token"):
             stranger.study(study)
         # The log level reaches the searchers' processes and uvicorn.
-        with pytest.raises(InputError, match="no study"):
-            api.ask("unknown")
+        fresh, headers = api.create_study(PLANE)["id"], bearer("secret") | {"Idempotency-Key": "k"}
+        asks = partial(server.api.post, f"/v1/studies/{fresh}/ask", headers=headers)
+        asks(json={"count": 1})
+        assert "This key was used" in detail(asks(json={"count": 2}), 422)
         assert "ask failed.\nTraceback" in server.printed and "POST /v1/studies/" in server.printed
 
 
