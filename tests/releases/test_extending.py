@@ -7,7 +7,7 @@ from rolltune.tuners.report.page import render_report
 from support.jobs import finish
 
 
-def test_a_folder_is_extended_on_the_same_test_rows(release):
+def test_a_folder_is_extended_on_the_same_test_rows(release, brief_training):
     spec, earlier = build_extension(release / "outputs" / "sparse", None, {"trials": 3}, {})
     table = read_table(release / "sparse.svm")
     job, inherited = prepare_extension(earlier, spec, table, None, table.name)

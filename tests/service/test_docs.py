@@ -20,6 +20,7 @@ from rolltune.tuners.searchers import SEARCHERS
 from rolltune.tuners.spec import Spec
 from support.product import ONE_SPLIT, ROLLTUNE, environment
 from support.tables import CHECKOUT, payments
+from support.training import BRIEF_TRAINING
 
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
 
@@ -60,7 +61,11 @@ def shell(server, tmp_path):
         script = script.replace('"label":', json.dumps(ONE_SPLIT)[1:-1] + ', "label":')
         command = ["bash", "-euo", "pipefail", "-c", shorter + script]
         done = subprocess.run(
-            command, cwd=tmp_path, env=environment(server.home), capture_output=True, text=True
+            command,
+            cwd=tmp_path,
+            env=environment(server.home, **BRIEF_TRAINING),
+            capture_output=True,
+            text=True,
         )
         assert done.returncode == 0, done.stderr
         return done.stdout

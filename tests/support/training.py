@@ -1,14 +1,27 @@
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
+
+from support.gate import with_constants
+
+
+def _brief(steps):
+    constants = {
+        "batches": {"_STEPS": steps},
+        "deep_start": {"MOST_CHECKS": 1},
+        "network_start": {"STEPS": steps},
+        "taught_starts": {"STEPS": steps},
+    }
+    return {f"rolltune.roll.training.{module}": own for module, own in constants.items()}
+
+
+# For the environment of a command or of Ray's workers: what `training_briefly` does here.
+BRIEF_TRAINING = with_constants(_brief(20))
 
 
 @contextmanager
 def training_briefly(steps=20):
     """Few gradient steps in this process, for tests that are not about how well a model learns."""
-    with (
-        patch("rolltune.roll.training.batches._STEPS", steps),
-        patch("rolltune.roll.training.deep_start.MOST_CHECKS", 1),
-        patch("rolltune.roll.training.network_start.STEPS", steps),
-        patch("rolltune.roll.training.taught_starts.STEPS", steps),
-    ):
+    with ExitStack() as stack:
+        for module, constants in _brief(steps).items():
+            stack.enter_context(patch.multiple(module, **constants))
         yield

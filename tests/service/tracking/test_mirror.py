@@ -1,4 +1,5 @@
 import json
+import shutil
 import socket
 
 import mlflow
@@ -171,7 +172,9 @@ def test_the_runs_of_a_killed_command_are_closed_but_not_those_of_a_live_one(set
 
 
 @pytest.mark.system
-def test_a_job_succeeds_while_mlflow_is_down_and_mlflow_catches_up(home, payments_csv):
+def test_a_job_succeeds_while_mlflow_is_down_and_it_catches_up(home, payments_csv, empty_mlflow):
+    (elsewhere := home.with_name("elsewhere")).mkdir()
+    shutil.copy(empty_mlflow, elsewhere)
     flags = [*SMALL_JOB_FLAGS, "--methods", "cslr", "--executor", "local", "--json"]
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
@@ -183,7 +186,7 @@ def test_a_job_succeeds_while_mlflow_is_down_and_mlflow_catches_up(home, payment
 
     record = open_stores(Settings(home=home, MLFLOW_TRACKING_URI=uri)).mirroring
     with (
-        Command(home.with_name("elsewhere"), "dashboard", "--port", port),
+        Command(elsewhere, "dashboard", "--port", port),
         Command(home, "dashboard", MLFLOW_TRACKING_URI=uri),
     ):
         wait_for(lambda: not record.backlog())

@@ -1,7 +1,9 @@
+import os
 import subprocess
 import sys
 from functools import partial
 from importlib import import_module
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -11,6 +13,7 @@ from torch import nn
 from rolltune.roll import InputError, load_model
 from rolltune.roll.scorers.local_code import dumps_with_local_code
 from rolltune.tuners import tune
+from support.product import ONE_WORKER
 
 
 class Products(nn.Module):
@@ -40,10 +43,12 @@ def tuned(**options):
 
 
 @pytest.mark.system
+@patch.dict(os.environ, ONE_WORKER)
 def test_it_is_trained_on_ray_as_it_is_locally_and_is_saved_without_its_code(tmp_path):
     state = torch.get_rng_state()
-    output = tuned(scorer=Products, executor="ray")
-    assert output.trials == tuned(scorer=Products).trials
+    job = {"scorer": Products, "methods": ["roll", "cslr"], "trials": 1}
+    output = tuned(**job, executor="ray")
+    assert output.trials == tuned(**job).trials
     assert torch.equal(state, torch.get_rng_state())
     assert output.methods["roll"].test["auc"] > 0.99 > 0.8 > output.methods["cslr"].test["auc"]
 
