@@ -17,4 +17,4 @@ def test_a_folder_is_extended_on_the_same_test_rows(release, brief_training):
         assert theirs.params.items() <= ours.params.items() and theirs.value == ours.value
     assert {found.trials for found in output.methods.values()} == {3}
     assert output.test_scores.numbers.tolist() == earlier.test_scores.numbers.tolist()
-    assert "has no search.json" in render_report(output)
+    assert ("has no search.json" in render_report(output)) == (release.name == "0.1.0")

@@ -18,7 +18,7 @@ from rolltune.roll import InputError, load_model
 from rolltune.service import Client
 from rolltune.service.settings import Settings
 from rolltune.service.store.database import connect
-from support.product import ONE_WORKER, Server, run, wait_for
+from support.product import ONE_WORKER, Server, bearer, run, wait_for
 
 
 def restore_sqlite(release, home):
@@ -53,6 +53,8 @@ def upgraded(request, release, expected, tmp_path_factory):
         server = stack.enter_context(Server(home, **settings, **ONE_WORKER))
         server.settings, server.recorded = settings, recorded
         server.theirs = expected[request.param]
+        if token := server.theirs.get("token"):
+            server.api.headers.update(bearer(token))
         yield server
 
 
@@ -69,7 +71,7 @@ def stored_trials(home, settings):
 
 @pytest.fixture
 def client(upgraded):
-    with Client(upgraded.url) as connected:
+    with Client(upgraded.url, token=upgraded.theirs.get("token")) as connected:
         yield connected
 
 
@@ -93,6 +95,16 @@ def test_a_finished_job_is_whole(upgraded, client, release, tmp_path):
     assert client.predict(job_id, rows)["scores"] == pytest.approx(scores, abs=1e-6)
     model = client.download(job_id, tmp_path) / "models" / theirs["predicted"]["method"]
     assert load_model(model).decision_function(rows) == pytest.approx(scores, abs=1e-6)
+
+
+def test_a_sweep_a_log_and_a_token_are_whole(upgraded, client):
+    if "sweep" not in (theirs := upgraded.theirs):
+        pytest.skip("This release had none of them.")
+    sweep = theirs["sweep"]
+    assert holds(client.sweep(sweep["id"]), sweep) and "Swept" in client.sweep_report(sweep["id"])
+    assert holds(client.sweep_result(sweep["id"]) | {"mlflow": None}, theirs["sweep_result"])
+    assert client.logs(theirs["finished"]["id"]) == theirs["log"]
+    assert upgraded.api.get("/v1/jobs", headers=bearer("wrong")).status_code == 401
 
 
 def test_an_idempotency_key_still_names_its_job_and_its_study(upgraded, client):
@@ -147,4 +159,5 @@ def test_a_finished_job_can_be_extended(upgraded, client):
     job = client.extend(theirs["finished"]["id"], theirs["result"]["spec"]["trials"] + 1)
     assert client.wait(job["id"])["state"] == "succeeded"
     inherited = [trial for trial in client.trials(job["id"]) if trial["inherited"]]
-    assert holds(inherited, [trial | {"node": inherited[0]["node"]} for trial in theirs["trials"]])
+    marked = {"node": inherited[0]["node"], "inherited": True}
+    assert holds(inherited, [trial | marked for trial in theirs["trials"]])

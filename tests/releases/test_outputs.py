@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pandas as pd
+from safetensors.numpy import load_file
 
 from releases.own_scorer import small_network
 from rolltune.roll import load_model
@@ -24,6 +25,9 @@ def loaded(folder):
 
 def test_there_is_a_model_of_every_kind(release):
     kinds = {description(folder)["scorer"] for folder in release.glob("outputs/*/models/*")}
+    # The members of a bag or a blend have their kinds in their weights' names.
+    for file in release.glob("outputs/*/models/*/weights.safetensors"):
+        kinds |= {part for name in load_file(file) for part in name.split(".")}
     assert kinds >= {"linear", "embedded-network", "narrowed-embedded-network"}
     assert kinds >= {"trees", "blend", "own"}
 

@@ -32,7 +32,15 @@ from releases.surface import surface
 from rolltune.roll import CostSensitiveLR, ROLLClassifier, ROLLLoss, load_model
 from rolltune.service import Client
 from rolltune.tuners import DFOTRSampler, DFOTRSearch, tune
-from support.product import Command, Server, isolate_environment, processes_of, run, wait_for
+from support.product import (
+    Command,
+    Server,
+    bearer,
+    isolate_environment,
+    processes_of,
+    run,
+    wait_for,
+)
 
 # Stands for the home's own path, which MLflow stores.
 HOME = "/@HOME@"
@@ -44,7 +52,7 @@ _FINISHED = _JOB | {
     "name": "Finished",
     "methods": ["roll-linear", "cslr"],
     "trials": 3,
-    "ignore": ["merchant"],
+    "ignore": ["merchant", "note"],
     "split": {"folds": 2},
     "threshold": {"confidence": 0.9},
     "space": {"cslr": {"l2": {"low": 1e-7, "high": 1, "log": True}, "c_pos": {"choices": [1, 9]}}},
@@ -53,6 +61,13 @@ _FINISHED = _JOB | {
 _UNFINISHED = _JOB | {"name": "Unfinished", "methods": ["roll", "cslr"], "trials": 12}
 _COMMAND = ["--label=fraud", "--methods=roll-linear", "--trials=24", "--searcher=random"]
 _STUDY = {"space": {"x": {"low": -5, "high": 5}, "kind": {"choices": ["a", "b"]}}, "trials": 12}
+_SWEEP = {
+    "name": "Swept",
+    "base": _JOB | {"methods": ["roll-linear", "cslr"], "trials": 1, "split": {"outer_folds": 1}},
+    "grid": {"seed": [0, 1]},
+}
+_WORDS = "paid by card at the usual shop online late abroad twice urgent".split()  # noqa: SIM905
+_SMALL_DEEP = {"width": 4, "steps": 2}
 _FEW_TREES = {"rounds": 6, "leaves": 4}
 
 
@@ -77,7 +92,7 @@ def _write_rows(folder):
 
 
 def _dense_rows(rows, rng):
-    """Every kind of column: numbers, gaps, few categories, many categories, and dates."""
+    """Every kind of column: numbers, gaps, few categories, many categories, dates and text."""
     fraud = rng.random(rows) < 0.15
     hours = pd.to_timedelta(rng.integers(0, 24 * 500, rows), "h")
     return pd.DataFrame(
@@ -88,6 +103,7 @@ def _dense_rows(rows, rng):
             "country": rng.choice(["DE", "FR", "ES"], rows),
             "merchant": [f"shop {n}" for n in rng.integers(0, np.where(fraud, 60, 130))],
             "at": pd.Timestamp("2024-01-01") + hours,
+            "note": [" ".join(rng.choice(_WORDS[flag : flag + 10], 6)) for flag in fraud * 2],
             "fraud": np.where(fraud, "yes", "no"),
         }
     )
@@ -103,11 +119,13 @@ def _write_outputs(folder, scratch):
     """Output folders with every kind of model. Returns each model's scores of the new rows."""
     jobs = {
         "dense": ("dense.csv", {"label": "fraud", "methods": "best"}),
+        "valued": ("dense.csv", {"label": "fraud", "methods": "bce-deep", "value": "amount"}),
         "sparse": ("sparse.svm", {"methods": ["roll", "trees", "cslr", "roll-blend"]}),
     }
     scores = {}
     for name, (table, spec) in jobs.items():
-        spec |= {"trials": 2, "space": {"trees": _FEW_TREES, "roll-trees": _FEW_TREES}}
+        space = {"trees": _FEW_TREES, "roll-trees": _FEW_TREES, "bce-deep": _SMALL_DEEP}
+        spec |= {"trials": 2, "space": space, "split": {"outer_folds": 1, "folds": 2}}
         (file := scratch / "spec.json").write_text(json.dumps(spec))
         flags = "--spec", file, "--fpr=0.05", "--executor=local", "--out", folder / "outputs" / name
         done = run(scratch / "home", "tune", folder / table, *flags)
@@ -126,7 +144,7 @@ def _write_outputs(folder, scratch):
 
 
 def _tuned(folder, methods, **options):
-    rows = pd.read_csv(folder / "dense.csv").drop(columns="merchant")
+    rows = pd.read_csv(folder / "dense.csv").drop(columns=["merchant", "note"])
     options |= {"fpr": 0.05, "methods": methods, "trials": 2, "executor": "local"}
     return tune(rows.drop(columns="fraud"), rows["fraud"], **options)
 
@@ -176,7 +194,7 @@ def bowl(trial):
 
 def _write_sqlite_home(folder, home):
     expected = _fill(home, folder, f"sqlite:///{home / 'jobs.db'}", {}, writes_surface=True)
-    for name in ("datasets", "jobs", "mlflow-artifacts"):
+    for name in ("datasets", "jobs", "sweeps", "mlflow-artifacts"):
         copytree(home / name, folder / "home" / name)
     for name in ("jobs", "mlflow"):
         with closing(sqlite3.connect(home / f"{name}.db")) as database:
@@ -212,12 +230,21 @@ def _fill(home, folder, engine_url, settings, *, writes_surface=False):
         with engine.connect() as connection:
             return connection.scalar(text(query), {"origin": origin})
 
-    with Server(home, **settings) as server, Client(server.url) as api:
+    # It opens nothing but these fixtures.
+    token = run(home, "tokens", "add", "member", "--role=member", **settings).stdout.strip()
+    with Server(home, **settings) as server, Client(server.url, token=token) as api:
+        server.api.headers.update(bearer(token))
         dataset = {"dataset": api.upload(folder / "dense.csv")["id"]}
         finished = api.wait(api.submit(_FINISHED | dataset, idempotency_key="job")["id"])
         assert finished["state"] == "succeeded"
+        base = _SWEEP["base"] | dataset | {"ignore": _FINISHED["ignore"]}
+        sweep = api.wait_for_sweep(api.submit_sweep(_SWEEP, base=base)["id"])
         wait_for(lambda: "rolltune_mlflow_backlog 0" in server.api.get("/metrics").text)
         expected = {
+            "token": token,
+            "log": api.logs(finished["id"]),
+            "sweep": sweep,
+            "sweep_result": api.sweep_result(sweep["id"]) | {"mlflow": None},
             "request": _FINISHED | dataset,
             "dataset": api.dataset(dataset["dataset"]),
             "finished": finished,
