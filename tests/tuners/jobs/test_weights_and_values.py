@@ -137,9 +137,10 @@ def test_a_valued_models_probabilities_leave_the_value_out():
         chances = one.predict_proba(new)[:, 1]
         assert one.predict_proba(new.assign(loss=1e6))[:, 1] == pytest.approx(chances, rel=1e-4)
         assert chances @ weights == pytest.approx(positive.sum(), rel=0.3)
-    queue = renewed.review(new, probability=True, reasons=1, top=20)
+    queue = renewed.review(new, probability=True, reasons=5, top=20)
     assert (queue.probability == chances[queue.row - 1]).all()
-    assert queue.reason_1.str.startswith("loss").any()
+    is_named = queue.filter(like="reason").map(lambda text: text.startswith("loss=")).any(axis=1)
+    assert is_named.any() and (is_named == (new.loss[queue.index] > sampled.loss.median())).all()
 
 
 def test_an_ensemble_takes_weights_and_a_value(brief_training):
