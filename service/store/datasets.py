@@ -1,6 +1,6 @@
 """Uploaded files, kept byte for byte under the hash of their content."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,7 @@ from rolltune.service.store.errors import Conflict
 from rolltune.service.store.files import Files
 from rolltune.service.store.parsed_tables import ParsedTables
 from rolltune.service.store.schema import UNFINISHED, DatasetRow, JobRow, Origin
-from rolltune.tuners.preparation.prepare import PreparedJob, prepare_job, read_tables
+from rolltune.tuners.preparation.prepare import PreparedJob, read_and_prepare, read_tables
 from rolltune.tuners.spec import Spec
 
 # One line of a sparse file can imply millions of columns, whose names would swell every list.
@@ -100,22 +100,24 @@ class DatasetStore:
 
     def prepare(self, spec: Spec) -> PreparedJob:
         """Check a spec against the data sets that it names."""
-        name = self.require(spec.dataset, "dataset").name
-        return prepare_job(spec, *self.tables(spec), name)
+        row = self.require(spec.dataset, "dataset")
+        return read_and_prepare(spec, partial(self.table, row), self._test_reader(spec), row.name)
 
     def tables(self, spec: Spec) -> tuple[Table, Table | None]:
         """A spec's table and its test table."""
-        row, test = self.require(spec.dataset, "dataset"), spec.test_dataset
-        read_test = (
-            None if test is None else partial(self.table, self.require(test, "test_dataset"))
-        )
-        return read_tables(spec, partial(self.table, row), read_test)
+        row = self.require(spec.dataset, "dataset")
+        return read_tables(spec, partial(self.table, row), self._test_reader(spec))
 
     def table(
         self, row: DatasetRow, options: ReadOptions, expected: list[str], any_sheet: bool = False
     ) -> Table:
         path = partial(self._files.path, f"datasets/{row.id}")
         return self._parsed.read(row.id, row.name, path, options, expected, any_sheet)
+
+    def _test_reader(self, spec: Spec) -> Callable[..., Table] | None:
+        if spec.test_dataset is None:
+            return None
+        return partial(self.table, self.require(spec.test_dataset, "test_dataset"))
 
 
 def _first_names(names: list[str]) -> list[str]:
