@@ -189,8 +189,10 @@ class Runner:
         if (first := self._next_job(nodes)) is None:
             return
         yield first
+        if not (others := {run.rank.owner for run in self._runs.values()} - {first.owner}):
+            return
         places = self.leases.places()
-        for owner in {run.rank.owner for run in self._runs.values()} - {first.owner}:
+        for owner in others:
             if job := self._next_job(nodes, [owner]):
                 # A sweep lets its place go to an owner who has fewer, by starting no more jobs.
                 is_running = job.sweep_id and self.is_running(job.sweep_id)
