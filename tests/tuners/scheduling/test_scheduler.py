@@ -46,14 +46,14 @@ def test_the_order_in_which_packs_finish_changes_nothing(small_packs, schedule, 
 
 
 @pytest.mark.parametrize("searcher", SEARCHERS)
-@pytest.mark.parametrize("packs_done", [1, 4, 9])
-def test_a_replay_runs_only_the_rest_and_ends_the_same(small_packs, schedule, searcher, packs_done):
-    job, packs, rerun = prepared(searcher=searcher, **QUICK, **schedule), [], []
+def test_a_replay_runs_only_the_rest_and_ends_the_same(small_packs, schedule, searcher):
+    job, packs = prepared(searcher=searcher, **QUICK, **schedule), []
     whole = finish(job, on_trials=collecting(packs))
-    recorded = [trial for pack in packs[:packs_done] for trial in pack]
-    resumed = finish(job, recorded={DELIVERED: recorded}, on_trials=collecting(rerun))
-    assert rerun == packs[packs_done:]
-    assert (resumed.trials, resumed.model_dump()) == (whole.trials, whole.model_dump())
+    for packs_done in (1, 4, 9):
+        recorded, rerun = [trial for pack in packs[:packs_done] for trial in pack], []
+        resumed = finish(job, recorded={DELIVERED: recorded}, on_trials=collecting(rerun))
+        assert rerun == packs[packs_done:]
+        assert (resumed.trials, resumed.model_dump()) == (whole.trials, whole.model_dump())
 
 
 def test_a_resumed_job_says_so_if_its_searcher_no_longer_proposes_the_recorded_trials():
