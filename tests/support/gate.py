@@ -12,6 +12,10 @@ def with_constants(by_module):
     return _HOOK | {"TEST_CONSTANTS": json.dumps(by_module)}
 
 
+# For a server's environment: it starts no worker before a job needs one.
+NO_WARM_WORKERS = with_constants({"rolltune.service.queue.pools": {"_MOST_WARM_WORKERS": 0}})
+
+
 class Gate:
     """Workers that have its `environment` begin only the tasks that it lets through."""
 

@@ -95,6 +95,7 @@ def test_the_queue_has_a_length_gives_reasons_and_lets_urgent_jobs_pass(guarded,
         assert api.wait(api.submit(small, priority=1)["id"])["state"] == "succeeded"
         assert [api.job(job)["state"] for job in (long, first)] == ["running", "queued"]
         api.cancel(long)
+        api.delete_job(long)
         assert api.wait(first)["state"] == "succeeded" and not api.job(second)["trials_done"]
 
 
@@ -124,6 +125,7 @@ def test_a_full_disk_fails_the_job_clearly_and_harms_nothing(guarded, payments_c
     assert stored() == before and guarded.get(victim)["trials_done"] >= done
 
     ballast.unlink()
+    guarded.api.delete(f"/v1/jobs/{victim}").raise_for_status()
     again = guarded.finish(guarded.submit(spec))["id"]
     assert guarded.get(again, "/result")["methods"] == guarded.get(earlier, "/result")["methods"]
 

@@ -148,6 +148,8 @@ def test_owners_share_the_places_and_keep_their_keys_and_caps_apart(team, paymen
             ben.cancel(anas[0])
         for job_id in anas[::-1]:
             ana.cancel(job_id)
+            # MLflow would otherwise log its thousands of trials.
+            ana.delete_job(job_id)
     sweep = {"base": small, "grid": {"seed": [0, 1, 2, 3]}}
     answer = team.api.post("/v1/sweeps", json=sweep, headers=bearer(team.tokens["ben"]))
     assert "may have 3 unfinished" in detail(answer, 429)

@@ -14,7 +14,8 @@ from rolltune.roll import InputError, RolltuneError
 from rolltune.service import Client
 from rolltune.service.client import transport
 from rolltune.tuners.searchers import SEARCHERS
-from support.product import ONE_WORKER, Server, bearer, detail, processes_of, wait_for
+from support.gate import NO_WARM_WORKERS
+from support.product import Server, bearer, detail, processes_of, wait_for
 
 PLANE = {"x": {"low": -3, "high": 3}, "rate": {"low": 1e-5, "high": 1, "log": True}}
 
@@ -109,7 +110,7 @@ def test_a_contradictory_study_is_refused(api, spec, message):
 @pytest.mark.system
 @pytest.mark.usefixtures("used_home")
 def test_a_study_outlives_a_killed_server(home, monkeypatch):
-    settings = {"ROLLTUNE_API_TOKEN": "secret"} | ONE_WORKER
+    settings = {"ROLLTUNE_API_TOKEN": "secret"} | NO_WARM_WORKERS
     with Server(home, **settings) as server, Client(server.url, token="secret") as api:
         study = api.create_study(PLANE, trials=16)["id"]
         work(api, study, rounds=6)

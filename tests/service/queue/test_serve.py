@@ -6,7 +6,7 @@ import socket
 import pytest
 
 from rolltune.service.network import LOOPBACK, listen
-from support.gate import Gate, with_constants
+from support.gate import NO_WARM_WORKERS, Gate
 from support.jobs import undisturbed_trials
 from support.product import (
     ONE_WORKER,
@@ -30,8 +30,7 @@ def test_a_home_has_one_server(server):
 def test_a_job_outlives_each_of_its_processes_and_runs_no_stored_trial_again(home, payments_csv):
     # It has six packs of eight. Its workers need no torch, which a warm one would import.
     spec, gate = SMALL_JOB | {"methods": ["cslr"], "trials": 48}, Gate(home.parent / "gate")
-    cold = with_constants({"rolltune.service.queue.pools": {"_MOST_WARM_WORKERS": 0}})
-    variables = ONE_WORKER | cold | gate.environment
+    variables = ONE_WORKER | NO_WARM_WORKERS | gate.environment
     gate.let_through(0)
     with Server(home, **variables) as server:
         job_id = server.submit(spec | {"dataset": server.upload(payments_csv)})
