@@ -3,6 +3,7 @@ import os
 import shutil
 import signal
 from contextlib import nullcontext
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
@@ -21,7 +22,7 @@ from support.system_tests import (
     refusing_system_programs,
 )
 from support.tables import payments
-from support.training import training_briefly
+from support.training import BRIEF_TRAINING, training_briefly
 
 isolate_environment()
 
@@ -54,6 +55,13 @@ def pytest_runtest_call(item):
 
 # The same holds for the test's fixtures, whatever their scope.
 pytest_runtest_setup = pytest_runtest_call
+
+
+@pytest.fixture(scope="session", autouse=True)
+def brief_training_in_child_processes():
+    # Set on import, it would also reach the test processes, which inherit this one's environment.
+    with patch.dict(os.environ, BRIEF_TRAINING):
+        yield
 
 
 @pytest.fixture
@@ -103,7 +111,8 @@ def small_output(tmp_path_factory, payments_csv):
     """The output folder of the small job, run in a test process, with no MLflow."""
 
     def fill(folder):
-        finish(prepare_job(Spec.parse(SMALL_JOB), read_table(payments_csv))).save(folder)
+        with training_briefly():
+            finish(prepare_job(Spec.parse(SMALL_JOB), read_table(payments_csv))).save(folder)
 
     return made_once(tmp_path_factory, "small", fill)
 

@@ -20,7 +20,6 @@ from rolltune.tuners.searchers import SEARCHERS
 from rolltune.tuners.spec import Spec
 from support.product import ONE_SPLIT, ROLLTUNE, environment
 from support.tables import CHECKOUT, payments
-from support.training import BRIEF_TRAINING
 
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
 
@@ -63,7 +62,7 @@ def shell(server, tmp_path):
         done = subprocess.run(
             command,
             cwd=tmp_path,
-            env=environment(server.home, **BRIEF_TRAINING),
+            env=environment(server.home),
             capture_output=True,
             text=True,
         )

@@ -3,6 +3,7 @@ from rolltune.tuners.jobs.conclude import conclude
 from rolltune.tuners.scheduling.scheduler import Scheduler
 from support.product import anywhere
 from support.tables import prepared
+from support.training import training_briefly
 
 
 def finish(job, **options):
@@ -19,7 +20,8 @@ def collecting(packs):
 def undisturbed_trials(spec, frame=None):
     """What a server's job must give, on the payments table or another."""
     split = {"outer_folds": None} | spec.get("split", {})
-    return anywhere(finish(prepared(frame, **spec | {"dataset": None, "split": split})).trials)
+    with training_briefly():
+        return anywhere(finish(prepared(frame, **spec | {"dataset": None, "split": split})).trials)
 
 
 def expected_choice(trials, positives):

@@ -14,8 +14,10 @@ def _brief(steps):
     return {f"rolltune.roll.training.{module}": own for module, own in constants.items()}
 
 
-# For the environment of a command or of Ray's workers: what `training_briefly` does here.
+# For the environment of a command or of Ray's workers. The first does what `training_briefly` does
+# here, and every process that a test starts has it, unless the test gives it the second.
 BRIEF_TRAINING = with_constants(_brief(20))
+FULL_TRAINING = with_constants({})
 
 
 @contextmanager

@@ -270,7 +270,7 @@ def test_deleting_frees_the_disk_and_mlflow_but_spares_what_a_job_needs(server, 
     spec = {"dataset": api.upload(file)["id"], "label": "fraud", "methods": ["cslr"], "trials": 2}
     done = api.wait(api.submit(spec)["id"])["id"]
     run_id = api.result(done)["mlflow"]["run_id"]
-    unfinished = api.submit(spec, methods=["roll"], trials=5000)["id"]
+    unfinished = api.submit(spec, methods=["roll"], trials=50_000)["id"]
     with pytest.raises(InputError, match="Cancel it first"):
         api.delete_job(unfinished)
     with pytest.raises(InputError, match=f"Job {unfinished} needs this data set"):

@@ -11,6 +11,7 @@ from rolltune.roll import InputError
 from rolltune.service.cli.spec_file import build_spec
 from rolltune.service.settings import Settings
 from rolltune.service.store.stores import open_stores
+from support.gate import Gate
 from support.jobs import finish, undisturbed_trials
 from support.product import (
     ONE_SPLIT,
@@ -23,6 +24,7 @@ from support.product import (
     wait_for,
 )
 from support.tables import payments, prepared, public_data
+from support.training import FULL_TRAINING
 
 
 def assert_predict_reproduces(out, data, home):
@@ -62,7 +64,7 @@ def test_public_tables_tune_and_predict(home, name, summary):
     flags = ["--label", "label", "--methods", "roll,cslr", "--trials", 6, "--executor", "local"]
     # Only a single split's test scores come from the delivered models.
     flags += ["--outer-folds", 1]
-    done = run(home, "tune", public_data(name), *flags, "--out", "out", "--json")
+    done = run(home, "tune", public_data(name), *flags, "--out", "out", "--json", **FULL_TRAINING)
     result = json.loads(done.stdout)
     assert tuple(result["data"][key] for key in ("rows", "features", "positives")) == summary
     assert result["methods"]["roll"]["test"]["tpr_at_fpr"] > 0.5
@@ -131,7 +133,8 @@ def test_ctrl_c_leaves_no_output_and_no_process_and_the_same_command_resumes(pay
     flags = ["--label", "fraud", "--fpr", 0.05, "--methods", "roll", "--trials", 32, "--out", "out"]
     flags += ["--outer-folds", 1]
     jobs = open_stores(Settings(home=home)).mirroring
-    with Command(home, "tune", payments_csv, *flags, **ONE_WORKER) as command:
+    (gate := Gate(home.parent / "gate")).let_through(1)
+    with Command(home, "tune", payments_csv, *flags, **ONE_WORKER, **gate.environment) as command:
         wait_for(lambda: (job := jobs.newest_linked()) and job.trials_done)
         command.process.send_signal(signal.SIGINT)
         assert command.process.wait(60) == 130
@@ -154,14 +157,15 @@ def test_a_job_killed_between_outer_folds_resumes_to_the_same_result(payments_cs
     flags = ["--label", "fraud", "--fpr", 0.05, "--methods", "roll-linear,cslr", "--trials", 4]
     flags += ["--outer-folds", 4, "--executor", "local", "--out", "out"]
     stores = open_stores(Settings(home=home))
-    with Command(home, "tune", payments_csv, *flags) as command:
+    # Brief training could end before the kill.
+    with Command(home, "tune", payments_csv, *flags, **FULL_TRAINING) as command:
         job = wait_for(stores.mirroring.newest_linked)
         wait_for(lambda: stores.jobs.get(job.id).outer_trials_done >= 2 * 4, pause=0.02)
         command.process.kill()
     killed = stores.jobs.get(job.id)
     assert killed.outer_trials_done < killed.outer_trials_total == 4 * 2 * 4
 
-    done = run(home, "tune", payments_csv, *flags)
+    done = run(home, "tune", payments_csv, *flags, **FULL_TRAINING)
     assert f"and {killed.outer_trials_done} in outer folds" in done.stderr
     whole = finish(prepared(methods=["roll-linear", "cslr"], trials=4, split={"outer_folds": 4}))
     expected, result = whole.model_dump(mode="json"), read_output(home.parent / "out")[1]

@@ -9,7 +9,6 @@ import pytest
 from mlflow import MlflowClient
 
 from support.product import ONE_SPLIT, ROLLTUNE, processes_of, run, wait_for
-from support.training import BRIEF_TRAINING
 
 # A network of its own, with nothing but loopback, so that a regression reaches no one.
 ISOLATED = [
@@ -42,7 +41,7 @@ def can_trace():
 def demo(tmp_path_factory):
     home = tmp_path_factory.mktemp("demo") / "home"
     watch = [*ISOLATED, *TRACED, "-o", "calls.txt"] if can_trace() else []
-    done = run(home, "demo", program=[*watch, sys.executable, "-c", SHORTER], **BRIEF_TRAINING)
+    done = run(home, "demo", program=[*watch, sys.executable, "-c", SHORTER])
     assert done.returncode == 0, done.stderr
     return home, done.stdout
 

@@ -9,7 +9,6 @@ from rolltune.service.cli.sweep_file import build_sweep
 from support.jobs import finish
 from support.product import ONE_WORKER, Command, processes_of, run, wait_for
 from support.tables import CHECKOUT, payments, prepared
-from support.training import BRIEF_TRAINING
 
 QUICK = ["--label", "fraud", "--methods", "roll-linear,cslr", "--trials", 3, "--outer-folds", 1]
 
@@ -25,14 +24,14 @@ def tables(tmp_path):
 def test_a_killed_sweep_goes_on_and_gives_what_single_jobs_do(used_home, tables, brief_training):
     out = used_home.parent / "out"
     arguments = "sweep", *tables, *QUICK, "--fpr", "0.05,0.1", "--seeds", 2, "--out", "out"
-    with Command(used_home, *arguments, **ONE_WORKER, **BRIEF_TRAINING) as command:
+    with Command(used_home, *arguments, **ONE_WORKER) as command:
         wait_for(lambda: len(list(out.glob("jobs/*/result.json"))) >= 2, pause=0.05)
         command.process.kill()
     wait_for(lambda: not processes_of(used_home))
     assert not (out / "sweep.json").exists()
     lost = min(out.glob("jobs/*/result.json"))
     shutil.rmtree(lost.parent)
-    done = run(used_home, *arguments, "--executor", "local", **BRIEF_TRAINING)
+    done = run(used_home, *arguments, "--executor", "local")
     assert done.returncode == 0, done.stderr
     assert "Resuming" in done.stderr and "across these 2 tables" in done.stdout
 

@@ -4,7 +4,7 @@ from support.jobs import expected_choice, undisturbed_trials
 from support.product import SMALL_JOB, anywhere, detail, wait_for
 from support.tables import payments, prepared
 
-ENDLESS = {"methods": ["roll"], "trials": 5000}
+ENDLESS = {"methods": ["roll"], "trials": 50_000}
 
 
 def trials_of(api, job_id):
@@ -28,7 +28,7 @@ def test_namesakes_with_their_own_rows_finish_beside_a_job_that_fills_the_cluste
     assert "running" in detail(server.api.get(f"/v1/jobs/{long}/result"), 409)
     assert api.cancel(long)["state"] == "cancelled"
     wait_for(lambda: not (server.descendants("rolltune-job") or api.cluster()["cpus_busy"]))
-    assert done <= len(list(api.trials(long))) == api.job(long)["trials_done"] < 5000
+    assert done <= len(list(api.trials(long))) == api.job(long)["trials_done"] < 50_000
     assert api.cancel(first)["state"] == "succeeded"
     api.delete_job(long)
 

@@ -14,6 +14,7 @@ from rolltune.roll import InputError, load_model
 from rolltune.roll.scorers.local_code import dumps_with_local_code
 from rolltune.tuners import tune
 from support.product import ONE_WORKER
+from support.training import FULL_TRAINING
 
 
 class Products(nn.Module):
@@ -43,7 +44,7 @@ def tuned(**options):
 
 
 @pytest.mark.system
-@patch.dict(os.environ, ONE_WORKER)
+@patch.dict(os.environ, ONE_WORKER | FULL_TRAINING)
 def test_it_is_trained_on_ray_as_it_is_locally_and_is_saved_without_its_code(tmp_path):
     state = torch.get_rng_state()
     job = {"scorer": Products, "methods": ["roll", "cslr"], "trials": 1}

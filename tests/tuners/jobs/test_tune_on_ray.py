@@ -31,7 +31,6 @@ from rolltune.tuners.worker.gpu import Gpu
 from rolltune.tuners.worker.tasks import OUT_OF_TIME, Refit
 from support.product import ONE_SPLIT, wait_for
 from support.tables import payments, prepared
-from support.training import BRIEF_TRAINING
 
 pytestmark = pytest.mark.system
 
@@ -57,7 +56,6 @@ def tuned_unnoticed(capfd, **options):
     return output
 
 
-@patch.dict(os.environ, BRIEF_TRAINING)
 def test_it_starts_its_own_ray_each_time_and_leaves_its_caller_as_it_was(capfd, brief_training):
     with pytest.raises(InputError, match="no Ray node has more than"):
         tuned(resources={"cpus": 1000})
