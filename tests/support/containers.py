@@ -19,6 +19,7 @@ import pytest
 from benchmarks.postgresql import postgresql_programs
 from support.product import wait_for
 from support.tables import CHECKOUT
+from support.training import BRIEF_TRAINING
 
 SECRETS = {"ROLLTUNE_API_TOKEN": "api-token", "RAY_AUTH_TOKEN": "ray", "POSTGRES_PASSWORD": "p@/:"}
 
@@ -131,7 +132,7 @@ class Containers:
             "TMPDIR": str(self._folder),
             "ROLLTUNE_HOME": f"{self._folder}{image['ROLLTUNE_HOME']}",
         }
-        return image | places | self._config[name]["environment"]
+        return image | places | BRIEF_TRAINING | self._config[name]["environment"]
 
     def _await_health(self, name):
         process, (kind, *test) = self._running[name], self._config[name]["healthcheck"]["test"]
