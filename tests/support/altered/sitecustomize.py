@@ -1,11 +1,15 @@
-"""Python runs this at its start, in the processes that get `support.gate`'s environment."""
+"""Python runs this at its start, in every process that a test starts."""
 
+import gc
 import json
 import os
 import sys
 import time
 from importlib.machinery import PathFinder
 from pathlib import Path
+
+# As in the product's own processes. It saves MLflow's server a quarter of its imports' time.
+gc.set_threshold(100_000)
 
 _CONSTANTS = json.loads(os.environ.get("TEST_CONSTANTS", "{}"))
 _GATED = "rolltune.tuners.worker.evaluate" if "TEST_GATE" in os.environ else None
