@@ -8,6 +8,7 @@ from shutil import copytree
 
 import pandas as pd
 import pytest
+from alembic.script import ScriptDirectory
 from mlflow import MlflowClient, pyfunc
 from sqlalchemy import text
 
@@ -17,6 +18,7 @@ from releases.write_fixtures import HOME, NODE
 from rolltune.roll import InputError, load_model
 from rolltune.service import Client
 from rolltune.service.settings import Settings
+from rolltune.service.store import migrations
 from rolltune.service.store.database import connect
 from support.product import ONE_WORKER, Server, bearer, run, wait_for
 
@@ -36,6 +38,11 @@ def restore_postgresql(release, home, url):
     subprocess.run(command, input=dump, text=True, check=True, stdout=subprocess.DEVNULL)
 
 
+def needs_migrating(release):
+    today = ScriptDirectory(migrations.__path__[0]).get_current_head()
+    return f"(version_num) FROM stdin;\n{today}\n" not in (release / "postgresql.sql").read_text()
+
+
 @pytest.fixture(scope="module", params=["sqlite", "postgresql"])
 def upgraded(request, release, expected, tmp_path_factory):
     """A server on the release's stores, with `settings`, `theirs` and `recorded` as attributes."""
@@ -43,6 +50,8 @@ def upgraded(request, release, expected, tmp_path_factory):
     with ExitStack() as stack:
         if request.param == "sqlite":
             restore_sqlite(release, home)
+        elif not needs_migrating(release):
+            pytest.skip("Its tables are today's, so PostgreSQL would only repeat SQLite's case.")
         else:
             try:
                 settings["ROLLTUNE_DATABASE_URL"] = stack.enter_context(running_postgresql())
