@@ -69,8 +69,10 @@ def comparison_view(
             else sentences.flagged(rate)
         )
         sections = [
-            Section(sentences.in_brief(result), [charts.bars(test), roc, progress], 3),
+            Section(sentences.in_brief(result), [charts.bars(test), roc]),
             Section(f"{sentences.action(result)}: {best} catches {caught}", delivered, 2, 260),
+            # MLflow shows two lines of a legend, and this one's entries are long.
+            Section("The best validation score, by trial", [progress], 1, 300),
         ]
     chosen = f"{of_job(job_id)} and {at_level('method')}"
     shown = _state(chosen, spec, [test, "validation", "test_tpr", "test_fpr"])

@@ -1,5 +1,7 @@
 """The pages of a real job, in Chromium. Every name in it would do harm as markup."""
 
+from itertools import product
+
 import pytest
 from playwright.sync_api import expect
 
@@ -50,14 +52,18 @@ def in_counts(result):
 
 def test_the_dashboard_link_lands_on_the_methods_side_by_side(visit, job):
     result = job[1]
+    # MLflow draws only the charts that are in view.
+    visit.page.set_viewport_size({"width": 1440, "height": 1500})
     visit.page.goto(result["mlflow"]["url"])
-    bars, roc, progress = (visit.page.locator(".js-plotly-plot").nth(n) for n in range(3))
+    bars, roc, progress = (visit.page.locator(".js-plotly-plot").nth(n) for n in (0, 1, 4))
     methods = sorted(result["methods"])
     expect(bars.locator(".point path")).to_have_count(len(methods))
     for chart in (roc, progress):
         expect(chart.locator(".js-line").first).to_be_attached()
         drawn = chart.evaluate("chart => chart.data.filter(d => d.y?.length).map(d => d.name)")
         assert sorted(set(drawn)) == methods
+    for method, metric in product(methods, ("roc_tpr", "best_validation")):
+        expect(visit.page.get_by_text(f"{method} ({metric})", exact=True)).to_be_in_viewport()
     figures = sorted(method["test"]["tpr_at_fpr"] for method in result["methods"].values())
     labels = sorted(map(float, bars.locator(".bartext").all_text_contents()))
     assert labels == pytest.approx(figures, abs=0.0051)
