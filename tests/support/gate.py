@@ -1,5 +1,6 @@
 """Keeping a small job at a chosen point, which costs less than a job that is long enough."""
 
+import hashlib
 import json
 import math
 from pathlib import Path
@@ -8,8 +9,12 @@ _HOOK = {"PYTHONPATH": str(Path(__file__).with_name("altered"))}
 
 
 def with_constants(by_module):
-    """An environment whose processes have other values for some of their modules' constants."""
-    return _HOOK | {"TEST_CONSTANTS": json.dumps(by_module)}
+    """An environment whose processes have other values for some of their modules' constants.
+
+    Each set of modules has its own variable, so several such environments can be combined.
+    """
+    name = hashlib.sha256(" ".join(by_module).encode()).hexdigest()[:8]
+    return _HOOK | {f"TEST_CONSTANTS_{name}": json.dumps(by_module)}
 
 
 # For a server's environment: it starts no worker before a job needs one.

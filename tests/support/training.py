@@ -17,7 +17,7 @@ def _brief(steps):
 # For the environment of a command or of Ray's workers. The first does what `training_briefly` does
 # here, and every process that a test starts has it, unless the test gives it the second.
 BRIEF_TRAINING = with_constants(_brief(20))
-FULL_TRAINING = with_constants({})
+FULL_TRAINING = with_constants({module: {} for module in _brief(20)})
 
 
 @contextmanager

@@ -11,7 +11,12 @@ from pathlib import Path
 # As in the product's own processes. It saves MLflow's server a quarter of its imports' time.
 gc.set_threshold(100_000)
 
-_CONSTANTS = json.loads(os.environ.get("TEST_CONSTANTS", "{}"))
+_CONSTANTS = {
+    module: constants
+    for variable, text in os.environ.items()
+    if variable.startswith("TEST_CONSTANTS_")
+    for module, constants in json.loads(text).items()
+}
 _GATED = "rolltune.tuners.worker.evaluate" if "TEST_GATE" in os.environ else None
 
 
