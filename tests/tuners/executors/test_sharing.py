@@ -116,8 +116,8 @@ def test_a_job_behind_long_tasks_is_told_so_and_then_gets_all_but_their_oldest_w
     _oldest, newest = at(0, idle_workers=2), at(1, idle_workers=1)
     queue.add(small := Job(seconds=1))
     assert at(50) is None and small.waiting is None
-    assert at(52) is None and "Other jobs hold" in small.waiting and long.waiting is None
-    assert at(61) is newest
+    assert at(51.5) is None and "Other jobs hold" in small.waiting and long.waiting is None
+    assert at(52.5) is newest
     queue.retry(newest, had_begun=False)
     assert at(99) is None
     order = at(100, idle_workers=1)
@@ -180,6 +180,21 @@ def test_a_sweeps_last_jobs_advance_together(clock):
             had[order.source] += 1
             queue.finish(order, None)
         assert [had[job] for job in sweep] == expected
+
+
+def test_a_job_that_has_had_a_worker_waits_longer_before_it_stops_anothers_task(clock):
+    queue = FairQueue()
+    queue.add(earlier := Job(seconds=1))
+    queue.finish(*handed_out(queue, 1), None)
+    earlier.take = lambda _count: []
+    queue.add(long := Job(seconds=9999))
+    clock.now = 1
+    assert [order.source for order in handed_out(queue, 2)] == [long, long]
+    del earlier.take
+    for moment, expected in [(2, None), (11, None), (13, long)]:
+        clock.now = moment
+        queue.refresh(spare_workers=0)
+        assert getattr(queue.preempt(), "source", None) is expected
 
 
 def test_a_sweep_gives_up_a_worker_for_a_colleague_but_not_for_its_own_job(clock):

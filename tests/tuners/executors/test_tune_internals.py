@@ -18,9 +18,10 @@ USED = {
         _remove_actor _resetting_trials _schedule_trial_stop _search_alg _staged_trials
         _stopped_trials _stopping_actors _trial_to_actor _trials _trials_to_cache
         _on_trial_reset _schedule_trial_reset _schedule_trial_task _trial_task_failure
-        _update_trial_queue get_trial step stop_trial""",
+        _on_training_result _schedule_trial_train _update_trial_queue get_trial step stop_trial""",
     "ray.air.execution._internal.actor_manager:RayActorManager": """
-        _live_actors_to_ray_actors_resources is_actor_started next num_live_actors""",
+        _live_actors_to_ray_actors_resources clear_actor_task_futures is_actor_started next
+        num_live_actors""",
     "ray.air.execution._internal.tracked_actor:TrackedActor": "set_on_error set_on_stop",
     "ray.tune.utils.object_cache:_ObjectCache": """
         cache_object decrease_max flush_cached_objects has_cached_object increase_max
@@ -34,7 +35,7 @@ USED = {
     "ray.tune:Trainable": "_logdir _setup_logdir",
 }
 OURS = {"_forget_ended_trials", "_handles", "_idle", "_let_go", "_live_jobs", "_nodes"}
-OURS |= {"_storage", "_tell_idle_workers", "_worker"}
+OURS |= {"_call", "_calls", "_storage", "_tell_idle_workers", "_worker"}
 FOLDER = Path(executors.__file__).with_name("ray")
 
 

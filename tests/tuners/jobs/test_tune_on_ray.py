@@ -3,6 +3,7 @@ import math
 import os
 import signal
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from unittest.mock import patch
@@ -14,6 +15,7 @@ import sklearn  # noqa: F401 (its import sets a variable, which must not be blam
 
 from rolltune.roll import InputError, RolltuneError
 from rolltune.roll.data.columns.features import Features
+from rolltune.roll.training.deadline import check_deadline
 from rolltune.tuners import tune
 from rolltune.tuners.executors import open_executor
 from rolltune.tuners.executors.local import run_locally
@@ -130,6 +132,54 @@ def test_jobs_in_threads_share_a_table_until_they_end_and_a_stuck_task_is_overdu
         run_locally(here := Scheduler(there.problem))
         assert here.outer[2].best_trials() == there.outer[2].best_trials()
         assert here.delivered.best_trials() == there.delivered.best_trials()
+
+
+@pytest.mark.skipif(os.cpu_count() < 2, reason="Two workers need two CPUs.")
+@pytest.mark.parametrize("heeds", [True, False])
+def test_a_newcomer_takes_a_busy_worker_which_is_killed_only_if_its_task_does_not_stop(
+    callers_ray, monkeypatch, tmp_path, heeds
+):
+    size = {"cpus": int(ray.cluster_resources()["CPU"]) // 2}
+    job = {"trials": 1, "resources": size} | ONE_SPLIT
+    long = Scheduler(prepared(**job, methods=["cslr", "cslr-ratio"], seed=1).problem)
+    small = Scheduler(prepared(**job, methods=["cslr"], seed=2).problem)
+    run, add, released = Worker._run, fair_queue.FairQueue.add, tmp_path / "released"
+
+    def run_slowly(worker, work):
+        from rolltune.tuners.worker.evaluate import train
+
+        def train_once_released(name, rows, context, configurations):
+            (tmp_path / f"{context.seed}-{os.getpid()}").touch()
+            while context.seed == 1 and not released.exists():
+                if heeds:
+                    check_deadline()
+                time.sleep(0.01)
+            return train(name, rows, context, configurations)
+
+        with patch("rolltune.tuners.worker.evaluate.train", train_once_released):
+            return run(worker, work)
+
+    def workers_of(seed):
+        return {file.name.partition("-")[2] for file in tmp_path.glob(f"{seed}-*")}
+
+    monkeypatch.setattr(Worker, "_run", run_slowly)
+    # An executor's jobs would otherwise count as one.
+    monkeypatch.setattr(fair_queue.FairQueue, "add", lambda queue, job, *_: add(queue, job))
+    if not heeds:
+        monkeypatch.setitem(interruptions._GRACE_S, interruptions.Cause.PREEMPTED, 0.5)
+    with open_executor("ray", Resources(**size)) as execute, ThreadPoolExecutor() as threads:
+        try:
+            held = threads.submit(execute, long)
+            wait_for(lambda: len(workers_of(1)) == 2)
+            before = workers_of(1)
+            execute(small)
+        finally:
+            released.touch()
+        held.result()
+    assert len(workers_of(2)) == 1 and (workers_of(2) <= before) == heeds
+    run_locally(here := Scheduler(long.problem))
+    assert len(here.delivered.best_trials()) == 2
+    assert here.delivered.best_trials() == long.delivered.best_trials()
 
 
 def test_a_fault_of_the_callers_driver_reaches_the_job(callers_ray, monkeypatch):

@@ -121,6 +121,7 @@ class Workers(TuneController):
         self.failures: dict[str, tuple[Exception, bool]] = {}
         self._nodes = WeakKeyDictionary[Any, str]()
         self._live_jobs: frozenset[str] = frozenset()
+        self._calls: dict[Trial, Any] = {}
         self._actor_cache = self._idle = _IdleWorkers()  # type: ignore[assignment]
         self._max_pending_trials = 1 << 20
         self._print_trial_errors = False
@@ -173,6 +174,14 @@ class Workers(TuneController):
         handle = self._handles().get(actor)
         return None if handle is None else handle._actor_id.hex()
 
+    def call_off(self, trial_id: str) -> None:
+        """Ask a trial's task to stop, if it has begun. The trial then ends with no outcome."""
+        if call := self._calls.pop(trial := self.get_trial(trial_id), None):
+            # A cancelled call raises an error that Tune cannot handle, so it awaits another.
+            self._actor_manager.clear_actor_task_futures(self._trial_to_actor[trial])
+            ray.cancel(call)
+            self._call(trial, "drop_task")
+
     def kill(self, worker: str) -> None:
         """Kill a worker at once. A graceful stop would first wait for its task."""
         for actor, handle in self._handles().items():
@@ -210,6 +219,15 @@ class Workers(TuneController):
         on_result, on_error = self._on_trial_reset, self._trial_task_failure
         self._schedule_trial_task(trial, "reset", (new_config,), None, on_result, on_error)
 
+    def _schedule_trial_train(self, trial: Trial) -> None:
+        self._calls[trial] = self._call(trial, "train")
+
+    def _call(self, trial: Trial, method: str) -> Any:
+        on_result, on_error = self._on_training_result, self._trial_task_failure
+        return self._schedule_trial_task(
+            trial, method, on_result=on_result, on_error=on_error, _return_future=True
+        )
+
     def _maybe_cache_trial_actor(self, trial: Trial) -> bool:
         if "node_id" in (result := trial.last_result) and trial in self._trial_to_actor:
             self._nodes[self._trial_to_actor[trial]] = node_name(result["host"], result["node_id"])
@@ -244,6 +262,7 @@ class Workers(TuneController):
         if ended := self._stopped_trials | self._failed_trials:
             self._trials[:] = (trial for trial in self._trials if trial not in ended)
             self._live_trials -= ended
+            self._calls = {t: call for t, call in self._calls.items() if t not in ended}
             self._stopped_trials.clear()
             self._failed_trials.clear()
         self._trials_to_cache.clear()

@@ -23,6 +23,9 @@ _ATTEMPTS, _ATTEMPTS_THAT_BREAK = 5, 3
 _ANSWER_S = 0.15
 # A shorter wait for a worker is not reported. After the longer one, another job has to give one up.
 _NOTABLE_WAIT_S, _STARVED_S = 1, 10
+# A newcomer waits only as long as a pack should take. If all did, jobs that take turns would keep
+# wasting each other's work.
+_NEWCOMER_STARVED_S = 2
 _BEHIND_OTHERS = Waiting("It waits for a worker. Other jobs hold them all.")
 _BEHIND_ITS_SWEEP = Waiting("It waits for a worker. Other jobs of its sweep go first.")
 
@@ -103,6 +106,7 @@ class _Claimant:
     account: Account
     owners_account: Account
     served_at: float
+    patience_s: float = _NEWCOMER_STARVED_S
     most_workers: float = math.inf
     answer_due_at: float = 0
     jobs: list[_Job] = field(default_factory=list)
@@ -119,7 +123,7 @@ class _Claimant:
             self.owners_account.leave_turn_to(other.owners_account)
 
     def is_starved(self, now: float) -> bool:
-        return not self.running and now - self.served_at > _STARVED_S and self.has_ready
+        return not self.running and now - self.served_at > self.patience_s and self.has_ready
 
 
 _Arrival = tuple[TaskSource, TimeLimit | None, str | None, Owner | None]
@@ -244,6 +248,7 @@ class FairQueue:
                     order.seconds = job.time_limit.seconds_for(order.task)
                 job.running.add(order)
                 claimant.running.add(order)
+                claimant.patience_s = _STARVED_S
                 for passed in in_turn[:place]:
                     passed.leave_turn_to(claimant)
                 return order
@@ -258,14 +263,15 @@ class FairQueue:
         A claimant keeps its oldest task, so it still makes progress, however long its tasks are.
         """
         now = time.monotonic()
-        if not any(claimant.is_starved(now) for claimant in self._claimants.values()):
+        starved = [claimant for claimant in self._claimants.values() if claimant.is_starved(now)]
+        if not starved:
             return None
         for claimant in reversed(self._by_turn()):
-            if claimant.is_starved(now):
+            if claimant in starved:
                 break
             if len(claimant.running) > 1:
                 newest = max(claimant.running, key=lambda order: order.started_at)
-                if now - newest.started_at > _STARVED_S:
+                if now - newest.started_at > min(other.patience_s for other in starved):
                     claimant.most_workers = len(claimant.running) - 1
                     return newest
         return None

@@ -145,7 +145,7 @@ class Feed(Searcher):
         error, had_begun = workers.failures.pop(trial_id, (None, False))
         cause = self._interruptions.ended(trial_id)
         if order := self._running.pop(trial_id, None):
-            if result:
+            if result and "outcome" in result:
                 self._handle_result(order, result)
             elif cause is Cause.OVERDUE:
                 self._queue.finish(order, OUT_OF_TIME)

@@ -1,4 +1,4 @@
-"""Killing the workers that are stuck, or that run a task which must not go on."""
+"""Stopping the tasks that must not go on, and killing the workers that are stuck."""
 
 import logging
 import time
@@ -10,8 +10,6 @@ from rolltune.tuners.executors.ray.controller import Workers, address_of
 from rolltune.tuners.executors.ray.fair_queue import FairQueue, Order, TaskSource
 from rolltune.tuners.executors.ray.messages import Waiting
 
-# A task whose job is over gets this long to finish, which is cheaper than starting a new worker.
-_ABANDONED_S = 2
 # A task stops itself when its time is up. That clock starts after its imports, and one step of
 # training can be long, so its worker is killed only this much later.
 _OVERDUE_S = 10
@@ -26,6 +24,10 @@ class Cause(Enum):
     SILENT = auto()
 
 
+# How long a task has to stop when it is asked to, which is cheaper than starting a new worker.
+_GRACE_S = {Cause.ABANDONED: 2, Cause.PREEMPTED: 8, Cause.OVERDUE: 0}
+
+
 class Interruptions:
     """Watches a driver's workers. `running` is the driver's own map from trial ids to tasks.
 
@@ -37,7 +39,7 @@ class Interruptions:
         self._queue, self._running = queue, running
         self._liveness = liveness.Liveness(address_of)
         self._probed_at = time.monotonic()
-        self._abandoned_at: dict[str, float] = {}
+        self._kill_at: dict[str, float] = {}
         self._causes: dict[str, Cause] = {}
         self._lost: set[str] = set()
 
@@ -49,25 +51,29 @@ class Interruptions:
         preempted = self._queue.preempt() if may_preempt and not self._causes else None
         for trial_id, order in self._running.items():
             if order.source.is_over:
-                if now - self._abandoned_at.setdefault(trial_id, now) > _ABANDONED_S:
-                    self._kill(workers, trial_id, Cause.ABANDONED)
+                self._interrupt(trial_id, Cause.ABANDONED, now)
             elif now - order.started_at > max(order.seconds, 0) + _OVERDUE_S and not self.waits:
-                self._kill(workers, trial_id, Cause.OVERDUE)
+                self._interrupt(trial_id, Cause.OVERDUE, now)
             elif order is preempted:
-                self._kill(workers, trial_id, Cause.PREEMPTED)
+                self._interrupt(trial_id, Cause.PREEMPTED, now)
+        for trial_id, kill_at in list(self._kill_at.items()):
+            if now < kill_at:
+                workers.call_off(trial_id)
+            elif worker := workers.worker_of(trial_id):
+                del self._kill_at[trial_id]
+                workers.kill(worker)
 
     def ended(self, trial_id: str) -> Cause | None:
-        """Forget a trial. Returns why its worker was killed, if it was."""
-        self._abandoned_at.pop(trial_id, None)
+        """Forget a trial. Returns why it was interrupted, if it was."""
+        self._kill_at.pop(trial_id, None)
         return self._causes.pop(trial_id, None)
 
     def close(self) -> None:
         self._liveness.close()
 
-    def _kill(self, workers: Workers, trial_id: str, cause: Cause) -> None:
-        if trial_id not in self._causes and (worker := workers.worker_of(trial_id)):
-            self._causes[trial_id] = cause
-            workers.kill(worker)
+    def _interrupt(self, trial_id: str, cause: Cause, now: float) -> None:
+        if trial_id not in self._causes:
+            self._causes[trial_id], self._kill_at[trial_id] = cause, now + _GRACE_S[cause]
 
     def _probe(self, workers: Workers) -> None:
         self._liveness.probe(workers.ids)

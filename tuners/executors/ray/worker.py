@@ -50,6 +50,11 @@ class Worker(tune.Trainable):
         work = self.config.pop("work", None)
         return (self._get_ready() if work is None else self._run(work)) | {"done": True}
 
+    def drop_task(self) -> dict[str, Any]:
+        """End a trial whose task was called off. Ray runs this once that task has stopped."""
+        self.config.pop("work", None)
+        return {"done": True}
+
     def _get_ready(self) -> dict[str, Any]:
         where = {"host": socket.gethostname(), "node_id": ray.get_runtime_context().get_node_id()}
         try:
@@ -68,6 +73,7 @@ class Worker(tune.Trainable):
         return where | {"refusal": found}
 
     def _run(self, work: Any) -> dict[str, Any]:
+        from rolltune.roll.training.deadline import stopping_when
         from rolltune.tuners.executors.ray.board import node_name
         from rolltune.tuners.logs import kept_log
         from rolltune.tuners.worker.evaluate import Evaluator
@@ -83,7 +89,7 @@ class Worker(tune.Trainable):
             evaluator = Evaluator(parcel.opened(ray.get(table)), node)
         self._evaluators[job] = evaluator
         # Nobody sees a worker's own output, so the job's process logs this, at its own level.
-        with kept_log() as entries:
+        with kept_log() as entries, stopping_when(ray.get_runtime_context().is_canceled):
             outcome = evaluator.run(work.task, work.seconds, self._gpu)
         # CUDA recovers from a sticky error only in a new process.
         is_broken = bool(self._gpu and self._gpu.is_broken)
