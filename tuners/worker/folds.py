@@ -11,7 +11,8 @@ from rolltune.roll.data.encoding.encoder import Encoder, View
 from rolltune.roll.data.encoding.preprocessing import Preprocessor
 from rolltune.roll.roc.weights import at, uneven
 from rolltune.roll.training.inputs import TrainingRows
-from rolltune.tuners.methods import Method
+from rolltune.tuners.methods import ENSEMBLE, Method
+from rolltune.tuners.methods.portfolio import PORTFOLIO, method_named
 from rolltune.tuners.preparation.problem import Problem, to_learn_from
 
 
@@ -44,15 +45,15 @@ class Folds:
     def seen_by(self, method: Method) -> Self:
         """The same folds in the method's view. What one view has learnt, the others reuse."""
         folds = copy(self)
-        if self.problem.own_scorer and method.scorer == "network":
-            folds._view = None
-        elif method.generated:
-            folds._view = "codes" if method.inputs == "categories" else "generated"
+        folds._view = self._view_of(method)
         return folds
 
     def validation(self, number: int | None) -> Fold:
         if (key := (number, self._view)) not in self._folds:
             self._folds[key] = self._encoded(number)
+            if all((number, view) in self._folds for view in self._views_in_use()):
+                # An encoder holds a copy of its rows, which is larger than their features.
+                self._encoders.pop(number, None)
         return self._folds[key]
 
     @property
@@ -70,6 +71,18 @@ class Folds:
         is_by_time = self.problem.spec.split.time is not None and number is not None
         fold = self.problem.fold
         return np.flatnonzero(fold < number if is_by_time else fold != number)
+
+    def _view_of(self, method: Method) -> View | None:
+        if self.problem.own_scorer and method.scorer == "network":
+            return None
+        if method.generated:
+            return "codes" if method.inputs == "categories" else "generated"
+        return "additive"
+
+    def _views_in_use(self) -> set[View | None]:
+        spec = self.problem.spec
+        names = [*spec.methods, *(PORTFOLIO if ENSEMBLE in spec.methods else ())]
+        return {self._view_of(method_named(name)) for name in names}
 
     def _additive(self, number: int | None) -> Fold:
         folds = copy(self)
