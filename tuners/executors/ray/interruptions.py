@@ -72,8 +72,11 @@ class Interruptions:
         self._liveness.close()
 
     def _interrupt(self, trial_id: str, cause: Cause, now: float) -> None:
+        kill_at = now + _GRACE_S[cause]
         if trial_id not in self._causes:
-            self._causes[trial_id], self._kill_at[trial_id] = cause, now + _GRACE_S[cause]
+            self._causes[trial_id], self._kill_at[trial_id] = cause, kill_at
+        elif trial_id in self._kill_at:
+            self._kill_at[trial_id] = min(self._kill_at[trial_id], kill_at)
 
     def _probe(self, workers: Workers) -> None:
         self._liveness.probe(workers.ids)
