@@ -6,9 +6,8 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from pydantic import Field
 
-from rolltune.roll.model.review import MOST_REASONS, Asked
+from rolltune.roll.model.review import Asked
 from rolltune.service.api.context import Context, ServiceContext
 from rolltune.service.api.guards.identity import Who
 from rolltune.service.api.pages.datasets import receive_upload
@@ -17,20 +16,16 @@ from rolltune.service.api.pages.jobs import render_job
 from rolltune.service.api.pages.rendering import Report, render, see
 from rolltune.service.api.routes.datasets import get_dataset
 from rolltune.service.api.routes.jobs import stored_result
-from rolltune.service.api.routes.models import model_folder
+from rolltune.service.api.routes.models import Review, model_folder
 from rolltune.service.api.routes.parameters import SucceededJob
 from rolltune.service.work import table_work
-from rolltune.tuners.space.strict_model import StrictModel
 from rolltune.tuners.spec import Reading, Text
 
 router = APIRouter(prefix="/jobs/{job_id}", include_in_schema=False)
 
 
-class _Columns(StrictModel):
+class _Columns(Review):
     keep: Text | None = None
-    probability: bool = False
-    reasons: int = Field(default=0, ge=0, le=MOST_REASONS)
-    top: int | None = Field(default=None, ge=1)
 
 
 _FIELDS = "method", *_Columns.model_fields, *READING

@@ -26,7 +26,13 @@ router = APIRouter(prefix="/v1/jobs/{job_id}", tags=["models"])
 _ONNX = "application/octet-stream"
 
 
-class PredictionRequest(Reading):
+class Review(StrictModel):
+    probability: bool = False
+    reasons: int = Field(default=0, ge=0, le=MOST_REASONS)
+    top: int | None = Field(default=None, ge=1)
+
+
+class PredictionRequest(Review, Reading):
     """The rows to score: either `rows`, as objects keyed by column name, or a `dataset` id.
 
     `method` chooses the model, and defaults to the job's best method. `probability` adds each
@@ -37,9 +43,6 @@ class PredictionRequest(Reading):
     rows: list[dict[str, Any]] | None = Field(default=None, min_length=1)
     dataset: Text | None = None
     method: Text | None = None
-    probability: bool = False
-    reasons: int = Field(default=0, ge=0, le=MOST_REASONS)
-    top: int | None = Field(default=None, ge=1)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
