@@ -1,6 +1,8 @@
 """The fixed configurations that `ensemble` trains for itself, in the order in which they start."""
 
-from rolltune.tuners.methods import METHODS, Method, costs
+from collections.abc import Collection
+
+from rolltune.tuners.methods import ENSEMBLE, METHODS, Method, costs
 from rolltune.tuners.space import Params
 
 _FITTING = "rolltune.roll.fitting.portfolio"
@@ -51,6 +53,11 @@ def portfolio_for(*, has_gpu: bool) -> list[str]:
     """On a CPU, the deep member would take longer than all the others. On a GPU it starts first."""
     deep = [name for name, (method, _) in PORTFOLIO.items() if method.scorer == "deep"]
     return deep * has_gpu + [name for name in PORTFOLIO if name not in deep]
+
+
+def with_portfolio(methods: Collection[str]) -> list[str]:
+    """All that a job with these methods may train, on any device."""
+    return [*methods, *(PORTFOLIO if ENSEMBLE in methods else ())]
 
 
 def method_named(name: str) -> Method:

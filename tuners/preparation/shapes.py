@@ -6,9 +6,9 @@ All of it follows from the spec and the data's shape, and nothing from the clust
 from rolltune.roll.scorers.narrowing import NARROW_WIDTH
 from rolltune.roll.training.batches import batch_limits
 from rolltune.roll.training.wide_cslr import WIDEST_HESSIAN
-from rolltune.tuners.methods import ENSEMBLE, METHODS, OWN_LOSS, Method
+from rolltune.tuners.methods import METHODS, OWN_LOSS, Method
 from rolltune.tuners.methods.costs import Shape
-from rolltune.tuners.methods.portfolio import PORTFOLIO, method_named
+from rolltune.tuners.methods.portfolio import method_named, with_portfolio
 from rolltune.tuners.preparation.problem import Problem
 
 HOST_PACK_BYTES = 512 << 20
@@ -47,8 +47,7 @@ def configuration_bytes(problem: Problem, name: str) -> float:
 
 def gaining_from_a_gpu(problem: Problem) -> frozenset[str]:
     """The job's methods, and the members of its portfolio, that are worth a GPU."""
-    methods = problem.spec.methods
-    names = [*methods, *(PORTFOLIO if ENSEMBLE in methods else ())]
+    names = with_portfolio(problem.spec.methods)
     return frozenset(name for name in names if _gains(problem, name))
 
 

@@ -11,8 +11,8 @@ from rolltune.roll.data.encoding.encoder import Encoder, View
 from rolltune.roll.data.encoding.preprocessing import Preprocessor
 from rolltune.roll.roc.weights import at, uneven
 from rolltune.roll.training.inputs import TrainingRows
-from rolltune.tuners.methods import ENSEMBLE, Method
-from rolltune.tuners.methods.portfolio import PORTFOLIO, method_named
+from rolltune.tuners.methods import Method
+from rolltune.tuners.methods.portfolio import method_named, with_portfolio
 from rolltune.tuners.preparation.problem import Problem, to_learn_from
 
 
@@ -80,8 +80,7 @@ class Folds:
         return "additive"
 
     def _views_in_use(self) -> set[View | None]:
-        spec = self.problem.spec
-        names = [*spec.methods, *(PORTFOLIO if ENSEMBLE in spec.methods else ())]
+        names = with_portfolio(self.problem.spec.methods)
         return {self._view_of(method_named(name)) for name in names}
 
     def _additive(self, number: int | None) -> Fold:
