@@ -16,7 +16,7 @@ from rolltune.service.api.pages.jobs import render_job
 from rolltune.service.api.pages.rendering import Report, render, see
 from rolltune.service.api.routes.datasets import get_dataset
 from rolltune.service.api.routes.jobs import stored_result
-from rolltune.service.api.routes.models import Review, model_folder
+from rolltune.service.api.routes.models import AskedFields, model_folder
 from rolltune.service.api.routes.parameters import SucceededJob
 from rolltune.service.work import table_work
 from rolltune.tuners.spec import Reading, Text
@@ -24,7 +24,7 @@ from rolltune.tuners.spec import Reading, Text
 router = APIRouter(prefix="/jobs/{job_id}", include_in_schema=False)
 
 
-class _Columns(Review):
+class _Columns(AskedFields):
     keep: Text | None = None
 
 

@@ -26,13 +26,13 @@ router = APIRouter(prefix="/v1/jobs/{job_id}", tags=["models"])
 _ONNX = "application/octet-stream"
 
 
-class Review(StrictModel):
+class AskedFields(StrictModel):
     probability: bool = False
     reasons: int = Field(default=0, ge=0, le=MOST_REASONS)
     top: int | None = Field(default=None, ge=1)
 
 
-class PredictionRequest(Review, Reading):
+class PredictionRequest(AskedFields, Reading):
     """The rows to score: either `rows`, as objects keyed by column name, or a `dataset` id.
 
     `method` chooses the model, and defaults to the job's best method. `probability` adds each
