@@ -105,7 +105,7 @@ def of_test_rows(
             f"{repeated.sum():,} of {whose}{len(test):,} test rows, "
             f"{repeated[test.positive].sum():,} of them positive, repeat a training row in every "
             "feature. If they are copies of one record, the test figures are too good: remove "
-            "them, or join them with --group."
+            "them, or name a column that groups them, with --group (`split.group` in a spec)."
         )
     if tuning.groups is not None and test.groups is not None:
         # A row with no group has its row index as its group id. Real groups have large hashes.
@@ -132,7 +132,8 @@ def giveaway_columns(tuning: Rows) -> Iterator[str]:
     if names := [name for name, area in aucs.items() if area >= _GIVEAWAY_AUC]:
         yield (
             f"Each of these columns all but gives the label away by itself: {quoted(names)}. "
-            "If one is not known when a row is scored, leave it out with --ignore."
+            "If one is not known when a row is scored, leave it out with --ignore "
+            "(`ignore` in a spec)."
         )
 
 
@@ -193,6 +194,6 @@ def costly_margin(
         yield (
             f"The guarantee is costly: on the test rows, the threshold of {method} gives "
             f"{title} {delivered:.2f}, where one that aims at {target} on average gives "
-            f"{possible:.2f}. It rests on {count:,} calibration {name}. --threshold average gives "
-            "up the guarantee, and trains on those too."
+            f"{possible:.2f}. It rests on {count:,} calibration {name}. To give up the guarantee "
+            "and train on those too, use --threshold average (`threshold.kind` in a spec)."
         )

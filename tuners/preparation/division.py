@@ -169,6 +169,7 @@ def _guarantee_shortfall(spec: Spec, layout: Layout, calibration: Rows) -> str |
     if not len(calibration):
         return (
             f"{shortfall} So training keeps them all, and the threshold aims at {plan.target} on "
-            "average, with no guarantee. --threshold average asks for just that."
+            "average, with no guarantee. To ask for just that, use --threshold average "
+            "(`threshold.kind` in a spec)."
         )
     return f"{shortfall} The threshold is a plain quantile, with no guarantee."

@@ -68,7 +68,7 @@ def inspect_table(
     warnings = list(table.notices)
     if guesses_label:
         label, why = guess_label(table)
-        warnings.append(f"Took {label!r} for the label: {why}. --label names another.")
+        warnings.append(f"Took {label!r} for the label: {why}. Name another if that is wrong.")
         spec = spec.model_copy(update={"label": label})
     spec, test_table = matched(spec, table, test_table)
     try:

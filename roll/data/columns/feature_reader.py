@@ -78,7 +78,7 @@ class FeatureReader:
     def _blank(self, table: Table, name: str) -> Categories:
         self._notices[name, "absent"] = (
             f"{table.name} lacks the column {name!r}, so it counts as empty. The scores are worse "
-            "for it, and the threshold may miss its target. Add it, or tune with --ignore for it."
+            "for it, and the threshold may miss its target. Add it, or tune a model without it."
         )
         return Categories(np.zeros(len(table), int), [""])
 
@@ -130,7 +130,8 @@ class FeatureReader:
         if not table.rows_before and name in self._relied_on and _is_far_off(known, values):
             self._notices[name, "decimal"] = Doubt(
                 f"Column {column!r} is read with {known.decimal!r} as its decimal mark, and its "
-                "values are far from training's. If that is wrong, give --decimal."
+                "values are far from training's. If that is wrong, give --decimal "
+                "(`decimal` in a request)."
             )
         factor = self._factors.get(name, 1)
         return known.for_frame(values if factor == 1 else values * factor)

@@ -52,7 +52,7 @@ def _values(inputs: Inputs, derived: Derived) -> Tensor:
             return _formula(inputs, derived)
     raise InputError(
         f"The feature {type(derived).__name__} of {quoted(derived.columns)} has no ONNX form. "
-        "Tune with --ignore for that column."
+        "Tune a model without that column."
     )
 
 

@@ -109,4 +109,4 @@ def test_calibration_takes_the_negatives_that_training_can_spare():
 def test_a_small_table_keeps_its_rows_for_training_and_says_so():
     job = laid_out(payments(300, 30), spec={"objective": {"fpr": 0.01}})
     assert (len(job.problem.rows), len(job.calibration)) == (300, 0)
-    assert "--threshold average" in " ".join(job.warnings)
+    assert "--threshold average (`threshold.kind` in a spec)" in " ".join(job.warnings)

@@ -78,14 +78,17 @@ def test_a_sound_table_gets_no_warning():
 
 def test_few_test_positives_and_repeated_rows_get_a_warning():
     assert warned(prepared(payments(2000, 50)), "only 10 positives")
-    assert warned(prepared(pd.concat([payments(), payments()[:400]])), "repeat a training row")
+    copied = prepared(pd.concat([payments(), payments()[:400]]))
+    assert warned(copied, "repeat a training row") and warned(copied, "`split.group` in a spec")
 
 
 @pytest.mark.parametrize("values", [(0.0, -5.0), ("open", "charged back"), (np.nan, None)], ids=str)
 def test_a_column_that_gives_the_label_away_gets_a_warning(values):
     frame = payments()
     frame["status"] = np.where(frame["fraud"] == "yes", values[1] or frame["amount"], values[0])
-    assert warned(prepared(frame), "gives the label away by itself: 'status'.")
+    job = prepared(frame)
+    assert warned(job, "gives the label away by itself: 'status'.")
+    assert warned(job, "`ignore` in a spec")
 
 
 def test_a_best_value_on_an_edge_gets_a_warning_unless_the_edge_is_no_better():
