@@ -12,7 +12,15 @@ from support.system_tests import is_system
 # Each of these files starts dozens of processes, so they never run side by side.
 _DEPLOYMENTS = {"test_cluster", "test_compose"}
 # The shared server is last, since it runs until its test process ends.
-_LONG = ["test_serve", "test_cli", "test_home", "test_demo", "server"]
+_LONG = [
+    "test_serve",
+    "test_cli",
+    "test_home",
+    "test_tune_on_ray",
+    "test_autoscaler",
+    "test_demo",
+    "server",
+]
 
 
 def arrange(items):
