@@ -20,7 +20,7 @@ from rolltune.service.queue.job_process import run_job
 from rolltune.service.queue.pools import Pools
 from rolltune.service.queue.preemption import Rank, giving_way
 from rolltune.service.queue.side_by_side import Load, has_room, most_jobs
-from rolltune.service.store.errors import DiskFull, LeaseLost, StoreUnavailable, explained
+from rolltune.service.store.errors import LeaseLost, StoreUnavailable, explained
 from rolltune.service.store.leases import Lease
 from rolltune.service.store.reserve import Reserve
 from rolltune.service.store.schema import JobRow
@@ -108,8 +108,6 @@ class Runner:
             is_known = isinstance(error, RolltuneError)
             logger.error("The queue waits. %s", error, exc_info=None if is_known else error)
         self.trouble = str(error)
-        if isinstance(error, DiskFull):
-            self._reserve.spend()
 
     def _step(self) -> None:
         self._pools.refresh_view()
@@ -157,7 +155,7 @@ class Runner:
 
     def _record(self) -> None:
         while self._to_record:
-            self._to_record[0]()
+            self._reserve.draw_on(self._to_record[0])
             self._to_record.popleft()
 
     def _keep_leases(self) -> None:

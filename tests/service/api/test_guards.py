@@ -117,8 +117,10 @@ def test_a_full_disk_fails_the_job_clearly_and_harms_nothing(guarded, payments_c
 
     before, victim = stored(), guarded.submit(spec | {"trials": 50_000})
     done = wait_for(lambda: guarded.get(victim)["trials_done"])
-    fill(ballast := guarded.home / "ballast")
-    assert "The disk is full" in guarded.finish(victim)["error"]
+    ballast = guarded.home / "ballast"
+    # Whatever filled the disk goes on writing, and takes any space that is freed.
+    wait_for(lambda: fill(ballast) or guarded.get(victim)["state"] == "failed")
+    assert "The disk is full" in guarded.get(victim)["error"]
     fill(ballast)
     upload = {"file": ("new.csv", payments(seed=1).to_csv(index=False))}
     assert "The disk is full" in detail(guarded.api.post("/v1/datasets", files=upload), 507)
